@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.25)
+project(Trowel VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TROWEL_TESTS "Also build the tests, which need Catch2 3" OFF)
+set(TROWEL_DEPS "${PROJECT_BINARY_DIR}/deps" CACHE PATH "Where ./dev unpacks packages that the system lacks")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+if(NOT CMAKE_BUILD_TYPE)
+    add_compile_options(-O2)  # Optimised, and with assertions left on.
+endif()
+
+include(third_party/dependencies.cmake)
+include(cmake/data.cmake)
+
+# trowel_target(NAME LIBRARY|PROGRAM [FOLDERS ...] [FILES ...] [LINK ...])
+# Compiles every source file under FOLDERS, so that there is no list of files to keep up.
+function(trowel_target name kind)
+    cmake_parse_arguments(arg "" "" "FOLDERS;FILES;LINK" ${ARGN})
+    list(TRANSFORM arg_FOLDERS APPEND "/*.cpp")
+    if(arg_FOLDERS)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+    endif()
+    if(kind STREQUAL "LIBRARY")
+        add_library(${name} STATIC ${sources} ${arg_FILES})
+    else()
+        add_executable(${name} ${sources} ${arg_FILES})
+    endif()
+    target_link_libraries(${name} PUBLIC ${arg_LINK})
+    target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+    # No fused multiply-add, so that every processor computes the same corners.
+    target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -Werror
+                                           -ffp-contract=off -fno-math-errno)
+endfunction()
+
+set(common_headers <algorithm> <filesystem> <functional> <map> <memory> <optional> <span> <string> <unordered_map>
+                   <variant> <vector> <fmt/format.h> <glm/glm.hpp>)
+
+trowel_target(engine LIBRARY FOLDERS engine LINK glm::glm fmt::fmt Threads::Threads)
+target_link_libraries(engine PRIVATE TBB::tbb nlohmann_json::nlohmann_json simdjson::simdjson TinyGLTF::TinyGLTF
+                                     PkgConfig::zstd PkgConfig::utf8proc stb)
+target_precompile_headers(engine PRIVATE ${common_headers})
+
+add_custom_target(check-layers COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")
+add_dependencies(engine check-layers)
+
+trowel_target(make-materials PROGRAM FOLDERS assets/material_generator LINK glm::glm stb Threads::Threads)
+
+trowel_target(trowel-cli PROGRAM FOLDERS editor/cli LINK engine CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(trowel-cli PRIVATE TROWEL_VERSION="${PROJECT_VERSION}")
+add_dependencies(trowel-cli data)
+
+if(TROWEL_TESTS)
+    trowel_target(trowel-tests PROGRAM FOLDERS tests/support tests/engine tests/cli
+                  LINK engine Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::zstd TinyGLTF::TinyGLTF)
+    target_compile_definitions(trowel-tests PRIVATE TROWEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_compile_options(trowel-tests PRIVATE -O0)  # The code under test is optimised; this halves the tests' build.
+    target_precompile_headers(trowel-tests PRIVATE ${common_headers} <catch2/catch_test_macros.hpp>)
+    add_dependencies(trowel-tests trowel-cli)
+endif()
