@@ -1,0 +1,143 @@
+#include "engine/document/document.h"
+
+#include <algorithm>
+
+namespace trowel {
+namespace {
+
+/// About what the nodes that only this edit holds take up.
+size_t bytes_of(const Edit& edit) {
+    size_t bytes = edit.changes.size() * sizeof(Change);
+    for (const Change& change : edit.changes) {
+        if (!change.node) continue;
+        bytes += sizeof(Node);
+        if (const Polygons* shape = change.node->polygons())
+            bytes += std::span(shape->vertices).size_bytes() + std::span(shape->indices).size_bytes() +
+                     std::span(shape->faces).size_bytes();
+    }
+    return bytes;
+}
+
+/// Whether undoing `older` alone also undoes `newer`.
+bool replace_same_nodes(const Edit& older, const Edit& newer) {
+    return !older.header && !newer.header &&
+           std::ranges::equal(older.changes, newer.changes, [](const Change& a, const Change& b) {
+               return a.ref == b.ref && a.parent == Change::stays && b.parent == Change::stays;
+           });
+}
+
+}  // namespace
+
+Document::Document(Map map, Path file, Encoding encoding)
+    : scene_(std::move(map), file), file_(std::move(file)), encoding_(encoding) {}
+
+NodeFilter Document::editable() const {
+    return [this](NodeRef ref) { return is_editable(map(), ref, selection_->open_group); };
+}
+
+Result<NodeRef> Document::place_for_new() const {
+    if (selection_->open_group != root) return selection_->open_group;
+    for (NodeRef layer = map().first_child(root); layer != root; layer = map().next_sibling(layer))
+        if (is_editable(map(), layer, root)) return layer;
+    return Error{"Every layer is hidden or locked. Show or unlock one in the outliner."};
+}
+
+const Box& Document::selection_bounds() const {
+    if (!selection_bounds_) {
+        selection_bounds_ = scene_.bounds(selection_->objects);
+        for (const FaceRef& ref : selection_->faces) {
+            const Polygons& shape = *map().node(ref.node).polygons();
+            for (const uint32_t index : shape.indices_of(shape.faces[ref.face]))
+                selection_bounds_->add(shape.vertices[index]);
+        }
+    }
+    return *selection_bounds_;
+}
+
+void Document::show(SharedSelection selection) {
+    if (selection == selection_) return;
+    selection_ = std::move(selection);
+    selection_bounds_.reset();
+    ++selection_revision_;
+}
+
+void Document::settle(SharedSelection selection) {
+    settled_selection_ = selection;
+    show(std::move(selection));
+}
+
+void Document::preview_selection(Selection selection) {
+    if (selection != *selection_) show(std::make_shared<Selection>(std::move(selection)));
+}
+
+void Document::select(Selection selection) {
+    if (selection == *settled_selection_) return cancel_preview();
+    while (!redo_.empty() && redo_.back().edit.empty()) redo_.pop_back();
+    remember("Selection", {});
+    settle(std::make_shared<Selection>(std::move(selection)));
+}
+
+Edit Document::apply(Edit edit) {
+    // With nobody taking them, the list is kept from growing by dropping repeats.
+    if (changed_nodes_.size() > 8 * size_t{map().next_ref()}) {
+        std::ranges::sort(changed_nodes_);
+        changed_nodes_.erase(std::unique(changed_nodes_.begin(), changed_nodes_.end()), changed_nodes_.end());
+    }
+    for (const Change& change : edit.changes) changed_nodes_.push_back(change.ref);
+    selection_bounds_.reset();
+    ++map_revision_;
+    return scene_.apply(std::move(edit));
+}
+
+void Document::remember(std::string label, Edit inverse) {
+    const size_t bytes = sizeof(Entry) + bytes_of(inverse) + std::span(settled_selection_->objects).size_bytes() +
+                         std::span(settled_selection_->faces).size_bytes();
+    undo_.push_back({std::move(label), std::move(inverse), settled_selection_, state_, bytes});
+    undo_bytes_ += bytes;
+    while (undo_bytes_ > undo_budget_ && undo_.size() > 1) {
+        undo_bytes_ -= undo_.front().bytes;
+        undo_.pop_front();
+    }
+    mergeable_since_.reset();
+}
+
+void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
+    if (step.edit.empty()) return step.selection ? select(std::move(*step.selection)) : cancel_preview();
+    Edit inverse = apply(std::move(step.edit));
+    const bool merged = step.merges && mergeable_since_ && now - *mergeable_since_ < merge_window &&
+                        undo_.back().label == step.label && replace_same_nodes(undo_.back().edit, inverse);
+    if (!merged) remember(std::move(step.label), std::move(inverse));
+    if (step.merges) mergeable_since_ = now;
+    redo_.clear();
+    state_ = ++states_;
+    Selection selection = pruned(map(), step.selection ? std::move(*step.selection) : *settled_selection_);
+    settle(selection == *settled_selection_ ? settled_selection_ : std::make_shared<Selection>(std::move(selection)));
+}
+
+void Document::step_between(std::deque<Entry>& from, std::deque<Entry>& to) {
+    if (from.empty()) return;
+    Entry& entry = to.emplace_back(std::move(from.back()));
+    from.pop_back();
+    undo_bytes_ = &to == &undo_ ? undo_bytes_ + entry.bytes : undo_bytes_ - entry.bytes;
+    if (!entry.edit.empty()) entry.edit = apply(std::move(entry.edit));
+    std::swap(entry.state, state_);
+    settle(std::exchange(entry.selection, settled_selection_));
+    mergeable_since_.reset();
+}
+
+void Document::mark_saved(const Path& file, Encoding encoding, uint64_t state) {
+    const bool moved = file.parent_path() != file_.parent_path();
+    file_ = file;
+    encoding_ = encoding;
+    saved_state_ = state;
+    mergeable_since_.reset();  // Or undo could not get back to what was saved.
+    if (moved) reload_surroundings();
+}
+
+void Document::reload_surroundings() {
+    scene_ = Scene(scene_.map(), file_);
+    selection_bounds_.reset();
+    ++surroundings_revision_;
+}
+
+}  // namespace trowel

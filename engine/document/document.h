@@ -1,0 +1,120 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+
+#include "engine/formats/gtm/gtm.h"
+#include "engine/picking/picker.h"
+
+namespace trowel {
+
+/// The user's standing choices that edits depend on. They are not saved in the map, and not undone.
+struct EditOptions {
+    double grid = 16;
+    bool snap = true;
+    Alignment alignment = Alignment::locked;
+    Name material{"proto/grey"};
+
+    /// To the nearest grid line, if snapping is on.
+    double snapped(double value) const { return snap ? std::round(value / grid) * grid + 0.0 : value; }
+    Vec3 snapped(const Vec3& v) const { return {snapped(v.x), snapped(v.y), snapped(v.z)}; }
+};
+
+/// A finished change, ready to commit as one undo step.
+struct Step {
+    std::string label;
+    Edit edit;
+    std::optional<Selection> selection;  ///< What is selected afterwards; nothing keeps what still exists.
+    bool merges = false;                 ///< Joins a like step made just before, as nudges do.
+};
+
+/// An open map with its selection and history.
+class Document {
+public:
+    static constexpr size_t default_undo_budget = size_t{1} << 30;
+    static constexpr std::chrono::milliseconds merge_window{500};
+
+    explicit Document(Map map = new_map(), Path file = {}, Encoding encoding = Encoding::binary);
+    Document(const Document&) = delete;
+
+    const Scene& scene() const { return scene_; }
+    const Map& map() const { return scene_.map(); }
+    const Project& project() const { return scene_.project(); }
+    Picker& picker() { return picker_; }
+    /// Accepts the nodes that can be picked now.
+    NodeFilter editable() const;
+    /// Where new objects go: the open group, else the first layer that is neither hidden nor locked.
+    Result<NodeRef> place_for_new() const;
+
+    const Selection& selection() const { return *selection_; }
+    /// Of the selected objects or faces.
+    const Box& selection_bounds() const;
+    /// One undo step, which neither modifies the file nor discards redo.
+    void select(Selection selection);
+    /// Shows a selection in the making, outside the history, until `select` or `cancel_preview`.
+    void preview_selection(Selection selection);
+    void cancel_preview() { show(settled_selection_); }
+
+    void commit(Step step, std::chrono::steady_clock::time_point now = std::chrono::steady_clock::now());
+    /// Empty if there is nothing to undo or redo.
+    std::string_view undo_label() const { return undo_.empty() ? std::string_view() : undo_.back().label; }
+    std::string_view redo_label() const { return redo_.empty() ? std::string_view() : redo_.back().label; }
+    void undo() { step_between(undo_, redo_); }
+    void redo() { step_between(redo_, undo_); }
+    /// The oldest steps are forgotten past this many bytes. The latest is always kept.
+    void set_undo_budget(size_t bytes) { undo_budget_ = bytes; }
+
+    const Path& file() const { return file_; }
+    Encoding encoding() const { return encoding_; }
+    /// Names the map's content: undoing an edit brings back the same number.
+    uint64_t state() const { return state_; }
+    bool modified() const { return state_ != saved_state_; }
+    /// Records that the map, as it was at `state`, is now in `file`.
+    void mark_saved(const Path& file, Encoding encoding, uint64_t state);
+    /// Reads the project's settings and the prefabs again.
+    void reload_surroundings();
+
+    /// These rise with every change, for whoever caches something.
+    uint64_t map_revision() const { return map_revision_; }
+    uint64_t selection_revision() const { return selection_revision_; }
+    uint64_t surroundings_revision() const { return surroundings_revision_; }
+    /// The nodes that were added, changed, moved or removed since the last call, possibly with repeats.
+    std::vector<NodeRef> take_changed_nodes() { return std::exchange(changed_nodes_, {}); }
+
+    EditOptions options;
+
+private:
+    using SharedSelection = std::shared_ptr<const Selection>;
+
+    /// What to swap in to take a step back, after which it holds what to swap in to take it again.
+    struct Entry {
+        std::string label;
+        Edit edit;
+        SharedSelection selection;
+        uint64_t state = 0;
+        size_t bytes = 0;
+    };
+
+    Edit apply(Edit edit);
+    void show(SharedSelection selection);
+    void settle(SharedSelection selection);
+    void remember(std::string label, Edit inverse);
+    void step_between(std::deque<Entry>& from, std::deque<Entry>& to);
+
+    Scene scene_;
+    Picker picker_{scene_};
+    Path file_;
+    Encoding encoding_;
+    SharedSelection selection_ = std::make_shared<Selection>();
+    SharedSelection settled_selection_ = selection_;
+    mutable std::optional<Box> selection_bounds_;
+    std::deque<Entry> undo_, redo_;
+    size_t undo_budget_ = default_undo_budget;
+    size_t undo_bytes_ = 0;
+    std::optional<std::chrono::steady_clock::time_point> mergeable_since_;
+    uint64_t state_ = 0, saved_state_ = 0, states_ = 0;
+    uint64_t map_revision_ = 0, selection_revision_ = 0, surroundings_revision_ = 0;
+    std::vector<NodeRef> changed_nodes_;
+};
+
+}  // namespace trowel

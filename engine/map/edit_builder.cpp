@@ -1,0 +1,112 @@
+#include "engine/map/edit_builder.h"
+
+#include <algorithm>
+
+#include "engine/core/parallel.h"
+
+namespace trowel {
+namespace {
+
+constexpr size_t nodes_per_task = 256;
+
+/// Whether the node itself holds a position. A brush entity's own origin is unused and stays as it is.
+bool has_place(const Map& map, NodeRef ref) {
+    return map.kind(ref) != NodeKind::entity || !map.has_children(ref);
+}
+
+}  // namespace
+
+NodeRef EditBuilder::add(Node node, NodeRef parent) {
+    node.id = next_id_++;
+    edit_.changes.push_back({.ref = next_ref_, .node = seal(std::move(node)), .parent = parent});
+    return next_ref_++;
+}
+
+void EditBuilder::replace(NodeRef ref, Node node) {
+    edit_.changes.push_back({.ref = ref, .node = seal(std::move(node))});
+}
+
+void EditBuilder::reparent(NodeRef ref, NodeRef parent, NodeRef before) {
+    edit_.changes.push_back({.ref = ref, .node = map_.shared(ref), .parent = parent, .before = before});
+}
+
+void EditBuilder::remove(std::span<const NodeRef> refs) {
+    std::unordered_map<NodeRef, size_t> children_left;
+    for (NodeRef ref : refs) {
+        const size_t start = edit_.changes.size();
+        map_.for_each_within(ref, [&](NodeRef inner) { remove_emptied(inner); });
+        std::reverse(edit_.changes.begin() + static_cast<ptrdiff_t>(start), edit_.changes.end());
+        while ((ref = map_.parent(ref)) != root && map_.kind(ref) != NodeKind::layer) {
+            const auto [left, is_new] = children_left.try_emplace(ref, 0);
+            if (is_new)
+                for (NodeRef child = map_.first_child(ref); child != root; child = map_.next_sibling(child))
+                    ++left->second;
+            if (--left->second > 0) break;
+            remove_emptied(ref);
+        }
+    }
+}
+
+void EditBuilder::replace_each(std::span<const NodeRef> refs, const std::function<Node(const Node&)>& change) {
+    const size_t start = edit_.changes.size();
+    edit_.changes.resize(start + refs.size());
+    parallel_for(refs.size(), nodes_per_task, [&](size_t k) {
+        edit_.changes[start + k] = {.ref = refs[k], .node = seal(change(map_.node(refs[k])))};
+    });
+}
+
+void EditBuilder::transform(std::span<const NodeRef> tops, const Transform& transform, Alignment alignment) {
+    std::vector<NodeRef> refs;
+    for (const NodeRef top : tops) {
+        map_.for_each_within(top, [&](NodeRef ref) {
+            if (has_place(map_, ref)) refs.push_back(ref);
+        });
+    }
+    replace_each(refs, [&](const Node& node) { return transformed(node, transform, alignment); });
+}
+
+std::vector<NodeRef> EditBuilder::copy(const Map& source, std::span<const NodeRef> tops, const Vec3& by,
+                                       Alignment alignment, const std::function<NodeRef(NodeRef)>& parent_for) {
+    struct Job {
+        NodeRef original;
+        size_t change;
+        NodeId id;
+    };
+    std::vector<Job> jobs;
+    std::vector<NodeRef> copies;
+    bool has_scatter = false;
+    const auto plan = [&](const auto& self, NodeRef original, NodeRef parent) -> NodeRef {
+        const NodeRef ref = next_ref_++;
+        jobs.push_back({original, edit_.changes.size(), next_id_++});
+        edit_.changes.push_back({.ref = ref, .parent = parent});
+        has_scatter |= source.kind(original) == NodeKind::scatter;
+        for (NodeRef child = source.first_child(original); child != root; child = source.next_sibling(child))
+            self(self, child, ref);
+        return ref;
+    };
+    copies.reserve(tops.size());
+    for (const NodeRef top : tops) copies.push_back(plan(plan, top, parent_for(top)));
+
+    std::unordered_map<NodeId, NodeId> new_ids;
+    if (has_scatter)
+        for (const Job& job : jobs) new_ids[source.node(job.original).id] = job.id;
+    parallel_for(jobs.size(), nodes_per_task, [&](size_t k) {
+        Node node = source.node(jobs[k].original);
+        // Not even by zero, which would turn -0 into 0.
+        if (by != Vec3(0) && has_place(source, jobs[k].original))
+            node = transformed(std::move(node), Transform::move(by), alignment);
+        node.id = jobs[k].id;
+        if (node.extras && node.extras->graph) {
+            auto extras = std::make_shared<NodeExtras>(*node.extras);
+            *extras->graph += 40.0f;
+            node.extras = std::move(extras);
+        }
+        if (auto* scatter = std::get_if<Scatter>(&node.content))
+            for (NodeId& target : scatter->targets)
+                if (const auto found = new_ids.find(target); found != new_ids.end()) target = found->second;
+        edit_.changes[jobs[k].change].node = seal(std::move(node));
+    });
+    return copies;
+}
+
+}  // namespace trowel

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "engine/map/node.h"
+
+namespace trowel {
+
+/// What a map says about one material. Every face with that material follows it.
+struct TextureSettings {
+    bool bake = true;
+    bool casts = true;
+    double texel_scale = 1;
+    std::optional<Vec2> size;       ///< Map units a repeat, in place of the material's own.
+    bool world_projection = false;  ///< Brush faces disregard their own projection.
+    UnknownKeys unknown;
+};
+
+struct Bookmark {
+    Vec3 position{0};
+    double yaw = 0;  ///< Radians.
+    double pitch = 0;
+    UnknownKeys unknown;
+};
+
+/// A chunk of the binary container that Trowel does not use, exactly as stored.
+struct UnknownChunk {
+    std::string tag;
+    uint32_t flags = 0;
+    uint32_t raw_size = 0;
+    std::string stored;
+};
+
+/// The remains of a brush after carving, which another editor worked out. True only while `basis` still matches.
+struct Cut {
+    uint64_t basis = 0;
+    std::string value;
+};
+
+/// Bulky parts of a file that only saving looks at.
+struct Attachments {
+    UnknownKeys light_map;  ///< Its keys in the container's types; empty without a bake.
+    std::vector<UnknownChunk> chunks;
+    std::unordered_map<NodeId, Cut> cuts;
+};
+
+inline constexpr std::string_view godottrench_format = "godottrench-map";
+inline constexpr std::string_view trenchdot_format = "trenchdot-map";
+
+/// Everything in a map besides its nodes.
+struct MapHeader {
+    std::string format{godottrench_format};
+    Properties properties;                      ///< Worldspawn's keys.
+    std::map<std::string, Bookmark> bookmarks;  ///< By "1" to "9".
+    std::map<Name, TextureSettings> textures;
+    UnknownKeys unknown_in_editor;
+    UnknownKeys unknown;
+    std::shared_ptr<const Attachments> attachments = std::make_shared<Attachments>();
+
+    const TextureSettings* settings_of(Name material) const {
+        const auto found = textures.find(material);
+        return found == textures.end() ? nullptr : &found->second;
+    }
+};
+
+}  // namespace trowel

@@ -1,0 +1,103 @@
+#include "engine/map/selection.h"
+
+#include <algorithm>
+
+namespace trowel {
+namespace {
+
+template <class T>
+std::vector<T> sorted_set(std::vector<T> items) {
+    if (!std::ranges::is_sorted(items)) std::ranges::sort(items);
+    items.erase(std::unique(items.begin(), items.end()), items.end());
+    return items;
+}
+
+}  // namespace
+
+bool Selection::has(NodeRef object) const {
+    return std::ranges::binary_search(objects, object);
+}
+
+bool Selection::has(FaceRef face) const {
+    return std::ranges::binary_search(faces, face);
+}
+
+bool Selection::covers(const Map& map, NodeRef ref) const {
+    while (ref != root && !has(ref)) ref = map.parent(ref);
+    return ref != root;
+}
+
+Selection Selection::of_objects(std::vector<NodeRef> refs) const {
+    return {.objects = sorted_set(std::move(refs)), .open_group = open_group};
+}
+
+Selection Selection::of_faces(std::vector<FaceRef> refs) const {
+    return {.faces = sorted_set(std::move(refs)), .open_group = open_group};
+}
+
+bool is_visible(const Map& map, NodeRef ref) {
+    while (ref != root && !map.hidden(ref)) ref = map.parent(ref);
+    return ref == root;
+}
+
+bool is_editable(const Map& map, NodeRef ref, NodeRef open_group) {
+    bool inside = open_group == root;
+    for (; ref != root; ref = map.parent(ref)) {
+        if (map.hidden(ref) || map.locked(ref)) return false;
+        inside |= map.parent(ref) == open_group;
+    }
+    return inside;
+}
+
+NodeRef object_of(const Map& map, NodeRef ref, NodeRef open_group) {
+    NodeRef object = ref;
+    for (; ref != root && ref != open_group; ref = map.parent(ref))
+        if (map.kind(ref) == NodeKind::group) object = ref;
+    return object;
+}
+
+NodeRef group_around(const Map& map, NodeRef ref) {
+    do {
+        ref = map.parent(ref);
+    } while (ref != root && map.kind(ref) != NodeKind::group);
+    return ref;
+}
+
+std::vector<NodeRef> selectable_objects(const Map& map, NodeRef open_group) {
+    std::vector<NodeRef> objects;
+    objects.reserve(map.node_count());
+    map.for_each_below(open_group, [&](NodeRef ref) {
+        const NodeKind kind = map.kind(ref);
+        if (map.hidden(ref) || map.locked(ref) || kind == NodeKind::foreign) return false;
+        if (kind == NodeKind::layer || (kind == NodeKind::entity && map.has_children(ref))) return true;
+        objects.push_back(ref);
+        return false;
+    });
+    return objects;
+}
+
+std::vector<FaceRef> affected_faces(const Map& map, const Selection& selection) {
+    std::vector<FaceRef> faces = selection.faces;
+    for (const NodeRef object : selection.objects) {
+        map.for_each_within(object, [&](NodeRef ref) {
+            if (map.hidden(ref) || map.locked(ref)) return false;
+            if (const Polygons* shape = map.node(ref).polygons())
+                for (uint32_t face = 0; face < shape->faces.size(); ++face) faces.push_back({ref, face});
+            return true;
+        });
+    }
+    return faces;
+}
+
+Selection pruned(const Map& map, Selection selection) {
+    NodeRef& open = selection.open_group;
+    if (open != root && !(map.contains(open) && is_editable(map, open, root))) open = root;
+    const auto usable = [&](NodeRef ref) { return map.contains(ref) && is_editable(map, ref, open); };
+    std::erase_if(selection.objects, [&](NodeRef ref) { return !usable(ref); });
+    std::erase_if(selection.faces, [&](FaceRef ref) {
+        return !usable(ref.node) || ref.face >= map.node(ref.node).polygons()->faces.size();
+    });
+    return selection;
+}
+
+}  // namespace trowel

@@ -1,0 +1,70 @@
+#include "engine/project/image.h"
+
+#include <fmt/format.h>
+#include <glm/common.hpp>
+#include <stb/stb_image.h>
+#include <stb/stb_image_write.h>
+
+#include <memory>
+
+namespace trowel {
+namespace {
+
+Error unreadable(const Path& file) {
+    if (std::error_code error; !std::filesystem::exists(file, error))
+        return {file.string() + ": there is no such image"};
+    return {
+        fmt::format("{}: cannot be read as a PNG, JPEG, TGA or BMP image: {}", file.string(), stbi_failure_reason())};
+}
+
+}  // namespace
+
+Result<glm::ivec2> read_image_size(const Path& file) {
+    glm::ivec2 size;
+    if (!stbi_info(file.c_str(), &size.x, &size.y, nullptr)) return unreadable(file);
+    size = glm::abs(size);  // A top-down BMP has a negative height.
+    if (size.x > max_image_side || size.y > max_image_side)
+        return Error{
+            fmt::format("{}: {} x {} pixels is past the limit of {}", file.string(), size.x, size.y, max_image_side)};
+    return size;
+}
+
+Result<Image> read_image(const Path& file) {
+    if (const auto size = read_image_size(file); !size) return size.error();
+    Image image;
+    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
+        stbi_load(file.c_str(), &image.size.x, &image.size.y, nullptr, 4), stbi_image_free);
+    if (!pixels) return unreadable(file);
+    image.pixels.assign(pixels.get(), pixels.get() + size_t{4} * image.size.x * image.size.y);
+    return image;
+}
+
+Status write_png(const Image& image, const Path& file) {
+    std::string png;
+    const auto append = [](void* text, void* data, int size) {
+        static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
+    };
+    if (!stbi_write_png_to_func(append, &png, image.size.x, image.size.y, 4, image.pixels.data(), 0))
+        return Error{file.string() + ": the image cannot be encoded"};
+    return write_file(file, png);
+}
+
+Image shrunk(Image image, int side) {
+    while (image.size.x > side || image.size.y > side) {
+        Image half{.size = glm::max(image.size / 2, 1)};
+        half.pixels.resize(size_t{4} * half.size.x * half.size.y);
+        const size_t right = image.size.x > 1 ? 4 : 0, down = image.size.y > 1 ? 4 * image.size.x : 0;
+        uint8_t* to = half.pixels.data();
+        for (int y = 0; y < half.size.y; ++y) {
+            for (int x = 0; x < half.size.x; ++x) {
+                const uint8_t* from = &image.pixels[2 * (y * down + x * right)];
+                for (int channel = 0; channel < 4; ++channel, ++from)
+                    *to++ = static_cast<uint8_t>((from[0] + from[right] + from[down] + from[down + right] + 2) / 4);
+            }
+        }
+        image = std::move(half);
+    }
+    return image;
+}
+
+}  // namespace trowel

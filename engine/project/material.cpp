@@ -1,0 +1,196 @@
+#include "engine/project/material.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <set>
+
+#include "engine/core/text.h"
+#include "engine/project/image.h"
+#include "engine/project/text_resource.h"
+
+namespace trowel {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view color_suffixes[] = {"", "_basecolor", "_diffuse", "_albedo", "_color", "_col", "_d"};
+constexpr std::string_view companion_suffixes[] = {
+    "_normalmap", "_normal", "_nrm",       "_nmap",  "_norm",     "_nm",        "_n",        "_specular",
+    "_spec",      "_s",      "_roughness", "_rough", "_metallic", "_metal",     "_emissive", "_emission",
+    "_glow",      "_e",      "_height",    "_disp",  "_h",        "_occlusion", "_ao",       "_orm"};
+
+/// Texture folders also hold gradients, noise and other resources, which the first line tells apart.
+bool is_material_file(const Path& file) {
+    std::string first_line;
+    std::getline(std::ifstream(file), first_line);
+    return first_line.find("gd_resource") == std::string::npos || first_line.find("Material") != std::string::npos;
+}
+
+Color color_of(const TextResource& resource, std::string_view key, const Color& fallback) {
+    const std::vector<double> parts = resource.numbers(key);
+    return parts.size() < 3 ? fallback : Color(parts[0], parts[1], parts[2], parts.size() > 3 ? parts[3] : 1);
+}
+
+std::optional<Vec2> pair_of(const TextResource& resource, std::string_view key) {
+    const std::vector<double> parts = resource.numbers(key);
+    if (parts.empty()) return std::nullopt;
+    return Vec2(parts[0], parts[parts.size() > 1]);
+}
+
+/// Shaders name their uniforms freely, so this goes by the words that people use for the main texture.
+std::string_view shader_albedo(const TextResource& resource) {
+    for (const std::string_view word : {"albedo", "diffuse", "base", "color", "main"})
+        for (const auto& [key, value] : resource.values)
+            if (key.starts_with("shader_parameter/") && fold_case(key).find(word) != std::string::npos &&
+                !resource.external_path(key).empty())
+                return resource.external_path(key);
+    return {};
+}
+
+void apply_resource(const TextResource& resource, const Project& project, Material& material) {
+    const auto file_of = [&](std::string_view path) {
+        return path.empty() ? Path() : project.resolve(path, material.file.parent_path());
+    };
+    material.is_shader = resource.type == "ShaderMaterial";
+    if (material.is_shader) {
+        material.albedo_image = file_of(shader_albedo(resource));
+        return;
+    }
+    material.albedo_image = file_of(resource.external_path("albedo_texture"));
+    material.albedo = color_of(resource, "albedo_color", Color(1));
+    material.vertex_colors = resource.flag("vertex_color_use_as_albedo");
+    material.uv_scale = pair_of(resource, "uv1_scale").value_or(Vec2(1));
+    material.uv_offset = pair_of(resource, "uv1_offset").value_or(Vec2(0));
+    if (resource.flag("emission_enabled")) {
+        material.emission = color_of(resource, "emission", Color(0));
+        material.emission_energy = static_cast<float>(resource.number("emission_energy_multiplier", 1));
+        material.emission_multiplies = resource.number("emission_operator", 0) == 1;
+        material.emission_image = file_of(resource.external_path("emission_texture"));
+    }
+    // The numbers are those of BaseMaterial3D's enumerations.
+    const double transparency = resource.number("transparency", 0), cull = resource.number("cull_mode", 0);
+    if (transparency != 0)
+        material.transparency = transparency == 2 || transparency == 3 ? Transparency::cut : Transparency::blended;
+    material.alpha_threshold = static_cast<float>(resource.number("alpha_scissor_threshold", 0.5));
+    material.cull = cull == 2 ? Cull::none : cull == 1 ? Cull::front : Cull::back;
+    material.nearest = std::fmod(resource.number("texture_filter", 3), 2) == 0;
+}
+
+}  // namespace
+
+fs::file_time_type modified_time(const Path& path) {
+    std::error_code missing;
+    return fs::last_write_time(path, missing);
+}
+
+MaterialCatalog::MaterialCatalog(Project project) : project_(std::move(project)) {
+    const ProjectSettings& settings = project_.settings;
+    images_ = scan(project_.texture_folder(), settings.image_extensions);
+    materials_ = scan(project_.material_folder(), {settings.material_extension});
+    std::erase_if(materials_, [](const auto& entry) { return !is_material_file(entry.second.path); });
+
+    std::map<std::string, std::string> listed;
+    for (const auto& [key, entry] : images_)
+        if (!is_companion(key)) listed[key] = entry.name;
+    for (const auto& [key, entry] : materials_) listed[key] = entry.name;
+    for (const auto& [key, name] : listed) names_.emplace_back(name);
+    for (const std::string& tool :
+         {settings.clip_material, settings.origin_material, settings.skip_material, settings.sky_material})
+        if (!tool.empty() && !listed.contains(fold_case(tool))) names_.emplace_back(tool);
+}
+
+MaterialCatalog::Files MaterialCatalog::scan(const Path& folder, const std::vector<std::string>& extensions) {
+    std::vector<std::string> wanted;
+    wanted.reserve(extensions.size());
+    for (const std::string& extension : extensions)
+        wanted.push_back((extension.starts_with('.') ? "" : ".") + fold_case(extension));
+    Files files;
+    std::set<Path> seen;  // Linked folders are followed, and may form a loop.
+    const auto walk = [&](const auto& self, const Path& here, const std::string& prefix) -> void {
+        std::error_code error;
+        if (!seen.insert(fs::weakly_canonical(here, error)).second) return;
+        folders_.emplace_back(here, modified_time(here));
+        for (fs::directory_iterator at(here, error); at != fs::directory_iterator(); at.increment(error)) {
+            const Path& path = at->path();
+            if (path.filename().string().starts_with('.')) continue;
+            if (at->is_directory(error)) {
+                self(self, path, prefix + path.filename().string() + "/");
+                continue;
+            }
+            const Entry entry{prefix + path.stem().string(), path,
+                              static_cast<size_t>(std::ranges::find(wanted, extension_of(path)) - wanted.begin())};
+            if (entry.rank == wanted.size()) continue;
+            const auto [kept, is_new] = files.try_emplace(fold_case(entry.name), entry);
+            if (entry.rank < kept->second.rank) kept->second = entry;
+        }
+    };
+    walk(walk, folder, "");
+    return files;
+}
+
+bool MaterialCatalog::is_companion(const std::string& image) const {
+    for (const std::string_view suffix : companion_suffixes) {
+        if (!image.ends_with(suffix)) continue;
+        const std::string stem = image.substr(0, image.size() - suffix.size());
+        for (const std::string_view color : color_suffixes)
+            if (images_.contains(stem + std::string(color))) return true;
+    }
+    return false;
+}
+
+Path MaterialCatalog::find_image(std::string_view name) const {
+    const auto found = images_.find(fold_case(name));
+    return found == images_.end() ? Path() : found->second.path;
+}
+
+Material MaterialCatalog::describe(Name name) const {
+    Material material{.tool = tool_material(project_.settings, name),
+                      .texture_size = Vec2(project_.settings.fallback_texture_size)};
+    std::string spelled = name.str();
+    std::erase(spelled, '*');
+    std::ranges::replace(spelled, '\\', '/');
+    const std::string in_folder = spelled + "/" + spelled.substr(spelled.rfind('/') + 1);
+    const auto image_by_name = [&](const std::string& suffix) {
+        const Path image = find_image(spelled + suffix);
+        return image.empty() ? find_image(in_folder + suffix) : image;
+    };
+    Path named_image = image_by_name("");
+    if (named_image.empty()) named_image = image_by_name("_albedo");
+
+    std::optional<Vec2> stated_size;
+    if (const auto found = materials_.find(fold_case(spelled)); found != materials_.end()) {
+        material.file = found->second.path;
+        if (const Result<TextResource> resource = read_text_resource(material.file)) {
+            apply_resource(*resource, project_, material);
+            stated_size = pair_of(*resource, "metadata/texture_size");
+            if (material.is_shader && material.albedo_image.empty()) material.albedo_image = named_image;
+        } else {
+            material.problem = resource.error().message;
+        }
+    } else if (!named_image.empty()) {
+        material.albedo_image = named_image;
+        material.emission_image = image_by_name("_emission");
+    } else if (material.tool == ToolMaterial::none) {
+        material.problem = "there is no image or material of that name in " + project_.texture_folder().string();
+    }
+
+    if (const Path& sizer = material.albedo_image.empty() ? named_image : material.albedo_image; !sizer.empty()) {
+        if (const Result<glm::ivec2> size = read_image_size(sizer)) {
+            material.texture_size = *size;
+        } else if (sizer == material.albedo_image) {
+            material.problem = size.error().message;
+        }
+    }
+    if (stated_size && stated_size->x > 0 && stated_size->y > 0) material.texture_size = *stated_size;
+    return material;
+}
+
+bool MaterialCatalog::outdated() const {
+    return std::ranges::any_of(folders_,
+                               [](const auto& folder) { return modified_time(folder.first) != folder.second; });
+}
+
+}  // namespace trowel

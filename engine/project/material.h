@@ -1,0 +1,69 @@
+#pragma once
+
+#include "engine/project/project.h"
+
+namespace trowel {
+
+enum class Transparency { opaque, blended, cut };
+enum class Cull { back, front, none };
+
+/// How a material name looks, as far as an editor can tell.
+struct Material {
+    ToolMaterial tool = ToolMaterial::none;
+    std::string problem;  ///< Why it is drawn as a placeholder, if it is.
+    Path file;            ///< Its .tres, if it has one.
+    Path albedo_image;
+    Path emission_image;
+    Color albedo{1};        ///< sRGB, multiplying the image.
+    glm::vec3 emission{0};  ///< sRGB, added to the emission image unless it multiplies it.
+    bool emission_multiplies = false;
+    float emission_energy = 1;
+    Vec2 texture_size{64};  ///< Texels a repeat, unless the map's own texture settings give a size.
+    Vec2 uv_scale{1};       ///< The material's own change to the mesh's UVs.
+    Vec2 uv_offset{0};
+    Transparency transparency = Transparency::opaque;
+    float alpha_threshold = 0.5f;
+    Cull cull = Cull::back;
+    bool nearest = false;
+    bool vertex_colors = true;  ///< Whether painted colours tint it.
+    bool is_shader = false;
+
+    bool operator==(const Material&) const = default;
+};
+
+/// The image and material files in a project's folders when it was made. Names match in any letter case.
+class MaterialCatalog {
+public:
+    explicit MaterialCatalog(Project project);
+
+    const Project& project() const { return project_; }
+    /// What a browser offers, sorted and spelled as on disk: no normal maps and the like, and the tool materials last.
+    const std::vector<Name>& names() const { return names_; }
+    /// Reads the material's file and its image's header.
+    Material describe(Name name) const;
+    /// The image called `name`, without an extension, or nothing.
+    Path find_image(std::string_view name) const;
+    /// Whether files have been added, removed or renamed since. Looks at folders only, so it is cheap.
+    bool outdated() const;
+
+private:
+    struct Entry {
+        std::string name;
+        Path path;
+        size_t rank = 0;  ///< Of its extension: the lowest wins.
+    };
+    using Files = std::unordered_map<std::string, Entry>;
+
+    Files scan(const Path& folder, const std::vector<std::string>& extensions);
+    bool is_companion(const std::string& image) const;
+
+    Project project_;
+    Files images_, materials_;
+    std::vector<Name> names_;
+    std::vector<std::pair<Path, std::filesystem::file_time_type>> folders_;
+};
+
+/// When a file or folder last changed, or a fixed value if it is missing.
+std::filesystem::file_time_type modified_time(const Path& path);
+
+}  // namespace trowel

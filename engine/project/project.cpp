@@ -1,0 +1,198 @@
+#include "engine/project/project.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <charconv>
+
+#include "engine/core/text.h"
+
+namespace trowel {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr int settings_version = 1;
+
+/// Calls `visit(key in trowel.json, place in the game config, member)` for each setting.
+template <class Settings, class Visit>
+void for_each_setting(Settings& settings, const Visit& visit) {
+    visit("units_per_meter", "/units_per_meter", settings.units_per_meter);
+    visit("texture_folder", "/textures/base_dir", settings.texture_folder);
+    visit("material_folder", "/textures/material_dir", settings.material_folder);
+    visit("material_extension", "/textures/material_extension", settings.material_extension);
+    visit("image_extensions", "/textures/extensions", settings.image_extensions);
+    visit("fallback_texture_size", "/textures/fallback_size", settings.fallback_texture_size);
+    visit("clip_material", "/tool_textures/clip", settings.clip_material);
+    visit("skip_material", "/tool_textures/skip", settings.skip_material);
+    visit("origin_material", "/tool_textures/origin", settings.origin_material);
+    visit("sky_material", "/tool_textures/sky", settings.sky_material);
+}
+
+std::string_view without_code(const Json::exception& error) {
+    const std::string_view message = error.what();
+    return message.substr(message.find("] ") + 2);
+}
+
+/// Hands the object in `file` to `use`, turning whatever goes wrong into an error that names the file.
+Status with_json(const Path& file, const std::function<Status(Json&)>& use) {
+    const Result<std::string> text = read_file(file);
+    if (!text) return text.error();
+    Status status;
+    try {
+        Json json = Json::parse(*text, nullptr, true, true);
+        if (!json.is_object()) {
+            status = Error{"it should be one JSON object"};
+        } else if (json.value("version", 1) > settings_version) {
+            status = Error{fmt::format("it has version {}, and this Trowel reads version 1", json.value("version", 1))};
+        } else {
+            status = use(json);
+        }
+    } catch (const Json::exception& error) {
+        status = Error{std::string(without_code(error))};
+    }
+    return status ? status : Error{fmt::format("{}: {}", file.string(), status.error().message)};
+}
+
+Status read_settings(const Json& json, bool is_game_config, ProjectSettings& result) {
+    ProjectSettings settings = result;
+    Status status;
+    for_each_setting(settings, [&](const std::string& key, const std::string& config_place, auto& member) {
+        const Json::json_pointer place(is_game_config ? config_place : "/" + key);
+        try {
+            if (json.contains(place)) json.at(place).get_to(member);
+        } catch (const Json::exception& error) {
+            status = Error{fmt::format("{}: {}", place.to_string().substr(1), without_code(error))};
+        }
+    });
+    if (status) status = validate(settings);
+    if (status) result = std::move(settings);
+    return status;
+}
+
+EntityClass read_entity_class(const Json& json) {
+    EntityClass result{.node_class = json.value("node_class", "")};
+    const std::string color = json.value("color", "");
+    uint32_t rgb = 0;
+    if (color.size() >= 7 && std::from_chars(&color[1], &color[7], rgb, 16).ptr == &color[7])
+        result.color = Color(rgb >> 16, rgb >> 8 & 255, rgb & 255, 255) / 255.0f;
+    if (json.contains("size")) {
+        result.box = {};
+        for (const auto& corner : json["size"].get<std::array<std::array<double, 3>, 2>>())
+            result.box.add(Vec3(corner[0], corner[1], corner[2]));
+    }
+    return result;
+}
+
+Path find_game_config(const Path& root) {
+    std::vector<Path> folders;
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(root, error))
+        if (entry.is_directory(error) && !entry.path().filename().string().starts_with('.')) folders.push_back(entry);
+    std::ranges::sort(folders);
+    folders.insert(folders.begin(), root);
+    for (const char* name : {"trenchdot_game.json", "godottrench_game.json"})
+        for (const Path& folder : folders)
+            if (fs::exists(folder / name, error)) return folder / name;
+    return {};
+}
+
+Status read_game_config(const Json& json, Project& project) {
+    const std::string format = json.value("format", "trenchdot-game");
+    if (format != "trenchdot-game" && format != "godottrench-game")
+        return Error{fmt::format(R"(this is not a game config: its "format" is "{}")", format)};
+    for (const Json& entity : json.value("entities", Json::array()))
+        project.entity_classes[Name(entity.at("classname").get<std::string>())] = read_entity_class(entity);
+    return read_settings(json, true, project.settings);
+}
+
+std::unordered_map<Name, EntityClass> built_in_classes() {
+    const Color lamp(1, 0.85f, 0.35f, 1);
+    return {{Name("light"), {.color = lamp}},
+            {Name("light_spot"), {.color = lamp}},
+            {Name("info_player_start"), {.color = {0.35f, 0.85f, 0.45f, 1}, .box = {{-16, 0, -16}, {16, 56, 16}}}}};
+}
+
+}  // namespace
+
+Path Project::resolve(std::string_view path, const Path& base) const {
+    constexpr std::string_view scheme = "res://";
+    std::string text(path.starts_with(scheme) ? path.substr(scheme.size()) : path);
+    std::ranges::replace(text, '\\', '/');
+    return (path.starts_with(scheme) ? root / Path(text).relative_path() : base / text).lexically_normal();
+}
+
+Path Project::material_folder() const {
+    return settings.material_folder.empty() ? texture_folder() : resolve(settings.material_folder, root);
+}
+
+const EntityClass& Project::entity_class(Name classname) const {
+    static const EntityClass unknown;
+    const auto found = entity_classes.find(classname);
+    return found == entity_classes.end() ? unknown : found->second;
+}
+
+Project find_project(const Path& map_file) {
+    Project project{.root = data_folder() / "starter", .is_starter = true, .entity_classes = built_in_classes()};
+    std::error_code error;
+    for (Path folder = fs::absolute(map_file, error).lexically_normal();
+         project.is_starter && folder.has_relative_path();) {
+        folder = folder.parent_path();
+        if (!fs::exists(folder / "project.godot", error)) continue;
+        project.root = folder;
+        project.is_starter = false;
+    }
+    if (project.is_starter) return project;
+
+    Status status;
+    if (const Path config = find_game_config(project.root); !config.empty())
+        status = with_json(config, [&](Json& json) { return read_game_config(json, project); });
+    if (fs::exists(project.settings_file(), error))
+        status = with_json(project.settings_file(),
+                           [&](Json& json) { return read_settings(json, false, project.settings); });
+    if (!status) project.problem = status.error().message;
+    return project;
+}
+
+Status validate(const ProjectSettings& settings) {
+    if (!(settings.units_per_meter > 0)) return Error{"units_per_meter must be more than 0"};
+    if (!(settings.fallback_texture_size > 0)) return Error{"fallback_texture_size must be more than 0"};
+    return {};
+}
+
+Status save_settings(const Project& project) {
+    if (project.is_starter)
+        return Error{"This map is not inside a Godot project, so there is nowhere to keep settings."};
+    if (Status valid = validate(project.settings); !valid) return valid;
+    Json json = Json::object();
+    if (std::error_code error; fs::exists(project.settings_file(), error)) {
+        const auto keep = [&](Json& stored) { return json.swap(stored), Status(); };
+        if (Status read = with_json(project.settings_file(), keep); !read) return read;
+    }
+    json["version"] = settings_version;
+    for_each_setting(project.settings, [&](const char* key, const char*, const auto& member) { json[key] = member; });
+    return write_file(project.settings_file(), json.dump(2) + "\n");
+}
+
+ToolMaterial tool_material(const ProjectSettings& settings, Name material) {
+    if (material.empty()) return ToolMaterial::none;
+    const std::string name = fold_case(material.str());
+    if (name == fold_case(settings.origin_material)) return ToolMaterial::origin;
+    if (name == fold_case(settings.skip_material)) return ToolMaterial::absent;
+    if (name == fold_case(settings.sky_material)) return ToolMaterial::sky;
+    if (name == fold_case(settings.clip_material)) return ToolMaterial::solid;
+
+    const std::string_view leaf = std::string_view(name).substr(name.rfind('/') + 1);
+    if (leaf == "sky") return ToolMaterial::sky;
+    for (const std::string_view known : {"skip", "hint", "hintskip", "null", "areaportal", "origin"})
+        if (leaf == known) return ToolMaterial::absent;
+    for (const std::string_view known : {"clip", "playerclip", "nodraw", "caulk", "trigger", "occluder"})
+        if (leaf == known) return ToolMaterial::solid;
+    for (const std::string_view folder : {"special/", "tools/", "td/", "gt/"})
+        if (name.starts_with(folder)) return ToolMaterial::solid;
+    return ToolMaterial::none;
+}
+
+}  // namespace trowel

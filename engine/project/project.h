@@ -1,0 +1,70 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "engine/core/files.h"
+#include "engine/core/name.h"
+#include "engine/geometry/space.h"
+
+namespace trowel {
+
+/// What a team shares through `trowel.json` in the Godot project's root. Folders are `res://` paths.
+struct ProjectSettings {
+    double units_per_meter = 32;
+    std::string texture_folder = "res://textures";
+    std::string material_folder;  ///< Empty: the same as the texture folder.
+    std::string material_extension = "tres";
+    std::vector<std::string> image_extensions = {"png", "jpg", "jpeg", "bmp", "tga", "webp"};
+    double fallback_texture_size = 64;
+    std::string clip_material = "special/clip";
+    std::string skip_material = "special/skip";
+    std::string origin_material = "special/origin";
+    std::string sky_material = "special/sky";
+
+    bool operator==(const ProjectSettings&) const = default;
+};
+
+struct EntityClass {
+    Color color{0.8f, 0.5f, 1, 1};
+    Box box{Vec3(-8), Vec3(8)};  ///< Around the origin.
+    std::string node_class;      ///< The Godot node that it builds.
+};
+
+/// The Godot project that a map lies in, or the starter materials standing in for one.
+struct Project {
+    Path root;
+    bool is_starter = false;
+    ProjectSettings settings;
+    std::unordered_map<Name, EntityClass> entity_classes;
+    std::string problem;  ///< Why the settings could not be read, if so. They are then the defaults.
+
+    Path settings_file() const { return root / "trowel.json"; }
+    /// A `res://` path, or one relative to `base`, on this disk.
+    Path resolve(std::string_view path, const Path& base) const;
+    Path texture_folder() const { return resolve(settings.texture_folder, root); }
+    Path material_folder() const;
+    const EntityClass& entity_class(Name classname) const;
+};
+
+/// The nearest project around `map_file`, which may be empty. Without `trowel.json`, the map format's game config gives
+/// the settings.
+Project find_project(const Path& map_file);
+
+/// Why these settings cannot be used, if so.
+Status validate(const ProjectSettings& settings);
+
+/// Writes `trowel.json`, keeping any keys in it that this version does not know.
+Status save_settings(const Project& project);
+
+enum class ToolMaterial {
+    none,
+    solid,   ///< Not drawn, but collides: clip, trigger and the like.
+    sky,     ///< Not drawn, but collides.
+    absent,  ///< Neither drawn nor collided with: skip, hint and the like.
+    origin,  ///< The same, and the project's own marks a brush entity's pivot.
+};
+
+ToolMaterial tool_material(const ProjectSettings& settings, Name material);
+
+}  // namespace trowel

@@ -1,0 +1,84 @@
+#pragma once
+
+// The one mesher. The viewport, picking and every export take their triangles from here.
+
+#include "engine/map/header.h"
+#include "engine/project/project.h"
+
+namespace trowel {
+
+struct SurfaceVertex {
+    Vec3 position;
+    Vec2 uv;  ///< In the unit that its surface's mapping says.
+    glm::vec3 normal;
+    Color color;  ///< Alpha is the blend weight. On terrain, the four layers' weights, not yet normalised.
+};
+
+enum class Mapping : uint8_t {
+    texels,   ///< Divide by the texture size for the final UV, so that meshing never waits for an image.
+    repeats,  ///< Final already.
+    terrain,  ///< Projected three ways from the position; `uv` is the projection from above, in map units.
+    marker,   ///< An editor's stand-in in a plain colour, which the game does not get.
+};
+
+/// The second material of a face, mixed in by vertex alpha.
+struct Blend {
+    Name material;  ///< Empty: the face is no blend.
+    float uv_scale = 1;
+    float detile = 0;
+    float detile_sharpen = 0.5f;
+
+    bool operator==(const Blend&) const = default;
+};
+
+/// The triangles of one face, or of one tile of terrain.
+struct Surface {
+    uint32_t part = 0;  ///< The face's index in its node, or the tile's.
+    uint32_t first_vertex = 0, vertex_count = 0;
+    uint32_t first_index = 0, index_count = 0;
+    Mapping mapping = Mapping::texels;
+    bool is_polygon = true;  ///< Its vertices are its outline, in order. Otherwise they are a grid.
+    bool decal = false;
+    Name material;  ///< On terrain, the first layer's.
+    Blend blend;
+    glm::vec4 tangent{1, 0, 0, 1};
+};
+
+/// Triangles are counter-clockwise from the front, and index `vertices` as a whole.
+struct Surfaces {
+    std::vector<SurfaceVertex> vertices;
+    std::vector<uint32_t> indices;
+    std::vector<Surface> surfaces;
+
+    void clear();
+    std::span<const SurfaceVertex> vertices_of(const Surface& surface) const {
+        return std::span(vertices).subspan(surface.first_vertex, surface.vertex_count);
+    }
+    std::span<const uint32_t> indices_of(const Surface& surface) const {
+        return std::span(indices).subspan(surface.first_index, surface.index_count);
+    }
+};
+
+/// A node is meshed in parts, so that a large one can be searched or drawn in pieces: faces, or tiles of terrain.
+struct Parts {
+    uint32_t first = 0;
+    uint32_t count = ~0u;
+    bool smooth = true;  ///< False skips smoothing, which looks at the whole mesh, where only positions matter.
+};
+
+uint32_t part_count(const Node& node);
+
+/// Appends what a brush, mesh or terrain draws, tool faces included. `header` gives the map's texture settings.
+void mesh_node(const Node& node, const MapHeader& header, Surfaces& out, Parts parts = {});
+
+/// The same, and stand-ins for what has no surfaces of its own: a point entity, an instance, a scatter set.
+void mesh_for_editor(const Node& node, const MapHeader& header, const Project& project, Surfaces& out,
+                     Parts parts = {});
+
+/// The bounds of what mesh_for_editor gives.
+Box editor_bounds(const Node& node, const Project& project);
+
+/// Texels a repeat: the map's own setting for the material, else `material_size`.
+Vec2 texture_size(const MapHeader& header, Name material, const Vec2& material_size);
+
+}  // namespace trowel

@@ -1,0 +1,89 @@
+#include "engine/surfaces/prefabs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/formats/gtm/gtm.h"
+
+namespace trowel {
+namespace {
+
+Path identity_of(const Path& file) {
+    std::error_code error;
+    const Path canonical = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
+    return error ? file : canonical;
+}
+
+void add_prefix(std::string& name, const std::string& prefix) {
+    if (!name.empty() && name.find_first_of("!@/") != 0) name.insert(0, prefix);
+}
+
+void rename_targets(Entity& entity, const std::string& prefix) {
+    for (const std::string_view key : {"targetname", "target", "destination", "call_target"})
+        if (const auto found = entity.properties.find(key); found != entity.properties.end())
+            add_prefix(found->second, prefix);
+    for (Output& output : entity.outputs) add_prefix(output.target, prefix);
+}
+
+}  // namespace
+
+struct Prefabs::Walk {
+    Expansion result;
+    Edit edit;
+    std::vector<Path> chain;  ///< The files that led here, the map first.
+    size_t visited = 0;
+
+    void report(std::string problem) {
+        if (std::ranges::find(result.problems, problem) == result.problems.end())
+            result.problems.push_back(std::move(problem));
+    }
+};
+
+Prefabs::Prefabs(Project project, const Path& map_file)
+    : project_(std::move(project)), map_file_(identity_of(map_file)) {}
+
+Expansion Prefabs::expand(const Instance& instance) {
+    Walk walk{.chain = {map_file_}};
+    place(instance, {}, "", root, walk);
+    if (walk.visited > max_nodes) {
+        walk.report(fmt::format("{} brings in more than {} nodes", instance.path, max_nodes));
+    } else {
+        walk.result.content.apply(std::move(walk.edit));
+    }
+    return std::move(walk.result);
+}
+
+void Prefabs::place(const Instance& instance, const Transform& outer, const std::string& outer_prefix, NodeRef parent,
+                    Walk& walk) {
+    const Path file = identity_of(project_.resolve(instance.path, walk.chain.back().parent_path()));
+    if (std::ranges::find(walk.chain, file) != walk.chain.end()) {
+        walk.result.has_cycle = true;
+        return walk.report(fmt::format("{} contains itself, through {}", file.string(), walk.chain.back().string()));
+    }
+    if (walk.chain.size() > max_depth)
+        return walk.report(fmt::format("{} is more than {} instances deep", file.string(), max_depth));
+    if (!files_.contains(file)) {
+        Result<LoadedMap> loaded = load_map(file);
+        files_.emplace(file, loaded ? Result<Map>(std::move(loaded->map)) : loaded.error());
+    }
+    const Result<Map>& prefab = files_.at(file);
+    if (!prefab) return walk.report(prefab.error().message);
+
+    const Transform transform = outer * Transform{rotation_from_angles(instance.angles), instance.origin};
+    const std::string prefix = instance.fixup.empty() ? outer_prefix : outer_prefix + instance.fixup + "-";
+    std::vector<NodeRef> copies(prefab->next_ref(), parent);
+    walk.chain.push_back(file);
+    for_each_exported(*prefab, [&](NodeRef ref) {
+        if (++walk.visited > max_nodes) return;
+        const NodeRef into = copies[prefab->parent(ref)];
+        if (const auto* nested = prefab->node(ref).as<Instance>()) return place(*nested, transform, prefix, into, walk);
+        Node node = transformed(prefab->node(ref), transform, Alignment::locked);
+        if (auto* entity = std::get_if<Entity>(&node.content)) rename_targets(*entity, prefix);
+        copies[ref] = static_cast<NodeRef>(walk.edit.changes.size() + 1);
+        walk.edit.changes.push_back({.ref = copies[ref], .node = seal(std::move(node)), .parent = into});
+    });
+    walk.chain.pop_back();
+}
+
+}  // namespace trowel
