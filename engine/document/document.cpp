@@ -66,12 +66,21 @@ void Document::settle(SharedSelection selection) {
     show(std::move(selection));
 }
 
-void Document::preview_selection(Selection selection) {
-    if (selection != *selection_) show(std::make_shared<Selection>(std::move(selection)));
+void Document::preview(Step step) {
+    cancel_preview();
+    preview_inverse_ = step.edit.empty() ? Edit() : apply(std::move(step.edit));
+    if (step.selection) show(std::make_shared<Selection>(std::move(*step.selection)));
+}
+
+void Document::cancel_preview() {
+    if (preview_inverse_ && !preview_inverse_->empty()) apply(std::move(*preview_inverse_));
+    preview_inverse_.reset();
+    show(settled_selection_);
 }
 
 void Document::select(Selection selection) {
-    if (selection == *settled_selection_) return cancel_preview();
+    cancel_preview();
+    if (selection == *settled_selection_) return;
     while (!redo_.empty() && redo_.back().edit.empty()) redo_.pop_back();
     remember("Selection", {});
     settle(std::make_shared<Selection>(std::move(selection)));
@@ -102,7 +111,8 @@ void Document::remember(std::string label, Edit inverse) {
 }
 
 void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
-    if (step.edit.empty()) return step.selection ? select(std::move(*step.selection)) : cancel_preview();
+    cancel_preview();
+    if (step.edit.empty()) return select(step.selection.value_or(*settled_selection_));
     Edit inverse = apply(std::move(step.edit));
     const bool merged = step.merges && mergeable_since_ && now - *mergeable_since_ < merge_window &&
                         undo_.back().label == step.label && replace_same_nodes(undo_.back().edit, inverse);
@@ -115,6 +125,7 @@ void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
 }
 
 void Document::step_between(std::deque<Entry>& from, std::deque<Entry>& to) {
+    cancel_preview();
     if (from.empty()) return;
     Entry& entry = to.emplace_back(std::move(from.back()));
     from.pop_back();

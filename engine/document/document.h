@@ -51,9 +51,12 @@ public:
     const Box& selection_bounds() const;
     /// One undo step, which neither modifies the file nor discards redo.
     void select(Selection selection);
-    /// Shows a selection in the making, outside the history, until `select` or `cancel_preview`.
-    void preview_selection(Selection selection);
-    void cancel_preview() { show(settled_selection_); }
+
+    /// Shows a step in the making, outside the history, in place of the last preview. Its edit is one to the map as it
+    /// was before any preview. Whatever changes the history cancels the preview first.
+    void preview(Step step);
+    void cancel_preview();
+    bool previewing() const { return preview_inverse_.has_value(); }
 
     void commit(Step step, std::chrono::steady_clock::time_point now = std::chrono::steady_clock::now());
     /// Empty if there is nothing to undo or redo.
@@ -107,6 +110,7 @@ private:
     Encoding encoding_;
     SharedSelection selection_ = std::make_shared<Selection>();
     SharedSelection settled_selection_ = selection_;
+    std::optional<Edit> preview_inverse_;
     mutable std::optional<Box> selection_bounds_;
     std::deque<Entry> undo_, redo_;
     size_t undo_budget_ = default_undo_budget;
