@@ -50,7 +50,7 @@ void write_resource(const std::string& path, const Material& material) {
         declare_texture("_normal", "2_normal");
         declare_texture("_roughness", "3_roughness");
     }
-    file << "\n[resource]\nalbedo_texture = ExtResource(\"1_albedo\")\n";
+    file << "\n[resource]\nvertex_color_use_as_albedo = true\nalbedo_texture = ExtResource(\"1_albedo\")\n";
     if (material.metallic > 0) {
         file << "metallic = " << material.metallic << "\n";
     }
