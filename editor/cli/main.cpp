@@ -1,1 +1,68 @@
-int main(){}
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "editor/cli/jobs.h"
+
+namespace trowel::cli {
+namespace {
+
+constexpr int failure = 1;
+constexpr int bad_usage = 2;
+
+std::string check_output_name(const std::string& name) {
+    const std::vector<std::string> known = output_extensions();
+    if (std::ranges::count(known, extension_of(name)) > 0) return {};
+    return fmt::format("{} should end in one of {}", name, fmt::join(known, " "));
+}
+
+int run(int count, char** arguments) {
+    CLI::App app("Inspects, checks and converts Trowel's maps.", "trowel-cli");
+    app.set_version_flag("--version", "trowel-cli " TROWEL_VERSION);
+    app.require_subcommand(0, 1);
+
+    Status status;
+    std::string in, out;
+    std::vector<std::string> files;
+    bool as_json = false;
+    LevelOptions options;
+
+    CLI::App* job = app.add_subcommand("info", "Print a map's counts, bounds and materials");
+    job->add_option("FILE", in, "The map")->required();
+    job->add_flag("--json", as_json, "Print JSON");
+    job->callback([&] { status = info(in, as_json); });
+
+    job = app.add_subcommand("check", "List the problems in maps; the exit status is 1 if any is an error");
+    job->add_option("FILE", files, "The maps")->required();
+    job->callback([&] { status = check(files); });
+
+    job = app.add_subcommand("convert", "Write a map in the format that OUT's extension names");
+    job->add_option("IN", in, "The map")->required();
+    job->add_option("OUT", out, ".gtm or .tdm (binary map), .json (text map), .glb or .obj")
+        ->required()
+        ->check(check_output_name);
+    job->add_flag("--keep-hidden-faces", options.keep_hidden_faces, "Export covered and buried faces too");
+    job->callback([&] { status = convert(in, out, options); });
+
+    try {
+        app.parse(count, arguments);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : bad_usage;
+    }
+    if (app.get_subcommands().empty()) return fmt::print(stderr, "{}", app.help()), bad_usage;
+    if (status && std::fflush(stdout) != 0) status = Error{"standard output cannot be written"};
+    if (!status) fmt::print(stderr, "error: {}\n", status.error().message);
+    return status ? 0 : failure;
+}
+
+}  // namespace
+}  // namespace trowel::cli
+
+int main(int count, char** arguments) {
+    try {
+        return trowel::cli::run(count, arguments);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+        return trowel::cli::failure;
+    }
+}

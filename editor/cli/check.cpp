@@ -1,0 +1,34 @@
+#include "engine/document/check.h"
+
+#include <fmt/format.h>
+
+#include "editor/cli/jobs.h"
+#include "engine/core/text.h"
+
+namespace trowel::cli {
+
+Status check(std::span<const std::string> files) {
+    size_t errors = 0, warnings = 0;
+    const auto report = [&](bool is_error, std::string_view message) {
+        ++(is_error ? errors : warnings);
+        fmt::print("{}: {}\n", is_error ? "error" : "warning", message);
+    };
+    for (const std::string& file : files) {
+        const Result<LoadedMap> loaded = load_map(file);
+        if (!loaded) {
+            report(true, loaded.error().message);
+            continue;
+        }
+        for (const std::string& note : loaded->notes) report(false, fmt::format("{}: {}", file, note));
+        for (const Problem& problem : check_map(loaded->map, file, MaterialCatalog(find_project(file))))
+            report(problem.is_error, fmt::format("{}: {}", file, problem.message));
+    }
+    std::fflush(stdout);
+    const std::string summary = fmt::format("{} and {} in {}", counted(errors, "error"), counted(warnings, "warning"),
+                                            counted(files.size(), "file"));
+    if (errors > 0) return Error{summary};
+    fmt::print(stderr, "{}\n", summary);
+    return {};
+}
+
+}  // namespace trowel::cli

@@ -1,0 +1,217 @@
+#include "engine/export/gltf.h"
+
+#include <glm/gtc/color_space.hpp>
+#include <stb/stb_image_write.h>
+#include <tiny_gltf.h>
+
+#include <cstring>
+#include <sstream>
+
+#include "engine/export/batches.h"
+#include "engine/project/image.h"
+
+namespace trowel {
+namespace {
+
+/// The container's lengths have 32 bits, and its JSON needs room too.
+constexpr size_t max_buffer_size = 4'000'000'000;
+
+template <glm::length_t Size, class T>
+std::vector<double> numbers(const glm::vec<Size, T>& vector) {
+    return {&vector[0], &vector[0] + Size};
+}
+
+template <class T>
+int append(std::vector<T>& list, T item) {
+    list.push_back(std::move(item));
+    return static_cast<int>(list.size()) - 1;
+}
+
+/// The file's bytes if glTF allows its format, else the same picture as a PNG.
+Result<std::string> png_or_jpeg(const Path& file) {
+    Result<std::string> bytes = read_file(file);
+    if (!bytes || bytes->starts_with("\x89PNG") || bytes->starts_with("\xFF\xD8")) return bytes;
+    const Result<Image> image = read_image(file);
+    if (!image) return image.error();
+    std::string png;
+    const auto collect = [](void* text, void* data, int size) {
+        static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
+    };
+    stbi_write_png_to_func(collect, &png, image->size.x, image->size.y, 4, image->pixels.data(), 0);
+    return png;
+}
+
+class GltfBuilder {
+public:
+    explicit GltfBuilder(const Level& level) : level_(level) {
+        model_.asset.generator = "Trowel";
+        model_.buffers.emplace_back();
+    }
+
+    Result<std::string> build(const std::string& name) {
+        const std::vector<PlainObject> objects = plain_objects(level_);
+        size_t size = 0;
+        for (const PlainObject& object : objects)
+            for (const Batch& batch : object.batches)
+                size += batch.vertices.size() * sizeof(GameVertex) + batch.indices.size() * sizeof(uint32_t);
+        data().reserve(size);
+
+        tinygltf::Node top;
+        top.name = name;
+        for (const PlainObject& object : objects) {
+            tinygltf::Mesh mesh;
+            tinygltf::Node node;
+            node.name = mesh.name = object.name;
+            for (const Batch& batch : object.batches) mesh.primitives.push_back(primitive(batch));
+            node.mesh = append(model_.meshes, std::move(mesh));
+            top.children.push_back(append(model_.nodes, std::move(node)));
+        }
+        model_.defaultScene = 0;
+        model_.scenes.emplace_back().nodes = {append(model_.nodes, std::move(top))};
+        if (!status_) return status_.error();
+        if (data().size() > max_buffer_size) return Error{"the map is past the 4 GB that a .glb file can hold"};
+        if (data().empty()) model_.buffers.clear();
+
+        std::ostringstream stream;
+        if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model_, stream, false, true))
+            return Error{"the scene cannot be encoded as glTF"};
+        return std::move(stream).str();
+    }
+
+private:
+    std::vector<unsigned char>& data() { return model_.buffers[0].data; }
+
+    template <class T>
+    int add_view(std::span<const T> values, int target) {
+        tinygltf::BufferView view;
+        view.buffer = 0;
+        view.byteOffset = data().size();
+        view.byteLength = values.size_bytes();
+        view.target = target;
+        data().resize(view.byteOffset + (view.byteLength + 3) / 4 * 4);
+        std::memcpy(&data()[view.byteOffset], values.data(), view.byteLength);
+        return append(model_.bufferViews, std::move(view));
+    }
+
+    int add_accessor(int view, size_t count, int type, int component) {
+        tinygltf::Accessor accessor;
+        accessor.bufferView = view;
+        accessor.count = count;
+        accessor.type = type;
+        accessor.componentType = component;
+        return append(model_.accessors, std::move(accessor));
+    }
+
+    /// `get` gives a vertex's value, as a vector of floats.
+    template <class Get>
+    int add_attribute(const Batch& batch, const Get& get) {
+        using Value = std::decay_t<std::invoke_result_t<Get, const GameVertex&>>;
+        std::vector<Value> values(batch.vertices.size());
+        std::ranges::transform(batch.vertices, values.begin(), get);
+        static_assert(TINYGLTF_TYPE_VEC2 == 2 && TINYGLTF_TYPE_VEC4 == 4);
+        return add_accessor(add_view<Value>(values, TINYGLTF_TARGET_ARRAY_BUFFER), values.size(), Value::length(),
+                            TINYGLTF_COMPONENT_TYPE_FLOAT);
+    }
+
+    tinygltf::Primitive primitive(const Batch& batch) {
+        tinygltf::Primitive result;
+        result.mode = TINYGLTF_MODE_TRIANGLES;
+        result.indices = add_accessor(add_view<uint32_t>(batch.indices, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER),
+                                      batch.indices.size(), TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
+        result.attributes["POSITION"] = add_attribute(batch, &GameVertex::position);
+        Box bounds;
+        for (const GameVertex& vertex : batch.vertices) bounds.add(vertex.position);
+        model_.accessors.back().minValues = numbers(bounds.min);
+        model_.accessors.back().maxValues = numbers(bounds.max);
+        result.attributes["NORMAL"] = add_attribute(batch, &GameVertex::normal);
+        result.attributes["TEXCOORD_0"] = add_attribute(batch, &GameVertex::uv);
+        // Without alpha, which is a blend weight here and would be opacity there.
+        if (batch.tinted && level_.materials.at(batch.look.material).vertex_colors)
+            result.attributes["COLOR_0"] = add_attribute(
+                batch, [](const GameVertex& vertex) { return glm::clamp(glm::vec3(vertex.color), 0.0f, 1.0f); });
+
+        const auto [known, is_new] = materials_.try_emplace({batch.look.material, batch.look.decal});
+        if (is_new) known->second = append(model_.materials, material(batch.look));
+        result.material = known->second;
+        return result;
+    }
+
+    int add_image(const Path& file) {
+        const Result<std::string> bytes = png_or_jpeg(file);
+        if (!bytes) return status_ = bytes.error(), -1;
+        tinygltf::Image image;
+        image.name = file.stem();
+        image.mimeType = bytes->starts_with("\x89PNG") ? "image/png" : "image/jpeg";
+        image.bufferView = add_view<char>(*bytes, 0);
+        return append(model_.images, std::move(image));
+    }
+
+    void use_extension(const std::string& name, tinygltf::ExtensionMap& where, tinygltf::Value::Object content) {
+        where[name] = tinygltf::Value(std::move(content));
+        if (std::ranges::count(model_.extensionsUsed, name) == 0) model_.extensionsUsed.push_back(name);
+    }
+
+    /// An image that cannot be read is left out, as it is in the editor.
+    template <class TextureInfo>
+    void set_texture(TextureInfo& info, const Path& file, const Material& material) {
+        if (file.empty() || !read_image_size(file)) return;
+        const auto [image, is_new] = images_.try_emplace(file);
+        if (is_new) image->second = add_image(file);
+        tinygltf::Texture texture;
+        texture.source = image->second;
+        if (material.nearest) {
+            model_.samplers.resize(1);
+            model_.samplers[0].magFilter = TINYGLTF_TEXTURE_FILTER_NEAREST;
+            texture.sampler = 0;
+        }
+        info.index = append(model_.textures, std::move(texture));
+        if (material.uv_scale == Vec2(1) && material.uv_offset == Vec2(0)) return;
+        const auto pair = [](const Vec2& v) {
+            return tinygltf::Value(tinygltf::Value::Array{tinygltf::Value(v.x), tinygltf::Value(v.y)});
+        };
+        use_extension("KHR_texture_transform", info.extensions,
+                      {{"scale", pair(material.uv_scale)}, {"offset", pair(material.uv_offset)}});
+    }
+
+    tinygltf::Material material(const Look& look) {
+        const Material& source = level_.materials.at(look.material);
+        tinygltf::Material result;
+        result.name = look.material.str();
+        result.doubleSided = look.decal || source.cull != Cull::back;
+        if (source.transparency == Transparency::cut) {
+            result.alphaMode = "MASK";
+            result.alphaCutoff = std::max(source.alpha_threshold, 0.0f);
+        } else if (look.decal || source.transparency == Transparency::blended) {
+            result.alphaMode = "BLEND";
+        }
+        tinygltf::PbrMetallicRoughness& surface = result.pbrMetallicRoughness;
+        surface.metallicFactor = 0;
+        surface.baseColorFactor = numbers(glm::clamp(glm::convertSRGBToLinear(source.albedo), 0.0f, 1.0f));
+        set_texture(surface.baseColorTexture, source.albedo_image, source);
+
+        set_texture(result.emissiveTexture, source.emission_image, source);
+        const bool image_alone = result.emissiveTexture.index >= 0 && !source.emission_multiplies;
+        const glm::vec3 emission = image_alone ? glm::vec3(1) : glm::convertSRGBToLinear(source.emission);
+        result.emissiveFactor = numbers(glm::clamp(emission * std::min(source.emission_energy, 1.0f), 0.0f, 1.0f));
+        if (source.emission_energy > 1 && emission != glm::vec3(0))
+            use_extension("KHR_materials_emissive_strength", result.extensions,
+                          {{"emissiveStrength", tinygltf::Value(double{source.emission_energy})}});
+        return result;
+    }
+
+    const Level& level_;
+    tinygltf::Model model_;
+    std::map<std::pair<Name, bool>, int> materials_;
+    std::map<Path, int> images_;
+    Status status_;
+};
+
+}  // namespace
+
+Status export_glb(const Level& level, const Path& file) {
+    const Result<std::string> bytes = GltfBuilder(level).build(file.stem());
+    if (!bytes) return Error{file.string() + ": cannot be written: " + bytes.error().message};
+    return write_file(file, *bytes);
+}
+
+}  // namespace trowel
