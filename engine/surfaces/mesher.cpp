@@ -46,6 +46,7 @@ void add_displacement(const Polygons& shape, const Face& face, const Projection&
                       Surfaces& out) {
     const Displacement& grid = *face.displacement();
     const uint32_t side = grid.side(), base = out.surfaces.back().first_vertex;
+    out.surfaces.back().columns = side;
     for (uint32_t k = 0; k < side * side; ++k) {
         const Vec2 at = Vec2(k % side, k / side) / (side - 1.0);
         const Vec3 flat = glm::mix(glm::mix(shape.corner(face, 0), shape.corner(face, 1), at.x),
@@ -149,7 +150,7 @@ void mesh_terrain_tile(const Terrain& terrain, uint32_t tile, Surfaces& out) {
     if (!terrain.layers.empty()) surface.material = terrain.layers[0].material;
     for (int j = low.y; j <= high.y; ++j)
         for (int i = low.x; i <= high.x; ++i) out.vertices.push_back(terrain_vertex(terrain, i, j));
-    const uint32_t row = high.x - low.x + 1;
+    const uint32_t row = surface.columns = high.x - low.x + 1;
     for (int j = low.y; j < high.y; ++j) {
         for (int i = low.x; i < high.x; ++i) {
             if (terrain.is_hole(i, j)) continue;

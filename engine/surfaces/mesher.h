@@ -39,6 +39,7 @@ struct Surface {
     Mapping mapping = Mapping::texels;
     bool is_polygon = true;  ///< Its vertices are its outline, in order. Otherwise they are a grid.
     bool decal = false;
+    uint32_t columns = 0;  ///< Vertices in each row of a grid.
     Name material;  ///< On terrain, the first layer's.
     Blend blend;
     glm::vec4 tangent{1, 0, 0, 1};
