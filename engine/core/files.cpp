@@ -45,6 +45,14 @@ std::error_code back_up(const Path& path) {
     return error;
 }
 
+/// Also follows a link whose target does not exist yet. A loop of links is an error.
+Path real_path(const Path& path, std::error_code& error) {
+    Path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    if (std::error_code absent; error || !fs::is_symlink(real, absent)) return real;
+    const Path target = fs::read_symlink(real, error);
+    return error ? real : real_path(real.parent_path() / target, error);
+}
+
 void sync_folder(const Path& folder) {
     const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY);
     if (descriptor < 0) return;
@@ -76,7 +84,7 @@ Status write_file(const Path& path, std::string_view content, Backup backup) {
         return Error{fmt::format("{}: cannot be written: {}", path.string(), cause)};
     };
     std::error_code error, ignored;
-    const Path target = fs::weakly_canonical(fs::absolute(path, error), error);
+    const Path target = real_path(path, error);
     if (error) return failure(error.message());
     const fs::file_status old = fs::status(target, ignored);
     if (fs::exists(old) && !fs::is_regular_file(old)) return failure("it is not an ordinary file");

@@ -9,6 +9,18 @@
 
 namespace trowel {
 
+bool is_utf8(std::string_view text) {
+    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+    for (size_t at = 0; at < text.size();) {
+        utf8proc_int32_t letter = 0;
+        const auto left = static_cast<utf8proc_ssize_t>(text.size() - at);
+        const auto size = bytes[at] < 128 ? 1 : utf8proc_iterate(bytes + at, left, &letter);
+        if (size < 0) return false;
+        at += size;
+    }
+    return true;
+}
+
 std::string fold_case(std::string_view text) {
     utf8proc_uint8_t* folded = nullptr;
     const auto size =
@@ -45,7 +57,7 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 
 std::optional<double> parse_number(std::string_view text) {
     text = trim(text);
-    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;

@@ -7,6 +7,8 @@
 
 namespace trowel {
 
+bool is_utf8(std::string_view text);
+
 /// UTF-8 text with case and Unicode spelling differences removed, for comparing names.
 std::string fold_case(std::string_view text);
 

@@ -5,15 +5,25 @@
 namespace trowel {
 namespace {
 
+template <class T>
+size_t bytes_in(const std::vector<T>& items) {
+    return items.size() * sizeof(T);
+}
+
 /// About what the nodes that only this edit holds take up.
 size_t bytes_of(const Edit& edit) {
     size_t bytes = edit.changes.size() * sizeof(Change);
     for (const Change& change : edit.changes) {
         if (!change.node) continue;
         bytes += sizeof(Node);
-        if (const Polygons* shape = change.node->polygons())
-            bytes += std::span(shape->vertices).size_bytes() + std::span(shape->indices).size_bytes() +
-                     std::span(shape->faces).size_bytes();
+        const Polygons* shape = change.node->polygons();
+        if (!shape) continue;
+        bytes += bytes_in(shape->vertices) + bytes_in(shape->indices) + bytes_in(shape->faces);
+        for (const Face& face : shape->faces) {
+            if (face.extras.use_count() != 1) continue;
+            bytes += sizeof(FaceExtras) + bytes_in(face.extras->colors) + bytes_in(face.extras->uvs);
+            if (const auto& grid = face.extras->displacement) bytes += bytes_in(grid->heights) + bytes_in(grid->alphas);
+        }
     }
     return bytes;
 }
@@ -99,8 +109,8 @@ Edit Document::apply(Edit edit) {
 }
 
 void Document::remember(std::string label, Edit inverse) {
-    const size_t bytes = sizeof(Entry) + bytes_of(inverse) + std::span(settled_selection_->objects).size_bytes() +
-                         std::span(settled_selection_->faces).size_bytes();
+    const size_t bytes =
+        sizeof(Entry) + bytes_of(inverse) + bytes_in(settled_selection_->objects) + bytes_in(settled_selection_->faces);
     undo_.push_back({std::move(label), std::move(inverse), settled_selection_, state_, bytes});
     undo_bytes_ += bytes;
     while (undo_bytes_ > undo_budget_ && undo_.size() > 1) {
@@ -137,7 +147,7 @@ void Document::step_between(std::deque<Entry>& from, std::deque<Entry>& to) {
 }
 
 void Document::mark_saved(const Path& file, Encoding encoding, uint64_t state) {
-    const bool moved = file.parent_path() != file_.parent_path();
+    const bool moved = file.empty() != file_.empty() || file.parent_path() != file_.parent_path();
     file_ = file;
     encoding_ = encoding;
     saved_state_ = state;

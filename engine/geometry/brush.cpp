@@ -25,10 +25,9 @@ bool is_closed(const Polygons& brush) {
     return forward == backward && std::ranges::adjacent_find(forward) == forward.end();
 }
 
-/// A square on `plane` that reaches far past `around`.
-std::vector<Vec3> huge_square(const Plane& plane, const Box& around) {
-    const double reach = 4096 + 64 * glm::length(around.size());
-    const Vec3 middle = around.center() - plane.normal * plane.distance(around.center());
+/// A square on `plane` that extends `reach` each way from the point nearest `center`.
+std::vector<Vec3> huge_square(const Plane& plane, const Vec3& center, double reach) {
+    const Vec3 middle = center - plane.normal * plane.distance(center);
     const Vec3 u = glm::normalize(glm::cross(unit_axis((major_axis(plane.normal) + 1) % 3), plane.normal)) * reach;
     const Vec3 v = glm::cross(plane.normal, u);
     return {middle - u - v, middle + u - v, middle + u + v, middle - u + v};
@@ -132,10 +131,11 @@ Result<Polygons> brush_from_sides(std::span<const Side> sides, const Polygons& o
     Box around = old.bounds();
     const Vec3 middle = around.center();
     for (const Side& side : sides) around.add(middle - side.plane.normal * side.plane.distance(middle));
+    const double reach = 4096 + 64 * glm::length(around.size());
 
     Polygons brush;
     for (const Side& side : sides) {
-        std::vector<Vec3> outline = huge_square(side.plane, around);
+        std::vector<Vec3> outline = huge_square(side.plane, middle, 2 * reach);
         for (const Side& other : sides) {
             if (!other.plane.coincides(side.plane)) {
                 outline = clip_outline(outline, other.plane);
@@ -146,6 +146,7 @@ Result<Polygons> brush_from_sides(std::span<const Side> sides, const Polygons& o
         if (outline.size() < 3) continue;
         std::vector<uint32_t> ring;
         for (const Vec3& point : outline) {
+            if (glm::distance(point, middle) > reach) return Error{"The brush would stretch too far."};
             const uint32_t index = weld_into(brush, point, old);
             if (std::ranges::find(ring, index) == ring.end()) ring.push_back(index);
         }

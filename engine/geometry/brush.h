@@ -31,7 +31,8 @@ struct Side {
 };
 
 /// The solid behind all `sides`, without those that end up with no area. A corner that `old` has too keeps its exact
-/// value. Fails if nothing is left, or if a displacement would lose its four corners.
+/// value. Fails if nothing is left, if nearly parallel sides would meet very far off, or if a displacement would lose
+/// its four corners.
 Result<Polygons> brush_from_sides(std::span<const Side> sides, const Polygons& old);
 
 }  // namespace trowel

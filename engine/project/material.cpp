@@ -108,14 +108,16 @@ MaterialCatalog::Files MaterialCatalog::scan(const Path& folder, const std::vect
     for (const std::string& extension : extensions)
         wanted.push_back((extension.starts_with('.') ? "" : ".") + fold_case(extension));
     Files files;
-    std::set<Path> seen;  // Linked folders are followed, and may form a loop.
+    std::set<Path> above;  // Linked folders are followed, and may form a loop.
     const auto walk = [&](const auto& self, const Path& here, const std::string& prefix) -> void {
         std::error_code error;
-        if (!seen.insert(fs::weakly_canonical(here, error)).second) return;
+        const auto [visit, is_first_visit] = above.insert(fs::weakly_canonical(here, error));
+        if (!is_first_visit) return;
         folders_.emplace_back(here, modified_time(here));
         for (fs::directory_iterator at(here, error); at != fs::directory_iterator(); at.increment(error)) {
             const Path& path = at->path();
-            if (path.filename().string().starts_with('.')) continue;
+            // A name that is not UTF-8 would make any map that used it unreadable.
+            if (path.filename().string().starts_with('.') || !is_utf8(path.filename().string())) continue;
             if (at->is_directory(error)) {
                 self(self, path, prefix + path.filename().string() + "/");
                 continue;
@@ -126,6 +128,7 @@ MaterialCatalog::Files MaterialCatalog::scan(const Path& folder, const std::vect
             const auto [kept, is_new] = files.try_emplace(fold_case(entry.name), entry);
             if (entry.rank < kept->second.rank) kept->second = entry;
         }
+        above.erase(visit);
     };
     walk(walk, folder, "");
     return files;

@@ -83,6 +83,9 @@ EntityClass read_entity_class(const Json& json) {
         for (const auto& corner : json["size"].get<std::array<std::array<double, 3>, 2>>())
             result.box.add(Vec3(corner[0], corner[1], corner[2]));
     }
+    for (const Json& key : json.value("properties", Json::array()))
+        if (const std::string type = key.value("type", ""); type == "target_source" || type == "target_destination")
+            result.name_keys.push_back(key.at("name"));
     return result;
 }
 
@@ -146,13 +149,12 @@ Project find_project(const Path& map_file) {
     }
     if (project.is_starter) return project;
 
-    Status status;
-    if (const Path config = find_game_config(project.root); !config.empty())
-        status = with_json(config, [&](Json& json) { return read_game_config(json, project); });
-    if (fs::exists(project.settings_file(), error))
-        status = with_json(project.settings_file(),
-                           [&](Json& json) { return read_settings(json, false, project.settings); });
-    if (!status) project.problem = status.error().message;
+    const auto read = [&](const Path& file, const std::function<Status(Json&)>& use) {
+        if (!fs::exists(file, error)) return;
+        if (const Status status = with_json(file, use); !status) project.problem = status.error().message;
+    };
+    read(find_game_config(project.root), [&](Json& json) { return read_game_config(json, project); });
+    read(project.settings_file(), [&](Json& json) { return read_settings(json, false, project.settings); });
     return project;
 }
 

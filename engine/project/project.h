@@ -27,8 +27,9 @@ struct ProjectSettings {
 
 struct EntityClass {
     Color color{0.8f, 0.5f, 1, 1};
-    Box box{Vec3(-8), Vec3(8)};  ///< Around the origin.
-    std::string node_class;      ///< The Godot node that it builds.
+    Box box{Vec3(-8), Vec3(8)};          ///< Around the origin.
+    std::string node_class;              ///< The Godot node that it builds.
+    std::vector<std::string> name_keys;  ///< Its properties that hold the name of an entity.
 };
 
 /// The Godot project that a map lies in, or the starter materials standing in for one.
@@ -37,7 +38,7 @@ struct Project {
     bool is_starter = false;
     ProjectSettings settings;
     std::unordered_map<Name, EntityClass> entity_classes;
-    std::string problem;  ///< Why the settings could not be read, if so. They are then the defaults.
+    std::string problem;  ///< Why a file of settings could not be read, if so. None of its settings then applies.
 
     Path settings_file() const { return root / "trowel.json"; }
     /// A `res://` path, or one relative to `base`, on this disk.

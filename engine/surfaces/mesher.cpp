@@ -73,9 +73,17 @@ void add_displacement(const Polygons& shape, const Face& face, const Projection&
         if (has_area(sums[k])) out.vertices[base + k].normal = glm::normalize(sums[k]);
 }
 
+/// A brush needs four corners, and four faces that have area.
+bool is_buildable(const Polygons& brush) {
+    int faces = 0;
+    for (const Face& face : brush.faces)
+        if (has_area(brush.area_normal(face)) && ++faces == 4) break;
+    return faces == 4 && brush.vertices.size() >= 4;
+}
+
 /// `mesh` is null for a brush.
 void mesh_polygons(const Polygons& shape, const Mesh* mesh, const MapHeader& header, Surfaces& out, Parts parts) {
-    if (!mesh && (shape.vertices.size() < 4 || shape.faces.size() < 4)) return;
+    if (!mesh && !is_buildable(shape)) return;
     const bool displaced = !mesh && std::ranges::any_of(shape.faces, &Face::displacement);
     const std::vector<Vec3> smooth = smooth_normals(shape, mesh && parts.smooth ? mesh->smooth_angle : 0);
     const size_t end = std::min(shape.faces.size(), size_t{parts.first} + parts.count);

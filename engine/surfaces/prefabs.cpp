@@ -19,10 +19,11 @@ void add_prefix(std::string& name, const std::string& prefix) {
     if (!name.empty() && name.find_first_of("!@/") != 0) name.insert(0, prefix);
 }
 
-void rename_targets(Entity& entity, const std::string& prefix) {
-    for (const std::string_view key : {"targetname", "target", "destination", "call_target"})
-        if (const auto found = entity.properties.find(key); found != entity.properties.end())
-            add_prefix(found->second, prefix);
+void rename_targets(Entity& entity, const EntityClass& definition, const std::string& prefix) {
+    constexpr std::string_view usual_keys[] = {"targetname", "target", "destination", "call_target"};
+    for (auto& [key, value] : entity.properties)
+        if (std::ranges::count(usual_keys, key) > 0 || std::ranges::count(definition.name_keys, key) > 0)
+            add_prefix(value, prefix);
     for (Output& output : entity.outputs) add_prefix(output.target, prefix);
 }
 
@@ -79,7 +80,8 @@ void Prefabs::place(const Instance& instance, const Transform& outer, const std:
         const NodeRef into = copies[prefab->parent(ref)];
         if (const auto* nested = prefab->node(ref).as<Instance>()) return place(*nested, transform, prefix, into, walk);
         Node node = transformed(prefab->node(ref), transform, Alignment::locked);
-        if (auto* entity = std::get_if<Entity>(&node.content)) rename_targets(*entity, prefix);
+        if (auto* entity = std::get_if<Entity>(&node.content))
+            rename_targets(*entity, project_.entity_class(entity->classname), prefix);
         copies[ref] = static_cast<NodeRef>(walk.edit.changes.size() + 1);
         walk.edit.changes.push_back({.ref = copies[ref], .node = seal(std::move(node)), .parent = into});
     });

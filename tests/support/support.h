@@ -67,6 +67,10 @@ NodeRef add_box(Document& document, const Box& box, std::string_view material = 
 /// What a save would write.
 std::string saved_text(const Map& map);
 
+inline bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
 bool near(const Vec3& a, const Vec3& b, double tolerance = 1e-9);
 bool near(const Vec2& a, const Vec2& b, double tolerance = 1e-9);
 

@@ -73,8 +73,9 @@ struct CommonKeys {
 void read_face(VariantReader& in, Face& face, std::vector<uint32_t>& indices) {
     std::shared_ptr<FaceExtras> made;
     const auto extras = [&]() -> FaceExtras& { return *(made ? made : made = std::make_shared<FaceExtras>()); };
+    face.first = static_cast<uint32_t>(indices.size());
     const auto read_indices = [&] {
-        face.first = static_cast<uint32_t>(indices.size());
+        indices.resize(face.first);  // A repeated key replaces the list.
         in.elements([&](uint32_t) { read(in, indices.emplace_back()); });
         face.count = static_cast<uint32_t>(indices.size()) - face.first;
         if (face.count < 3) throw FormatError{fmt::format("a face needs 3 corners or more, but has {}", face.count)};
@@ -280,6 +281,7 @@ bool decode_node(VariantReader& in, Record& record) {
         Node node{.id = *id};
         CommonKeys common{in, node, record.cut};
         read_content(in, *type, common);
+        if (trim(common.extras.label).empty()) common.extras.label.clear();
         if (!common.extras.label.empty() || common.extras.graph || !common.extras.unknown.empty())
             node.extras = std::make_shared<NodeExtras>(std::move(common.extras));
         record.node = seal(std::move(node));

@@ -32,6 +32,7 @@ void write_vectors(VariantWriter& out, const std::vector<Vector>& vectors) {
 }
 
 void write_floats(VariantWriter& out, std::span<const float> values) {
+    std::ranges::for_each(values, checked_finite);
     if (values.size() >= shortest_packed) return out.packed(Type::float32_array, values);
     write_array(out, values, [&](float value) { out.number(value); });
 }
@@ -46,6 +47,7 @@ void write_integers(VariantWriter& out, std::span<const T> values) {
 template <class T, size_t TileSize>
 void write_blob(VariantWriter& out, const TiledArray<T, TileSize>& grid) {
     const std::vector<T> values = grid.flattened();
+    if constexpr (std::is_floating_point_v<T>) std::ranges::for_each(values, checked_finite);
     out.bytes({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
 }
 
@@ -131,8 +133,8 @@ std::vector<int32_t> packed_placements(std::span<const Placement> placements) {
     for (size_t k = 0; k < placements.size(); ++k) {
         const auto row = std::bit_cast<std::array<double, 8>>(placements[k]);
         for (size_t field = 0; field < 8; ++field) {
-            const auto step =
-                static_cast<int32_t>(std::clamp(std::round(row[field] * placement_steps[field]), -2e9, 2e9));
+            const double scaled = std::round(checked_finite(row[field]) * placement_steps[field]);
+            const auto step = static_cast<int32_t>(std::clamp(scaled, -2e9, 2e9));
             if (std::bit_cast<uint64_t>(step / placement_steps[field]) != std::bit_cast<uint64_t>(row[field]))
                 return {};
             steps[field * placements.size() + k] = step;
@@ -253,7 +255,11 @@ void encode_node(VariantWriter& out, const Node& node, Encoding encoding, std::s
     DictionaryWriter keys(out);
     keys["id"].integer(node.id);
     keys["type"].string(type_name(node));
-    std::visit(ContentWriter{keys, out, encoding}, node.content);
+    try {
+        std::visit(ContentWriter{keys, out, encoding}, node.content);
+    } catch (const FormatError& error) {
+        throw FormatError{fmt::format("node {} ({}): {}", node.id, type_name(node), error.message())};
+    }
     if (node.extras) {
         write_unknown(keys, node.extras->unknown);
         if (!node.extras->label.empty()) keys["label"].string(node.extras->label);

@@ -58,8 +58,6 @@ public:
     }
 
     void read_list(json::value list, std::string_view key, size_t parent, int depth) {
-        if (depth > max_node_depth)
-            throw FormatError{fmt::format("nodes are nested more than {} levels deep", max_node_depth)};
         if (list.type() != json::json_type::array) throw FormatError{"should be an array of nodes", std::string(key)};
         for (json::value node : list.get_array()) read_node(node, parent, depth);
     }
@@ -71,6 +69,8 @@ private:
     };
 
     void read_node(json::value node, size_t parent, int depth) {
+        if (depth > max_node_depth)
+            throw FormatError{fmt::format("nodes are nested more than {} levels deep", max_node_depth)};
         const size_t index = records_.size();
         Record& record = records_.emplace_back();
         record.parent = parent;

@@ -1,10 +1,11 @@
 #include "engine/formats/gtm/variant.h"
 
 #include <fmt/format.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
+
+#include "engine/core/text.h"
 
 namespace trowel::gtm {
 namespace {
@@ -64,15 +65,7 @@ void append_base64(std::string& text, std::string_view bytes) {
 }
 
 std::string_view checked_utf8(std::string_view text) {
-    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-    for (size_t at = 0; at < text.size();) {
-        utf8proc_int32_t letter = 0;
-        const auto size = bytes[at] < 128
-                              ? 1
-                              : utf8proc_iterate(bytes + at, static_cast<utf8proc_ssize_t>(text.size() - at), &letter);
-        if (size < 0) throw FormatError{"is not valid UTF-8"};
-        at += size;
-    }
+    if (!is_utf8(text)) throw FormatError{"is not valid UTF-8"};
     return text;
 }
 
@@ -100,7 +93,7 @@ double VariantReader::uncommon_number() {
     if (type() == Type::integer) return static_cast<double>(integer());
     if (type() != Type::real) mismatch(Type::real);
     const bool wide = packed_ != Type::null ? packed_ == Type::float64_array : take<uint32_t>() & wide_flag;
-    return finite(wide ? take<double>() : take<float>());
+    return checked_finite(wide ? take<double>() : take<float>());
 }
 
 std::string_view VariantReader::string() {

@@ -3,6 +3,7 @@
 // The container's value encoding, a subset of Godot's binary Variant format. Text maps pass through it too, so that the
 // map's schema is written once for reading (decode.cpp) and once for writing (encode.cpp).
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -38,6 +39,12 @@ struct FormatError {
     std::string message() const { return path.empty() ? reason : path.substr(path[0] == '.') + ": " + reason; }
 };
 
+/// The format has no room for infinities or NaN, so they are neither read nor written.
+inline double checked_finite(double value) {
+    if (!std::isfinite(value)) throw FormatError{"a number is not finite"};
+    return value;
+}
+
 /// A cursor over encoded values. Whatever does not match what is asked for throws a FormatError.
 class VariantReader {
 public:
@@ -51,7 +58,7 @@ public:
         if (packed_ != Type::null || peek_header() != (wide_flag | static_cast<uint32_t>(Type::real)))
             return uncommon_number();
         at_ += 4;
-        return finite(take<double>());
+        return checked_finite(take<double>());
     }
     /// Valid UTF-8.
     std::string_view string();
@@ -102,10 +109,6 @@ private:
     [[noreturn]] void mismatch(Type wanted) const;
     Type packed_element_type() const { return packed_ <= Type::int64_array ? Type::integer : Type::real; }
     double uncommon_number();
-    static double finite(double value) {
-        if (!(value - value == 0)) throw FormatError{"is not a finite number"};
-        return value;
-    }
 
     template <class T>
     T peek() const {
@@ -154,6 +157,7 @@ public:
         put(value);
     }
     void number(double value) {
+        checked_finite(value);
         char* at = extend(12);
         constexpr uint32_t tag = wide_flag | static_cast<uint32_t>(Type::real);
         std::memcpy(at, &tag, 4);
