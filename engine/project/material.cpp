@@ -79,6 +79,18 @@ void apply_resource(const TextResource& resource, const Project& project, Materi
     material.nearest = std::fmod(resource.number("texture_filter", 3), 2) == 0;
 }
 
+/// The format's Godot add-on has five prototype images of its own, which maps use without any file in the project.
+bool stand_in_for_built_in(std::string_view name, Material& material) {
+    for (const std::string color : {"grey", "dark", "orange", "blue", "green"}) {
+        if (name != "dev/" + color) continue;
+        material.albedo_image =
+            data_folder() / "starter/textures/proto" / ((color == "green" ? "grey" : color) + ".png");
+        if (color == "green") material.albedo = {0.6f, 1, 0.6f, 1};
+        return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 fs::file_time_type modified_time(const Path& path) {
@@ -176,6 +188,8 @@ Material MaterialCatalog::describe(Name name) const {
     } else if (!named_image.empty()) {
         material.albedo_image = named_image;
         material.emission_image = image_by_name("_emission");
+    } else if (stand_in_for_built_in(fold_case(spelled), material)) {
+        return material;
     } else if (material.tool == ToolMaterial::none) {
         material.problem = "there is no image or material of that name in " + project_.texture_folder().string();
     }

@@ -153,6 +153,17 @@ TEST_CASE("a name finds its image in any case, by the first extension, or in a f
     CHECK(contains(godot.describe("broken").problem, "broken.png: cannot be read"));
 }
 
+TEST_CASE("the add-on's own prototype materials look like the starter ones, unless the project has them") {
+    const GodotProject godot;
+    const Path own = godot.image("dev/blue.png");
+    CHECK(godot.describe("dev/blue").albedo_image == own);
+    for (const char* name : {"dev/grey", "dev/dark", "DEV/orange", "dev/green"}) {
+        CHECK(godot.describe(name).problem.empty());
+        CHECK(fs::exists(godot.describe(name).albedo_image));
+    }
+    CHECK(contains(godot.describe("dev/pink").problem, "no image"));
+}
+
 TEST_CASE("the browser lists materials, but not their other maps, other resources or names that no map could hold") {
     const GodotProject godot;
     for (const char* name : {"b.png", "b_normal.png", "A_diffuse.png", "A_rough.png", "sheet_metal.png",
