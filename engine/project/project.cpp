@@ -45,8 +45,9 @@ Status with_json(const Path& file, const std::function<Status(Json&)>& use) {
         Json json = Json::parse(*text, nullptr, true, true);
         if (!json.is_object()) {
             status = Error{"it should be one JSON object"};
-        } else if (json.value("version", 1) > settings_version) {
-            status = Error{fmt::format("it has version {}, and this Trowel reads version 1", json.value("version", 1))};
+        } else if (const Json version = json.value("version", Json(1));
+                   !version.is_number() || version > settings_version) {
+            status = Error{fmt::format("it has version {}, and this Trowel reads version 1", version.dump())};
         } else {
             status = use(json);
         }

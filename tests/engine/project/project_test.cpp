@@ -107,6 +107,7 @@ TEST_CASE("settings that cannot be used are reported by file and reason, and non
         {"trowel.json", R"({"units_per_meter":"16","texture_folder":"x"})", "units_per_meter"},
         {"trowel.json", R"({"units_per_meter":0})", "more than 0"},
         {"trowel.json", R"({"version":2,"units_per_meter":16})", "version 2"},
+        {"trowel.json", R"({"version":"1"})", R"(version "1")"},
         {"trenchdot_game.json", R"({"format":"other","units_per_meter":16})", "not a game config"},
     }));
     const GodotProject godot;
