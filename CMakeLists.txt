@@ -50,9 +50,20 @@ add_dependencies(engine check-layers)
 
 trowel_target(make-materials PROGRAM FOLDERS assets/material_generator LINK glm::glm stb Threads::Threads)
 
+trowel_target(tools LIBRARY FOLDERS editor/tools LINK engine)
+target_precompile_headers(tools PRIVATE ${common_headers})
+
+trowel_target(editor LIBRARY FOLDERS editor/render editor/ui FILES editor/app/application.cpp editor/app/window.cpp
+              LINK tools glad imgui)
+target_link_libraries(editor PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc stb)
+target_precompile_headers(editor PRIVATE ${common_headers} <chrono> <future> <imgui_internal.h>)
+
+trowel_target(trowel PROGRAM FILES editor/app/main.cpp LINK editor CLI11::CLI11)
 trowel_target(trowel-cli PROGRAM FOLDERS editor/cli LINK engine CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_compile_definitions(trowel-cli PRIVATE TROWEL_VERSION="${PROJECT_VERSION}")
-add_dependencies(trowel-cli data)
+foreach(program trowel trowel-cli)
+    target_compile_definitions(${program} PRIVATE TROWEL_VERSION="${PROJECT_VERSION}")
+    add_dependencies(${program} data)
+endforeach()
 
 if(TROWEL_TESTS)
     trowel_target(trowel-tests PROGRAM FOLDERS tests/support tests/engine tests/cli

@@ -1,0 +1,14 @@
+#include "place.glsl"
+
+uniform vec4 edge_color;
+uniform float fade_distance;  // 0 never fades.
+
+out vec4 ink;
+
+void main() {
+    uint flags = own_flags();
+    gl_Position = clip_position(flags);
+    ink = edge_color;
+    if (fade_distance > 0.0) ink.a *= clamp(2.0 - 2.0 * gl_Position.w / fade_distance, 0.0, 1.0);
+    if ((flags & dimmed_bit) != 0u) ink.a *= 0.3;
+}

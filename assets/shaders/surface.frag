@@ -1,0 +1,79 @@
+// Compiled with one of PLAIN, BLEND, TERRAIN and MARKER, and any of CUT and GLOW.
+#include "blend.glsl"
+#include "grid.glsl"
+
+in vec3 world;
+in vec3 world_normal;
+in vec2 repeats;
+in vec4 paint;
+in vec3 light;
+flat in vec2 state;
+
+uniform sampler2D image0, image1, image2, image3;  // A face's two materials and their emission, or terrain's layers.
+uniform vec4 tints[4];
+uniform vec4 layers[4];     // Scale of the coordinates (2), de-tiling, its sharpness.
+uniform vec3 emissions[4];  // For each of a face's two materials: a factor on its emission image, and a constant.
+uniform int layer_count;
+uniform float paint_strength;
+uniform vec2 opacity;  // A factor on the material's alpha, and a constant.
+uniform float alpha_threshold;
+uniform float grid_step;  // 0 hides it.
+uniform vec4 selection_tint;
+uniform vec4 veil;  // Mixed into everything, to keep a 2D view's lines readable.
+
+out vec4 result;
+
+#ifdef TERRAIN
+vec3 terrain_layer(sampler2D image, int k, float weight, vec3 dx, vec3 dy, vec3 shares) {
+    if (weight <= 0.0) return vec3(0.0);
+    float scale = layers[k].x;
+    return weight * tints[k].rgb * triplanar(image, world * scale, dx * scale, dy * scale, shares, layers[k].z, layers[k].w).rgb;
+}
+#endif
+
+void main() {
+    vec3 dx = dFdx(world), dy = dFdy(world);
+    vec3 glow = vec3(0.0);
+#if defined(MARKER)
+    vec4 albedo = vec4(paint.rgb * paint.rgb, 1.0);
+#elif defined(TERRAIN)
+    vec4 weights = layer_weights(paint, layer_count);
+    vec3 shares = projection_shares(normalize(world_normal));
+    vec4 albedo = vec4(terrain_layer(image0, 0, weights.x, dx, dy, shares) + terrain_layer(image1, 1, weights.y, dx, dy, shares) +
+                       terrain_layer(image2, 2, weights.z, dx, dy, shares) + terrain_layer(image3, 3, weights.w, dx, dy, shares), 1.0);
+#else
+    vec4 albedo = texture(image0, repeats) * tints[0];
+#ifdef GLOW
+    glow = texture(image2, repeats).rgb * emissions[0] + emissions[1];
+#endif
+#ifdef BLEND
+    vec2 second = repeats * layers[1].xy, second_dx = dFdx(second), second_dy = dFdy(second);
+    if (paint.a > 0.0) {
+        albedo = mix(albedo, detiled(image1, second, second_dx, second_dy, layers[1].z, layers[1].w) * tints[1], paint.a);
+    }
+#ifdef GLOW
+    glow = mix(glow, texture(image3, second).rgb * emissions[2] + emissions[3], paint.a);
+#endif
+#endif
+    albedo.rgb *= mix(vec3(1.0), paint.rgb, paint_strength);
+#endif
+#ifdef CUT
+    if (albedo.a < alpha_threshold) discard;
+#endif
+
+    // Linear to sRGB within 0.4%, from square roots alone: a software renderer pays dearly for pow.
+    vec3 root2 = sqrt(clamp(albedo.rgb * light + glow, 0.0, 1.0)), root4 = sqrt(root2);
+    vec3 shown = max(0.585122 * root2 + 0.783140 * root4 - 0.368262 * sqrt(root4), 0.0);
+    float grey = dot(shown, vec3(0.3, 0.5, 0.2));
+    shown = mix(shown, vec3(0.16 + 0.35 * grey), 0.8 * state.y);
+    shown = mix(shown, veil.rgb, veil.a);
+    shown = mix(shown, selection_tint.rgb, selection_tint.a * state.x);
+
+#ifndef MARKER
+    vec3 facing = abs(world_normal), pixel = max(abs(dx) + abs(dy), 1e-6);
+    bool on_x = facing.x > max(facing.y, facing.z), on_y = !on_x && facing.y >= facing.z;
+    float cover = grid_cover(on_x ? world.zy : on_y ? world.xz : world.xy, on_x ? pixel.zy : on_y ? pixel.xz : pixel.xy, max(grid_step, 1e-6));
+    shown = mix(shown, vec3(grey > 0.62 && veil.a == 0.0 ? 0.0 : 1.0), 0.16 * cover);
+#endif
+    result = vec4(shown, albedo.a * opacity.x + opacity.y);
+}

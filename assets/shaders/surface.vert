@@ -1,0 +1,27 @@
+#include "place.glsl"
+
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+layout(location = 3) in vec4 color;
+
+uniform vec4 uv_transform;  // Scale, then offset.
+
+out vec3 world;
+out vec3 world_normal;
+out vec2 repeats;
+out vec4 paint;
+out vec3 light;
+flat out vec2 state;  // Selected, dimmed.
+
+void main() {
+    uint flags = own_flags();
+    gl_Position = clip_position(flags);
+    world = position + shift;
+    world_normal = normal;
+    repeats = uv * uv_transform.xy + uv_transform.zw;
+    paint = color;
+    state = vec2((flags & selected_bit) != 0u, (flags & dimmed_bit) != 0u);
+    // A fixed sun and sky, so that each of a box's six sides has a shade of its own and none is dark.
+    float sun = max(dot(normal, normalize(vec3(0.35, 0.75, 0.56))), 0.0);
+    light = vec3(0.47, 0.50, 0.56) * (1.0 + 0.25 * normal.y + 0.14 * normal.x) + vec3(0.62, 0.57, 0.48) * sun;
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "editor/app/window.h"
+#include "editor/ui/interface.h"
+
+namespace trowel {
+
+/// The window and the editor in it.
+class Application {
+public:
+    explicit Application(const Settings& settings) : window(settings.window_size), interface(settings, Window::wake) {}
+
+    /// Draws frames while anything changes and sleeps otherwise, until the user quits.
+    void run();
+    /// Draws frames until everything has loaded. The last one is left unpresented, to be read.
+    void settle();
+    void draw_frame();
+
+    Window window;
+    Interface interface;
+};
+
+}  // namespace trowel

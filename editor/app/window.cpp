@@ -1,0 +1,155 @@
+#include "editor/app/window.h"
+
+#include <glad/gl.h>
+
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include "editor/render/gl.h"
+#include "editor/ui/theme.h"
+
+namespace trowel {
+namespace {
+
+[[noreturn]] void give_up(const std::string& what) {
+    const char* cause = nullptr;
+    glfwGetError(&cause);
+    const std::string message = what + (cause ? std::string(": ") + cause : "");
+    glfwTerminate();
+    throw std::runtime_error(message);
+}
+
+}  // namespace
+
+Window::Window(glm::ivec2 size) {
+    if (!glfwInit()) give_up("no window can be opened");
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 1);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);  // The views have their own.
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "Trowel");
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+        glm::ivec2 room(0);
+        glm::vec2 scale(1);
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+        glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
+        if (room.x > 0) size = glm::min(size, glm::ivec2(glm::vec2(room) / scale));
+    }
+    window_ = glfwCreateWindow(size.x, size.y, "Trowel", nullptr, nullptr);
+    if (!window_) give_up("Trowel needs OpenGL 4.1");
+    glfwMakeContextCurrent(window_);
+    glfwSwapInterval(1);
+    if (!gladLoadGL(glfwGetProcAddress)) give_up("OpenGL cannot be loaded");
+    glfwSetWindowUserPointer(window_, this);
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+        static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
+    });
+
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.MouseDoubleClickTime = 0.4f;
+    io.KeyRepeatDelay = 0.4f;
+    ImGui_ImplGlfw_InitForOpenGL(window_, true);
+    ImGui_ImplOpenGL3_Init("#version 410 core");
+    ImGui_ImplOpenGL3_CreateDeviceObjects();
+}
+
+Window::~Window() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+    glfwTerminate();
+}
+
+void Window::wake() {
+    glfwPostEmptyEvent();
+}
+
+bool Window::wait(double seconds) {
+    const double start = glfwGetTime();
+    seconds <= 0 ? glfwPollEvents() : glfwWaitEventsTimeout(std::min(seconds, 3600.0));
+    return glfwGetTime() - start < seconds;
+}
+
+glm::vec2 Window::scale_and_density() const {
+    float content_scale = 1;
+    int width = 0, pixels = 0;
+    glfwGetWindowContentScale(window_, &content_scale, nullptr);
+    glfwGetWindowSize(window_, &width, nullptr);
+    glfwGetFramebufferSize(window_, &pixels, nullptr);
+    const float density = width > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(width) : 1;
+    return {content_scale / density, density};
+}
+
+void Window::begin_frame(float scale) {
+    if (const glm::vec2 wanted = scale_and_density() * glm::vec2(scale, 1);
+        std::exchange(styled_for_, wanted) != wanted) {
+        theme::apply(wanted.x, wanted.y);
+        ImGui_ImplOpenGL3_DestroyFontsTexture();
+        ImGui_ImplOpenGL3_CreateFontsTexture();
+    }
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+}
+
+void Window::draw_interface() {
+    ImGui::Render();
+    const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(theme::backdrop);
+    glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void Window::present() {
+    glfwSwapBuffers(window_);
+}
+
+Image Window::read_picture() const {
+    glm::ivec2 size(0);
+    glfwGetFramebufferSize(window_, &size.x, &size.y);
+    return read_pixels(size);
+}
+
+glm::ivec2 Window::nominal_size() const {
+    glm::ivec2 size(0);
+    glfwGetWindowSize(window_, &size.x, &size.y);
+    return glm::vec2(size) / scale_and_density().x;
+}
+
+FlyKeys Window::fly_keys() const {
+    // GLFW names keys by their place on a US keyboard, whatever the layout.
+    constexpr std::array keys = {GLFW_KEY_W, GLFW_KEY_S, GLFW_KEY_A, GLFW_KEY_D, GLFW_KEY_Q, GLFW_KEY_X};
+    FlyKeys down;
+    for (size_t k = 0; k < keys.size(); ++k) down[k] = glfwGetKey(window_, keys[k]) == GLFW_PRESS;
+    return down;
+}
+
+void Window::set_title(const std::string& title) {
+    if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+}
+
+void Window::capture_pointer(bool captured) {
+    if (captured == (glfwGetInputMode(window_, GLFW_CURSOR) == GLFW_CURSOR_DISABLED)) return;
+    glfwSetInputMode(window_, GLFW_CURSOR, captured ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    // While captured, the position wanders off without limit, and nothing must take it for hovering.
+    ImGuiIO& io = ImGui::GetIO();
+    io.ConfigFlags = captured ? io.ConfigFlags | ImGuiConfigFlags_NoMouse : io.ConfigFlags & ~ImGuiConfigFlags_NoMouse;
+    if (captured) return;
+    glm::dvec2 restored(0);
+    glfwGetCursorPos(window_, &restored.x, &restored.y);
+    io.AddMousePosEvent(static_cast<float>(restored.x), static_cast<float>(restored.y));
+}
+
+bool Window::take_close_request() {
+    const bool requested = glfwWindowShouldClose(window_);
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+    return requested;
+}
+
+}  // namespace trowel

@@ -1,0 +1,301 @@
+#include "editor/render/view_renderer.h"
+
+#include <glm/gtc/color_space.hpp>
+
+#include <algorithm>
+
+namespace trowel {
+namespace {
+
+constexpr glm::vec3 paper(0.105f, 0.113f, 0.133f);
+constexpr float edge_fade_distance = 2400;
+constexpr int flag_unit = 4;
+
+void draw_range(GLenum mode, IndexRange range) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
+    glDrawElements(mode, static_cast<GLsizei>(range.count), GL_UNSIGNED_INT,
+                   reinterpret_cast<void*>(size_t{4} * range.first));
+}
+
+void bind(int unit, const Texture& texture) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture.id());
+}
+
+void enable(GLenum capability, bool on) {
+    on ? glEnable(capability) : glDisable(capability);
+}
+
+double distance_to(const Box& box, const Vec3& point) {
+    return glm::distance(glm::clamp(point, box.min, box.max), point);
+}
+
+bool glows(const GpuMaterial& material) {
+    return material.emission.exists() || material.material.emission != glm::vec3(0);
+}
+
+/// Blends and terrain are opaque whatever their materials say.
+bool has_own_alpha(const Look& look) {
+    return look.blend.material.empty() && look.mapping != Mapping::terrain && look.mapping != Mapping::marker;
+}
+
+bool is_ghost(const Material& material) {
+    return material.tool != ToolMaterial::none && material.tool != ToolMaterial::sky;
+}
+
+bool is_see_through(const Look& look, const Material& material) {
+    return look.decal ||
+           (has_own_alpha(look) && (material.transparency == Transparency::blended || is_ghost(material)));
+}
+
+}  // namespace
+
+struct ViewRenderer::Frame {
+    const Picture& picture;
+    GpuMaterials& materials;
+    const MapHeader& header;
+
+    const GpuMaterial& material_of(const Look& look) const {
+        static const GpuMaterial none;
+        return look.mapping == Mapping::marker ? none : materials.get(look.material);
+    }
+    Vec2 size_of(Name name) const { return texture_size(header, name, materials.get(name).material.texture_size); }
+};
+
+Program& ViewRenderer::program(const std::string& name, const std::string& defines) {
+    return programs_.try_emplace(name + defines, name, defines).first->second;
+}
+
+Program& ViewRenderer::surface_program(const Frame& frame, const Look& look, const GpuMaterial& material) {
+    std::string defines = "#define PLAIN\n";
+    if (look.mapping == Mapping::marker) {
+        defines = "#define MARKER\n";
+    } else if (look.mapping == Mapping::terrain) {
+        defines = "#define TERRAIN\n";
+    } else if (!look.blend.material.empty()) {
+        defines = glows(frame.materials.get(look.blend.material)) || glows(material) ? "#define BLEND\n#define GLOW\n"
+                                                                                     : "#define BLEND\n";
+    } else {
+        if (glows(material)) defines += "#define GLOW\n";
+        if (material.material.transparency == Transparency::cut) defines += "#define CUT\n";
+    }
+    return program("surface", defines);
+}
+
+void ViewRenderer::set_placement(Program& program, const Frame& frame, const Pass& pass) {
+    program.use();
+    program.set("clip_matrix", glm::mat4(frame.picture.view.clip_matrix()));
+    program.set("origin", glm::vec3(frame.picture.view.origin()));
+    program.set("shift", glm::vec3(pass.shift));
+    program.set("node_flags", flag_unit);
+    program.set("wanted_flags", glm::ivec2(pass.mask, pass.flags));
+}
+
+void ViewRenderer::set_look(Program& program, const Frame& frame, const Look& look, const GpuMaterial& own) {
+    const Material& material = own.material;
+    std::array<glm::vec4, 4> tints{}, layers{};
+    std::array<glm::vec3, 4> emissions{};
+    const auto use_image = [&](int slot, Name name) -> const GpuMaterial& {
+        const GpuMaterial& used = frame.materials.get(name);
+        bind(slot, used.albedo);
+        tints[slot] = glm::convertSRGBToLinear(used.material.albedo);
+        return used;
+    };
+    const auto use_face_material = [&](int slot, Name name) {
+        const GpuMaterial& used = use_image(slot, name);
+        const glm::vec3 color = glm::convertSRGBToLinear(used.material.emission);
+        const bool multiplies = used.material.emission_multiplies;
+        if (used.emission.exists()) {
+            bind(2 + slot, used.emission);
+            emissions[2 * slot] = (multiplies ? color : glm::vec3(1)) * used.material.emission_energy;
+        }
+        if (!multiplies) emissions[2 * slot + 1] = color * used.material.emission_energy;
+    };
+
+    if (look.terrain) {
+        const std::vector<TerrainLayer>& painted = look.terrain->as<Terrain>()->layers;
+        const int count = std::clamp(static_cast<int>(painted.size()), 1, 4);
+        for (int k = 0; k < count; ++k) {
+            const TerrainLayer layer = painted.empty() ? TerrainLayer() : painted[k];
+            use_image(k, layer.material);
+            layers[k] = glm::vec4(Vec2(1 / std::max(layer.tile, 0.001)),
+                                  glm::clamp(Vec2(layer.detile, layer.detile_sharpen), 0.0, 1.0));
+        }
+        program.set("layer_count", count);
+    } else if (look.mapping != Mapping::marker) {
+        const Blend& blend = look.blend;
+        use_face_material(0, look.material);
+        const Vec2 scale = look.mapping == Mapping::texels ? 1.0 / frame.size_of(look.material) : Vec2(1);
+        program.set("uv_transform", blend.material.empty() ? glm::vec4(scale * material.uv_scale, material.uv_offset)
+                                                           : glm::vec4(scale, 0, 0));
+        program.set("paint_strength", material.vertex_colors || !blend.material.empty() ? 1.0f : 0.0f);
+        if (!blend.material.empty()) {
+            use_face_material(1, blend.material);
+            layers[1] = glm::vec4(frame.size_of(look.material) / frame.size_of(blend.material) * double{blend.uv_scale},
+                                  blend.detile, blend.detile_sharpen);
+        }
+    }
+    program.set("tints", tints);
+    program.set("layers", layers);
+    program.set("emissions", emissions);
+    program.set("alpha_threshold", material.alpha_threshold);
+    program.set("opacity", is_ghost(material)                           ? glm::vec2(0, 0.4f)
+                           : material.transparency == Transparency::cut ? glm::vec2(0, 1)
+                                                                        : glm::vec2(1, 0));
+    enable(GL_CULL_FACE, !look.decal && (material.cull != Cull::none || !has_own_alpha(look)));
+    glCullFace(material.cull == Cull::front && has_own_alpha(look) ? GL_FRONT : GL_BACK);
+    glPolygonOffset(look.decal ? 0 : 1, look.decal ? -4 : 2);  // Faces give way to their edges, and to decals.
+}
+
+void ViewRenderer::draw_surfaces(const Frame& frame, const Pass& pass, bool see_through) {
+    struct Call {
+        const Chunk* chunk;
+        const Batch* batch;
+        size_t order;
+    };
+    // Opaque batches go by look, to spare state changes, and within a look from near to far. The rest go far to near.
+    std::vector<Call> calls;
+    std::unordered_map<Name, size_t> ranks;
+    for (const Chunk* chunk : pass.chunks)
+        for (const Batch& batch : chunk->layout.batches)
+            if (is_see_through(batch.look, frame.material_of(batch.look).material) == see_through)
+                calls.push_back(
+                    {chunk, &batch,
+                     see_through ? ~calls.size() : ranks.try_emplace(batch.look.material, ranks.size()).first->second});
+    std::ranges::stable_sort(calls, {}, &Call::order);
+
+    const Look* look = nullptr;
+    const Program* in_use = nullptr;
+    const bool in_3d = frame.picture.view.is_3d();
+    for (const Call& call : calls) {
+        if (!look || *look != call.batch->look) {
+            look = &call.batch->look;
+            const GpuMaterial& material = frame.material_of(*look);
+            Program& shader = surface_program(frame, *look, material);
+            if (std::exchange(in_use, &shader) != &shader) {
+                set_placement(shader, frame, pass);
+                shader.set("image1", 1);
+                shader.set("image2", 2);
+                shader.set("image3", 3);
+                shader.set("grid_step", static_cast<float>(frame.picture.grid_step));
+                shader.set("selection_tint", glm::vec4(selection_color, 0.17f));
+                shader.set("veil", glm::vec4(paper, in_3d ? 0 : 0.55f));
+            }
+            set_look(shader, frame, *look, material);
+        }
+        glBindVertexArray(call.chunk->vertex_array.id());
+        draw_range(GL_TRIANGLES, call.batch->triangles);
+    }
+}
+
+void ViewRenderer::draw_edges(const Frame& frame, const Pass& pass, const glm::vec4& color, bool with_wires,
+                              float fade_distance) {
+    Program& shader = program("edge");
+    set_placement(shader, frame, pass);
+    shader.set("fade_distance", fade_distance);
+    for (const bool wires : {false, true}) {
+        if (wires && !with_wires) break;
+        shader.set("edge_color", color * glm::vec4(1, 1, 1, wires ? 0.45f : 1));
+        for (const Chunk* chunk : pass.chunks) {
+            if (fade_distance > 0 && distance_to(chunk->layout.bounds, frame.picture.view.eye()) > fade_distance)
+                continue;
+            glBindVertexArray(chunk->vertex_array.id());
+            draw_range(GL_LINES, wires ? chunk->layout.wires : chunk->layout.outlines);
+        }
+    }
+}
+
+void ViewRenderer::draw_selection(const Frame& frame, const Pass& objects, const Pass& faces) {
+    const bool in_3d = frame.picture.view.is_3d();
+    enable(GL_DEPTH_TEST, in_3d);
+    glDisable(GL_CULL_FACE);
+    glPolygonOffset(0, -6);
+    Program& shader = program("edge");
+    set_placement(shader, frame, faces);
+    shader.set("fade_distance", 0.0f);
+    shader.set("edge_color", glm::vec4(selection_color, 0.15f));
+    for (const Chunk* chunk : faces.chunks) {
+        glBindVertexArray(chunk->vertex_array.id());
+        draw_range(GL_TRIANGLES, {0, chunk->layout.outlines.first});
+    }
+    for (const Pass* pass : {&objects, &faces}) {
+        glDisable(GL_DEPTH_TEST);
+        if (in_3d) draw_edges(frame, *pass, {selection_color, 0.28f}, false);
+        enable(GL_DEPTH_TEST, in_3d);
+        draw_edges(frame, *pass, {selection_color, 1}, true);
+    }
+}
+
+void ViewRenderer::draw_backdrop(const Picture& picture) {
+    const View& view = picture.view;
+    Program& shader = program("backdrop", view.is_3d() ? "#define SKY\n" : "");
+    const Vec2 half = view.size / 2.0 / (view.is_3d() ? view.focal_length() : view.camera.zoom);
+    shader.use();
+    shader.set("origin", glm::vec3(view.origin()));
+    shader.set("forward", glm::vec3(view.forward()));
+    shader.set("half_width", glm::vec3(view.right() * half.x));
+    shader.set("half_height", glm::vec3(view.up() * half.y));
+    shader.set("across_color", axis_colors[view.is_3d() ? 0 : major_axis(view.right())]);
+    shader.set("along_color", axis_colors[view.is_3d() ? 2 : major_axis(view.up())]);
+    shader.set("paper", paper);
+    shader.set("grid_step", static_cast<float>(picture.grid_step));
+    glDisable(GL_CULL_FACE);
+    glPolygonOffset(0, 0);
+    glBindVertexArray(no_vertices_.id());
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void ViewRenderer::draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials,
+                        const MapHeader& header) {
+    const Frame frame{picture, materials, header};
+    const View& view = picture.view;
+    const std::vector<Plane> volume = view.volume();
+    constexpr uint8_t state = Chunks::hidden | Chunks::selected;
+    const bool shifted = picture.shift.by != Vec3(0);
+    Pass still{.mask = shifted && !picture.shift.copies ? state : Chunks::hidden};
+    Pass selected{.shift = picture.shift.by, .mask = state, .flags = Chunks::selected};
+    chunks.for_each([&](const Chunk& chunk) {
+        if (may_see(volume, chunk.layout.bounds)) still.chunks.push_back(&chunk);
+        if (chunk.has_selection && may_see(volume, chunk.layout.bounds.moved(selected.shift)))
+            selected.chunks.push_back(&chunk);
+    });
+    std::ranges::sort(still.chunks, {},
+                      [&](const Chunk* chunk) { return distance_to(chunk->layout.bounds, view.eye()); });
+    Pass faces;
+    if (!chunks.selected_faces().layout.batches.empty()) faces.chunks = {&chunks.selected_faces()};
+    const auto draw_all_surfaces = [&](bool see_through) {
+        if (!view.is_3d() && !picture.textured_2d) return;
+        draw_surfaces(frame, still, see_through);
+        if (shifted) draw_surfaces(frame, selected, see_through);
+    };
+
+    bind(flag_unit, chunks.flag_texture());
+    glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_BLEND);
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(GL_TRUE);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
+    draw_all_surfaces(false);
+    glDepthMask(GL_FALSE);
+    draw_backdrop(picture);
+
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    draw_all_surfaces(true);
+    if (!view.is_3d()) {
+        glDisable(GL_DEPTH_TEST);
+        draw_edges(frame, still, {0.72f, 0.76f, 0.84f, 0.42f}, true);
+    } else if (picture.edges) {
+        draw_edges(frame, still, {0.03f, 0.03f, 0.05f, 0.42f}, false, edge_fade_distance);
+    }
+    draw_selection(frame, selected, faces);
+
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glDepthMask(GL_TRUE);
+    glActiveTexture(GL_TEXTURE0);
+    glBindVertexArray(0);
+}
+
+}  // namespace trowel

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "editor/render/chunks.h"
+#include "editor/render/gpu_materials.h"
+#include "editor/tools/workspace.h"
+
+namespace trowel {
+
+/// Red, green and blue for X, Y and Z, here and in the interface.
+constexpr std::array<glm::vec3, 3> axis_colors = {{{0.95f, 0.42f, 0.42f}, {0.52f, 0.85f, 0.42f}, {0.42f, 0.64f, 1}}};
+constexpr glm::vec3 selection_color(1, 0.62f, 0.2f);
+
+/// Everything besides the map and its materials that decides what a view shows.
+struct Picture {
+    View view;
+    Shift shift;
+    double grid_step = 16;  ///< 0 hides the grid.
+    bool edges = true;      ///< In 3D.
+    bool textured_2d = true;
+
+    bool operator==(const Picture&) const = default;
+};
+
+/// Draws views into the framebuffer that is bound.
+class ViewRenderer {
+public:
+    void draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials, const MapHeader& header);
+
+private:
+    struct Frame;
+    /// The chunks to draw at one place, and which of their nodes.
+    struct Pass {
+        std::vector<const Chunk*> chunks;
+        Vec3 shift{0};
+        uint8_t mask = Chunks::hidden, flags = 0;
+    };
+
+    Program& program(const std::string& name, const std::string& defines = {});
+    Program& surface_program(const Frame& frame, const Look& look, const GpuMaterial& material);
+    void set_placement(Program& program, const Frame& frame, const Pass& pass);
+    void set_look(Program& program, const Frame& frame, const Look& look, const GpuMaterial& material);
+    void draw_surfaces(const Frame& frame, const Pass& pass, bool see_through);
+    void draw_edges(const Frame& frame, const Pass& pass, const glm::vec4& color, bool with_wires,
+                    float fade_distance = 0);
+    void draw_selection(const Frame& frame, const Pass& objects, const Pass& faces);
+    void draw_backdrop(const Picture& picture);
+
+    std::map<std::string, Program, std::less<>> programs_;
+    VertexArray no_vertices_;
+};
+
+}  // namespace trowel

@@ -1,0 +1,185 @@
+#include "editor/tools/default_tool.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "editor/tools/face_drag.h"
+#include "engine/commands/selecting.h"
+
+namespace trowel {
+namespace {
+
+constexpr size_t most_outlined_faces = 400;
+
+template <class T>
+std::vector<T> toggled(std::vector<T> items, const T& item) {
+    if (std::erase(items, item) == 0) items.push_back(item);
+    return items;
+}
+
+bool on_camera_wedge(const Pointer& pointer) {
+    const std::optional<Vec2> at = pointer.view.project(pointer.view.camera.position);
+    return !pointer.view.is_3d() && at && glm::distance(*at, pointer.at) < 10 * pointer.pixel;
+}
+
+void outline_face(Overlay& overlay, const Map& map, FaceRef ref, Ink ink) {
+    const Polygons& shape = *map.node(ref.node).polygons();
+    overlay.outline(shape.corners(shape.faces[ref.face]), ink);
+}
+
+void outline_object(Overlay& overlay, const Document& document, NodeRef object, const View& view) {
+    const auto* brush = document.map().node(object).as<Brush>();
+    if (!brush || brush->shape.faces.size() > most_outlined_faces)
+        return overlay.box(document.scene().bounds(std::array{object}), Ink::hover);
+    for (const Face& face : brush->shape.faces)
+        if (glm::dot(brush->shape.area_normal(face), view.eye() - brush->shape.corner(face, 0)) > 0)
+            overlay.outline(brush->shape.corners(face), Ink::hover);
+}
+
+Vec3 nearest_axis(const Vec3& v) {
+    return unit_axis(major_axis(v)) * std::copysign(1.0, v[major_axis(v)]);
+}
+
+}  // namespace
+
+std::unique_ptr<Drag> DefaultTool::start_drag(const Pointer& press) {
+    const bool has_objects = !workspace_.document->selection().objects.empty();
+    if (std::exchange(box_armed, false)) return start_box_selecting(workspace_, press);
+    if (on_camera_wedge(press)) return start_moving_camera(workspace_, press);
+    if (press.keys.shift && has_objects) {
+        if (const std::optional<FaceGrip> grip = find_face_grip(workspace_, press))
+            return start_dragging_face(workspace_, press, *grip);
+    } else if (press.keys.shift && press.keys.ctrl) {
+        return start_paint_selecting(workspace_, press, true);
+    }
+    if (const std::optional<Hit> hit = workspace_.selection_hit(press)) {
+        // With Ctrl, an unselected object in front is what the press meant.
+        const bool covered =
+            press.keys.ctrl && press.view.is_3d() && workspace_.pickable_hit(press).value_or(*hit).node != hit->node;
+        if (!covered) return start_moving(workspace_, press, hit->point, press.keys.ctrl);
+    }
+    if (press.keys.ctrl && workspace_.pickable_hit(press)) return start_paint_selecting(workspace_, press, false);
+    return has_objects || press.keys.ctrl ? start_box_selecting(workspace_, press) : start_drawing(workspace_, press);
+}
+
+void DefaultTool::click(const Pointer& pointer) {
+    Document& document = *workspace_.document;
+    const Selection& selection = document.selection();
+    const std::optional<Hit> hit = workspace_.pickable_hit(pointer);
+    if (pointer.keys.shift) return click_face(pointer, hit);
+    if (!hit) return document.select(pointer.keys.ctrl ? selection : selection.none());
+    const NodeRef object = object_of(document.map(), hit->node, selection.open_group);
+    document.select(selection.of_objects(pointer.keys.ctrl ? toggled(selection.objects, object) : std::vector{object}));
+}
+
+void DefaultTool::click_face(const Pointer& pointer, const std::optional<Hit>& hit) {
+    Document& document = *workspace_.document;
+    if (!hit || !hit->face) return;
+    const FaceRef face{hit->node, *hit->face};
+    document.select(document.selection().of_faces(pointer.keys.ctrl ? toggled(document.selection().faces, face)
+                                                                    : std::vector{face}));
+    if (document.selection().has(face))
+        document.options.material = document.map().node(face.node).polygons()->faces[face.face].material;
+}
+
+void DefaultTool::double_click_face(const Pointer& pointer, const Hit& hit) {
+    Document& document = *workspace_.document;
+    std::vector<FaceRef> faces = pointer.keys.alt
+                                     ? coplanar_surface(document.scene(), {hit.node, *hit.face}, document.editable())
+                                     : affected_faces(document.map(), {.objects = {hit.node}});
+    if (pointer.keys.ctrl) std::ranges::copy(document.selection().faces, std::back_inserter(faces));
+    document.select(document.selection().of_faces(std::move(faces)));
+}
+
+void DefaultTool::double_click(const Pointer& pointer) {
+    Document& document = *workspace_.document;
+    const Map& map = document.map();
+    const Selection& selection = document.selection();
+    const std::optional<Hit> hit = workspace_.pickable_hit(pointer);
+    if (pointer.keys.shift) return hit && hit->face ? double_click_face(pointer, *hit) : void();
+    if (!hit) return document.select({.open_group = group_around(map, selection.open_group)});
+    if (const NodeRef object = object_of(map, hit->node, selection.open_group); map.kind(object) == NodeKind::group)
+        return document.select({.open_group = object});
+    std::vector<NodeRef> brushes = entity_brushes(document, hit->node);
+    if (brushes.empty()) return;
+    if (pointer.keys.ctrl) std::ranges::copy(selection.objects, std::back_inserter(brushes));
+    document.select(selection.of_objects(std::move(brushes)));
+}
+
+void DefaultTool::drill(const Pointer& pointer, int steps) {
+    Document& document = *workspace_.document;
+    const Selection& selection = document.selection();
+    std::vector<NodeRef> stack;
+    for (const Hit& hit : workspace_.pickable_hits(pointer)) {
+        const NodeRef object = object_of(document.map(), hit.node, selection.open_group);
+        if (std::ranges::find(stack, object) == stack.end()) stack.push_back(object);
+    }
+    if (stack.empty()) return;
+    const auto current = std::ranges::find_if(stack, [&](NodeRef ref) { return selection.has(ref); });
+    const ptrdiff_t next =
+        current == stack.end() ? 0 : std::clamp<ptrdiff_t>(current - stack.begin() + steps, 0, std::ssize(stack) - 1);
+    document.select(selection.of_objects({stack[next]}));
+    workspace_.say(fmt::format("{} of {}", next + 1, stack.size()));
+}
+
+std::vector<Hint> DefaultTool::hover(const Pointer& pointer, Overlay& overlay) const {
+    const Document& document = *workspace_.document;
+    const Selection& selection = document.selection();
+    if (box_armed) return {{"Drag", "box select"}, {"Esc", "cancel"}};
+    if (on_camera_wedge(pointer)) return {{"Drag", "move the 3D camera"}};
+    const std::optional<Hit> hit = workspace_.pickable_hit(pointer);
+    if (pointer.keys.shift) {
+        if (const std::optional<FaceGrip> grip = find_face_grip(workspace_, pointer)) {
+            const std::vector<FaceRef> faces =
+                coincident_faces(document, grip->face, !pointer.keys.ctrl && !pointer.keys.alt);
+            for (const FaceRef& face : std::span(faces).first(std::min(faces.size(), most_outlined_faces)))
+                outline_face(overlay, document.map(), face, Ink::handle);
+            return {{"Drag", "resize"},
+                    {"Ctrl+drag", "extrude or split"},
+                    {"Ctrl+Alt+drag", "prism"},
+                    {"Alt+drag", "tilt sides"},
+                    {"Click", "select face"}};
+        }
+        if (hit && hit->face) outline_face(overlay, document.map(), {hit->node, *hit->face}, Ink::hover);
+        return {{"Click", "select face"},
+                {"Ctrl+click", "toggle face"},
+                {"Double-click", "all faces"},
+                {"Alt+double-click", "whole surface"}};
+    }
+    if (hit && !selection.covers(document.map(), hit->node))
+        outline_object(overlay, document, object_of(document.map(), hit->node, selection.open_group), pointer.view);
+    if (workspace_.selection_hit(pointer)) {
+        add_guides(overlay, workspace_);
+        return {{"Drag", "move"},
+                {"Alt+drag", "lift"},
+                {"Ctrl+drag", "duplicate"},
+                {"Shift+drag", "resize"},
+                {"Ctrl+wheel", "drill"}};
+    }
+    if (pointer.keys.ctrl)
+        return {{"Click", "toggle"}, {"Drag", hit ? "paint select" : "box select"}, {"Wheel", "drill"}};
+    const Hint camera = pointer.view.is_3d() ? Hint{"Right-drag, WASD", "look, fly"} : Hint{"Right-drag", "pan"};
+    if (!selection.objects.empty()) return {{"Click", "select"}, {"Drag", "box select"}, {"Esc", "deselect"}, camera};
+    overlay.dots.push_back({snapped(drawing_start(workspace_, pointer), workspace_.snap_step(pointer)), Ink::handle});
+    return {{"Drag", "draw a box"}, {"Click", "select"}, {"Shift+click", "select face"}, camera};
+}
+
+Vec3 placement_under(const Workspace& workspace, const Pointer& pointer, const Box& bounds) {
+    Vec3 by = snapped(drawing_start(workspace, pointer) - bounds.center(), workspace.snap_step(pointer));
+    if (!pointer.view.is_3d()) return by * (Vec3(1) - glm::abs(pointer.view.forward()));
+    const std::optional<Hit> hit = workspace.visible_hit(pointer);
+    const Vec3 normal = hit ? hit->normal : unit_axis(up_axis);
+    const int axis = major_axis(normal);
+    by[axis] = tidy(drawing_start(workspace, pointer))[axis] - (normal[axis] > 0 ? bounds.min : bounds.max)[axis];
+    if (!hit || std::abs(normal[axis]) < 0.9999) by[axis] = snapped(by[axis], workspace.snap_step(pointer));
+    return by;
+}
+
+Vec3 nudge_direction(const View& view, const Vec3& key) {
+    if (!view.is_3d()) return view.right() * key.x + view.up() * key.y - view.forward() * key.z;
+    const Vec3 right = nearest_axis(view.right()), up = unit_axis(up_axis);
+    return right * key.x + glm::cross(up, right) * key.y + up * key.z;
+}
+
+}  // namespace trowel

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "editor/tools/overlay.h"
+
+namespace trowel {
+
+/// A gesture and what it does, for the status bar.
+struct Hint {
+    std::string gesture, effect;
+};
+
+/// One drag of the left button. Each update works from the map as it was at the press and shows its result as the
+/// document's preview, so errors never add up and cancelling only has to drop the preview.
+class Drag {
+public:
+    explicit Drag(Workspace& workspace)
+        : workspace_(workspace),
+          document_(*workspace.document),
+          map_(document_.map()),
+          selection_(document_.selection()) {}
+    Drag(const Drag&) = delete;
+    /// Cancels, unless it has been finished.
+    virtual ~Drag();
+
+    virtual void update(const Pointer& pointer) = 0;
+    /// Commits what is shown, as one undo step.
+    virtual void finish();
+    virtual void draw(Overlay&) const {}
+    virtual std::vector<Hint> hints() const { return {}; }
+    /// Why the drag is holding short of the pointer, if it is.
+    const std::string& refusal() const { return refusal_; }
+
+protected:
+    void show(Step step);
+
+    Workspace& workspace_;
+    Document& document_;
+    const Map map_;
+    const Selection selection_;
+    std::string refusal_;
+
+private:
+    Step shown_;
+};
+
+/// Turns pointer movement into a snapped offset: over the ground or a 2D view's plane, vertically, or along a locked
+/// axis. When the constraint changes it carries on from where it is, with no jump.
+class Slider {
+public:
+    Slider(const Pointer& press, const Vec3& grabbed) : grabbed_(grabbed), last_(press) {}
+
+    /// Unsnapped. A pointer past the horizon changes nothing.
+    Vec3 follow(const Pointer& pointer, bool vertical);
+
+private:
+    std::optional<Vec3> point_under(const Pointer& pointer) const;
+
+    Vec3 grabbed_;
+    Pointer last_;
+    std::optional<int> axis_;
+    Vec3 base_{0}, offset_{0};
+    std::optional<Vec3> anchor_;
+};
+
+// The drags of the default tool.
+std::unique_ptr<Drag> start_drawing(Workspace& workspace, const Pointer& press);
+std::unique_ptr<Drag> start_moving(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies);
+std::unique_ptr<Drag> start_box_selecting(Workspace& workspace, const Pointer& press);
+std::unique_ptr<Drag> start_paint_selecting(Workspace& workspace, const Pointer& press, bool faces);
+std::unique_ptr<Drag> start_moving_camera(Workspace& workspace, const Pointer& press);
+
+/// Where a box drawn from here would start.
+Vec3 drawing_start(const Workspace& workspace, const Pointer& pointer);
+
+}  // namespace trowel

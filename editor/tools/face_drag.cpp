@@ -1,0 +1,273 @@
+#include "editor/tools/face_drag.h"
+
+#include <algorithm>
+
+#include "engine/commands/objects.h"
+#include "engine/geometry/brush.h"
+#include "engine/geometry/face_moves.h"
+#include "engine/map/edit_builder.h"
+
+namespace trowel {
+namespace {
+
+constexpr double silhouette_reach = 36;
+
+const Polygons& shape_of(const Map& map, NodeRef ref) {
+    return *map.node(ref).polygons();
+}
+
+/// The selected brushes whose bounds `wanted` accepts.
+template <class Wanted>
+std::vector<NodeRef> selected_brushes(const Document& document, const Wanted& wanted) {
+    std::vector<NodeRef> brushes;
+    if (document.selection().objects.empty()) return brushes;
+    document.scene().index().search(wanted, [&](NodeRef ref) {
+        if (document.map().kind(ref) == NodeKind::brush && document.selection().covers(document.map(), ref) &&
+            is_editable(document.map(), ref, root))
+            brushes.push_back(ref);
+    });
+    std::ranges::sort(brushes);
+    return brushes;
+}
+
+bool faces_viewer(const Polygons& shape, const Face& face, const View& view) {
+    const std::optional<Plane> plane = shape.plane(face);
+    return plane && (view.is_3d() ? plane->distance(view.eye()) : -glm::dot(plane->normal, view.forward())) > 1e-6;
+}
+
+/// Tests the brush's own faces, which under a displacement are not the ones that are drawn.
+std::optional<FaceGrip> face_under(const Polygons& shape, NodeRef ref, const Pointer& pointer) {
+    const std::vector<Plane> planes = planes_of(shape);
+    for (uint32_t index = 0; index < shape.faces.size(); ++index) {
+        if (!faces_viewer(shape, shape.faces[index], pointer.view)) continue;
+        const std::optional<Vec3> point = pointer.ray().hit(*shape.plane(shape.faces[index]));
+        if (point &&
+            std::ranges::all_of(planes, [&](const Plane& p) { return p.distance(*point) < flatness_tolerance; }))
+            return FaceGrip{{ref, index}, *point};
+    }
+    return std::nullopt;
+}
+
+/// Takes the hidden face along any silhouette edge that is fewer than `nearest` pixels from the pointer.
+void try_silhouette(const Polygons& shape, NodeRef ref, const Pointer& pointer, double& nearest,
+                    std::optional<FaceGrip>& grip) {
+    std::vector<std::pair<uint32_t, uint32_t>> front_edges;
+    for (const Face& face : shape.faces) {
+        if (!faces_viewer(shape, face, pointer.view)) continue;
+        const std::span<const uint32_t> ring = shape.indices_of(face);
+        for (size_t k = 0; k < ring.size(); ++k) front_edges.emplace_back(ring[k], ring[(k + 1) % ring.size()]);
+    }
+    for (uint32_t index = 0; index < shape.faces.size(); ++index) {
+        if (faces_viewer(shape, shape.faces[index], pointer.view) || !shape.plane(shape.faces[index])) continue;
+        const std::span<const uint32_t> ring = shape.indices_of(shape.faces[index]);
+        for (size_t k = 0; k < ring.size(); ++k) {
+            const std::pair edge(ring[(k + 1) % ring.size()], ring[k]);
+            if (std::ranges::find(front_edges, edge) == front_edges.end()) continue;
+            const Vec3 &from = shape.vertices[edge.first], &to = shape.vertices[edge.second];
+            const Ray along{from, glm::normalize(to - from)};
+            const Vec3 point =
+                along.at(std::clamp(along.closest_to(pointer.ray()).value_or(0), 0.0, glm::distance(from, to)));
+            const std::optional<Vec2> seen = pointer.view.project(point);
+            if (!seen || glm::distance(*seen, pointer.at) >= nearest) continue;
+            nearest = glm::distance(*seen, pointer.at);
+            grip = {{ref, index}, point};
+        }
+    }
+}
+
+enum class FaceMove { resize, extrude, prism, carry };
+
+class FaceDrag : public Drag {
+public:
+    FaceDrag(Workspace& workspace, const Pointer& press, const FaceGrip& grip, FaceMove move)
+        : Drag(workspace),
+          move_(move),
+          press_(press),
+          faces_(coincident_faces(document_, grip.face, move == FaceMove::resize)),
+          rail_{grip.point, plane_of(grip.face).normal},
+          slider_(press, grip.point) {}
+
+    void update(const Pointer& pointer) override {
+        const double step = workspace_.snap_step(pointer);
+        const bool free = move_ == FaceMove::carry && !pointer.view.is_3d();
+        const Vec3 wish = free ? slider_.follow(pointer, false) : rail_.direction * pulled(pointer);
+        const auto stop_at = [&](double share) {
+            return free ? snapped(wish * share, step)
+                        : rail_.direction * nearest_stop(glm::dot(wish, rail_.direction) * share, step);
+        };
+        if (std::exchange(wanted_, stop_at(1)) == stop_at(1)) return;
+        by_ = wanted_;
+        Result<Step> result = step_for(by_);
+        refusal_ = result ? "" : result.error().message;
+        if (!result) {
+            // Halving back from the pointer finds the last stop that works, however far one frame jumped.
+            result = Step();
+            by_ = Vec3(0);
+            for (double works = 0, fails = 1; (fails - works) * glm::length(wish) > step / 64;) {
+                const double share = (works + fails) / 2;
+                Result<Step> attempt = step_for(stop_at(share));
+                (attempt ? works : fails) = share;
+                if (!attempt) continue;
+                result = std::move(attempt);
+                by_ = stop_at(share);
+            }
+        }
+        show(std::move(*result));
+    }
+
+    void draw(Overlay& overlay) const override {
+        const Ink ink = refusal_.empty() ? Ink::handle : Ink::refused;
+        const Plane moved = Plane::through(rail_.origin + by_, rail_.direction);
+        for (const NodeRef ref : touched_) {
+            if (!document_.map().contains(ref)) continue;
+            const Polygons& shape = shape_of(document_.map(), ref);
+            for (const Face& face : shape.faces)
+                if (const auto plane = shape.plane(face); plane && plane->coincides(moved))
+                    overlay.outline(shape.corners(face), ink);
+        }
+        overlay.lines.push_back({rail_.origin, rail_.origin + by_, ink});
+        overlay.dots.push_back({rail_.origin, ink});
+        const double outward = glm::dot(by_, rail_.direction);
+        overlay.labels.push_back(
+            {rail_.origin + by_, (outward < 0 ? "-" : "+") + workspace_.length_text(glm::length(by_)), ink});
+    }
+
+    std::vector<Hint> hints() const override { return {{"[ ]", "grid"}, {"Space", "no snap"}, {"Esc", "cancel"}}; }
+
+private:
+    Plane plane_of(FaceRef ref) const {
+        return *shape_of(map_, ref.node).plane(shape_of(map_, ref.node).faces[ref.face]);
+    }
+
+    double pulled(const Pointer& pointer) {
+        // Seen head on, the normal is a dot on the screen, so dragging down pulls the face closer.
+        if (std::abs(glm::dot(press_.ray().direction, rail_.direction)) > 0.98)
+            return (pointer.at.y - press_.at.y) * press_.view.units_per_pixel(rail_.origin);
+        const std::optional<double> start = rail_.closest_to(press_.ray()), now = rail_.closest_to(pointer.ray());
+        if (start && now && pointer.view.project(rail_.at(*now))) pulled_ = *now - *start;
+        return pulled_;
+    }
+
+    /// A multiple of the grid, or a distance at which a corner of the face meets a grid plane.
+    double nearest_stop(double distance, double step) const {
+        const Polygons& shape = shape_of(map_, faces_[0].node);
+        const std::span<const uint32_t> ring = shape.indices_of(shape.faces[faces_[0].face]);
+        const auto on_face = [&](uint32_t index) { return std::ranges::find(ring, index) != ring.end(); };
+        const bool slides = move_ == FaceMove::resize || move_ == FaceMove::extrude;
+        double best = snapped(distance, step);
+        for (const Face& face : shape.faces) {
+            uint32_t from = shape.indices_of(face).back();
+            for (const uint32_t to : shape.indices_of(face)) {
+                const Vec3 &corner = shape.vertices[to], edge = corner - shape.vertices[from];
+                const bool leaves_face = on_face(to) && !on_face(from);
+                from = to;
+                if (!leaves_face || glm::dot(edge, rail_.direction) < weld_tolerance) continue;
+                const Vec3 velocity = slides ? edge / glm::dot(edge, rail_.direction) : rail_.direction;
+                for (int axis = 0; axis < 3; ++axis) {
+                    if (std::abs(velocity[axis]) < 1e-6) continue;
+                    const double stop =
+                        (snapped(corner[axis] + velocity[axis] * distance, step) - corner[axis]) / velocity[axis];
+                    if (std::abs(stop - distance) < std::abs(best - distance) - 1e-9) best = stop;
+                }
+            }
+        }
+        return std::abs(best) < weld_tolerance ? 0 : best;
+    }
+
+    Result<Step> step_for(const Vec3& by) {
+        if (Status fits = check_within_world({rail_.origin + by, rail_.origin + by}); !fits) return fits.error();
+        EditBuilder builder(map_);
+        std::vector<NodeRef> added;
+        touched_.clear();
+        for (const FaceRef& ref : faces_) {
+            touched_.push_back(ref.node);
+            if (by == Vec3(0)) continue;
+            const Polygons& shape = shape_of(map_, ref.node);
+            const double distance = glm::dot(by, plane_of(ref).normal);
+            if (move_ == FaceMove::extrude || move_ == FaceMove::prism) {
+                Result<Polygons> piece =
+                    (move_ == FaceMove::prism ? prism_on_face : slice_at_face)(shape, ref.face, distance);
+                if (!piece) return piece.error();
+                added.push_back(builder.add({.content = Brush{std::move(*piece)}}, map_.parent(ref.node)));
+                if (distance > 0) continue;
+            }
+            Result<Polygons> changed = move_ == FaceMove::carry
+                                           ? carry_face(shape, ref.face, by, document_.options.alignment)
+                                           : push_face(shape, ref.face, distance);
+            if (!changed) return changed.error();
+            Node node = map_.node(ref.node);
+            *node.polygons() = std::move(*changed);
+            builder.replace(ref.node, std::move(node));
+        }
+        if (added.empty()) return Step{"Resize", builder.finish()};
+
+        // New brushes become the selection, but one in a closed group is selected through the group.
+        const bool splits = glm::dot(by, rail_.direction) < 0;
+        std::vector<NodeRef> objects = splits ? selection_.objects : std::vector<NodeRef>();
+        for (size_t k = 0; k < added.size(); ++k) {
+            const NodeRef object = object_of(map_, faces_[k].node, selection_.open_group);
+            objects.push_back(object == faces_[k].node ? added[k] : object);
+            touched_.push_back(added[k]);
+        }
+        return Step{splits ? "Split" : "Extrude", builder.finish(), selection_.of_objects(std::move(objects))};
+    }
+
+    FaceMove move_;
+    Pointer press_;
+    std::vector<FaceRef> faces_;
+    Ray rail_;
+    Slider slider_;
+    std::vector<NodeRef> touched_;
+    double pulled_ = 0;
+    Vec3 wanted_{infinity}, by_{0};
+};
+
+}  // namespace
+
+std::optional<FaceGrip> find_face_grip(const Workspace& workspace, const Pointer& pointer) {
+    const Map& map = workspace.document->map();
+    const double reach = silhouette_reach * pointer.pixel;
+    const std::vector<Plane> around = pointer.view.volume(pointer.at - reach, pointer.at + reach);
+    const std::vector<NodeRef> brushes =
+        selected_brushes(*workspace.document, [&](const Box& box) { return may_see(around, box); });
+
+    std::optional<FaceGrip> grip;
+    const auto depth = [&](const FaceGrip& of) { return glm::distance(of.point, pointer.ray().origin); };
+    for (const NodeRef ref : brushes)
+        if (const auto under = face_under(shape_of(map, ref), ref, pointer);
+            under && (!grip || depth(*under) < depth(*grip)))
+            grip = under;
+    if (grip && pointer.view.is_3d()) return grip;
+    double nearest = std::exchange(grip, std::nullopt) ? infinity : reach;
+    for (const NodeRef ref : brushes) try_silhouette(shape_of(map, ref), ref, pointer, nearest, grip);
+    return grip;
+}
+
+std::vector<FaceRef> coincident_faces(const Document& document, FaceRef gripped, bool opposed_too) {
+    const Map& map = document.map();
+    const Plane plane = *shape_of(map, gripped.node).plane(shape_of(map, gripped.node).faces[gripped.face]);
+    const auto crosses = [&](const Box& box) {
+        const Box reach = box.grown(flatness_tolerance);
+        return !reach.in_front_of(plane) && !reach.in_front_of(plane.flipped());
+    };
+    std::vector<FaceRef> faces = {gripped};
+    for (const NodeRef ref : selected_brushes(document, crosses)) {
+        const Polygons& shape = shape_of(map, ref);
+        const auto found = std::ranges::find_if(shape.faces, [&](const Face& face) {
+            const std::optional<Plane> own = shape.plane(face);
+            return own && (own->coincides(plane) || (opposed_too && own->coincides(plane.flipped())));
+        });
+        if (ref != gripped.node && found != shape.faces.end())
+            faces.push_back({ref, static_cast<uint32_t>(found - shape.faces.begin())});
+    }
+    return faces;
+}
+
+std::unique_ptr<Drag> start_dragging_face(Workspace& workspace, const Pointer& press, const FaceGrip& grip) {
+    const Modifiers& keys = press.keys;
+    const FaceMove move =
+        keys.ctrl ? (keys.alt ? FaceMove::prism : FaceMove::extrude) : (keys.alt ? FaceMove::carry : FaceMove::resize);
+    return std::make_unique<FaceDrag>(workspace, press, grip, move);
+}
+
+}  // namespace trowel

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include "editor/tools/drag.h"
+#include "engine/commands/objects.h"
+
+namespace trowel {
+namespace {
+
+/// Above this many faces the move is drawn with a shift, and made only once, on release.
+constexpr size_t most_parts_moved_live = 8000;
+
+class MoveDrag : public Drag {
+public:
+    MoveDrag(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies)
+        : Drag(workspace),
+          grabbed_(grabbed),
+          bounds_(document_.selection_bounds()),
+          copies_(copies),
+          slider_(press, grabbed) {
+        size_t parts = 0;
+        for (const NodeRef object : selection_.objects) {
+            map_.for_each_within(object, [&](NodeRef ref) {
+                if (parts > most_parts_moved_live) return;
+                document_.scene().for_each_piece(ref, [&](const NodePtr& piece) {
+                    parts += size_t{part_count(*piece)} * (piece->kind() == NodeKind::terrain ? 256 : 1);
+                });
+            });
+        }
+        live_ = parts <= most_parts_moved_live;
+    }
+
+    void update(const Pointer& pointer) override {
+        Vec3 by = slider_.follow(pointer, pointer.keys.alt);
+        if (pointer.keys.shift) by *= unit_axis(major_axis(by));
+        by = snapped(by, workspace_.snap_step(pointer));
+        const Status fits = check_within_world(bounds_.moved(by));
+        refusal_ = fits ? "" : fits.error().message;
+        if (!fits || std::exchange(by_, by) == by) return;
+        if (live_) return show(step());
+        workspace_.shift = {by_, copies_};
+    }
+
+    void finish() override { live_ ? Drag::finish() : document_.commit(step()); }
+
+    void draw(Overlay& overlay) const override {
+        Vec3 from = grabbed_;
+        std::string text;
+        for (const int axis : {0, 2, 1}) {
+            if (by_[axis] == 0) continue;
+            overlay.lines.push_back({from, from + by_ * unit_axis(axis), axis_ink(axis)});
+            from = overlay.lines.back().to;
+            text += fmt::format("{}{} {}", text.empty() ? "" : "   ", "XYZ"[axis], workspace_.length_text(by_[axis]));
+        }
+        overlay.dots.push_back({grabbed_, Ink::handle});
+        if (!text.empty()) overlay.labels.push_back({from, text, Ink::handle});
+        if (!refusal_.empty()) overlay.box(bounds_.moved(by_), Ink::refused);
+    }
+
+    std::vector<Hint> hints() const override {
+        return {{"Alt", "vertically"},
+                {"Shift", "one axis"},
+                {"X Y Z", "lock axis"},
+                {"Space", "no snap"},
+                {"Esc", "cancel"}};
+    }
+
+private:
+    Step step() const {
+        if (by_ == Vec3(0)) return {};
+        return (copies_ ? duplicate_step : move_step)(map_, selection_, by_, document_.options.alignment);
+    }
+
+    Vec3 grabbed_;
+    Box bounds_;
+    bool copies_;
+    bool live_ = true;
+    Slider slider_;
+    Vec3 by_{0};
+};
+
+}  // namespace
+
+std::unique_ptr<Drag> start_moving(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies) {
+    return std::make_unique<MoveDrag>(workspace, press, grabbed, copies);
+}
+
+}  // namespace trowel

@@ -1,0 +1,122 @@
+#include "editor/tools/overlay.h"
+
+#include <algorithm>
+
+namespace trowel {
+namespace {
+
+constexpr double guide_length = 512;
+constexpr double label_distance = 1400;
+constexpr size_t most_labels = 80;
+
+Box shown_selection(const Workspace& workspace) {
+    const Document& document = *workspace.document;
+    return document.selection().objects.empty() ? Box() : document.selection_bounds().moved(workspace.shift.by);
+}
+
+}  // namespace
+
+void Overlay::outline(std::span<const Vec3> corners, Ink ink) {
+    for (size_t k = 0; k < corners.size(); ++k) lines.push_back({corners[k], corners[(k + 1) % corners.size()], ink});
+}
+
+void Overlay::box(const Box& box, Ink ink) {
+    for (int corner = 0; corner < 8 && !box.empty(); ++corner)
+        for (const int bit : {1, 2, 4})
+            if (!(corner & bit)) lines.push_back({box.corner(corner), box.corner(corner | bit), ink});
+}
+
+void add_dimensions(Overlay& overlay, const Workspace& workspace, const View& view) {
+    const Box box = shown_selection(workspace);
+    if (box.empty()) return;
+    if (workspace.document->selection().objects.size() > 1) overlay.box(box, Ink::guide);
+    for (int axis = 0; axis < 3; ++axis) {
+        // Of the four edges along this axis, the one lowest on screen, or for an upright one the rightmost.
+        std::optional<Vec3> best;
+        double best_score = -infinity;
+        for (int corner = 0; corner < 8; ++corner) {
+            if (corner >> axis & 1) continue;
+            const auto edge = view.project(box.corner(corner), box.corner(corner | 1 << axis));
+            if (!edge || glm::distance((*edge)[0], (*edge)[1]) < 12) continue;
+            const Vec3 middle = (box.corner(corner) + box.corner(corner | 1 << axis)) / 2.0;
+            const std::optional<Vec2> at = view.project(middle);
+            if (!at || glm::clamp(*at, Vec2(0), view.size) != *at) continue;
+            const bool upright = axis == (view.is_3d() ? up_axis : major_axis(view.up()));
+            if (const double score = upright ? at->x : at->y; score > best_score) {
+                best_score = score;
+                best = middle;
+            }
+        }
+        if (best) overlay.labels.push_back({*best, workspace.length_text(box.size()[axis]), axis_ink(axis)});
+    }
+}
+
+void add_guides(Overlay& overlay, const Workspace& workspace) {
+    const Box box = shown_selection(workspace);
+    Document& document = *workspace.document;
+    const NodeFilter others = [&](NodeRef ref) {
+        return is_visible(document.map(), ref) && !document.selection().covers(document.map(), ref);
+    };
+    for (int corner = 0; corner < 8 && !box.empty(); ++corner) {
+        for (int axis = 0; axis < 3; ++axis) {
+            const Ray ray{box.corner(corner), unit_axis(axis) * (corner >> axis & 1 ? 1.0 : -1.0)};
+            const std::optional<Hit> hit = document.picker().nearest(ray, others);
+            const bool meets = hit && hit->distance <= guide_length;
+            overlay.lines.push_back({ray.origin, meets ? hit->point : ray.at(guide_length), Ink::guide});
+            if (meets && hit->distance > weld_tolerance) overlay.dots.push_back({hit->point, Ink::handle});
+        }
+    }
+}
+
+void add_entity_labels(Overlay& overlay, const Workspace& workspace, const View& view) {
+    if (!view.is_3d() && view.camera.zoom < 0.25) return;
+    Document& document = *workspace.document;
+    const Map& map = document.map();
+    const std::vector<Plane> volume = view.volume();
+    const Box reach = Box{view.eye(), view.eye()}.grown(view.is_3d() ? label_distance : infinity);
+    std::vector<std::pair<double, NodeRef>> found;
+    document.scene().index().search(
+        [&](const Box& box) { return box.touches(reach) && may_see(volume, box); },
+        [&](NodeRef ref) {
+            const NodeKind kind = map.kind(ref);
+            const bool is_marker =
+                kind == NodeKind::entity || kind == NodeKind::scatter ||
+                (kind == NodeKind::instance && document.scene().expansion(ref)->content.node_count() == 0);
+            if (is_marker && is_visible(map, ref))
+                found.emplace_back(glm::distance(document.scene().own_bounds(ref).center(), view.origin()), ref);
+        });
+    std::ranges::sort(found);
+    found.resize(std::min(found.size(), most_labels));
+    for (const auto& entry : found) {
+        const NodeRef ref = entry.second;
+        const Box box = document.scene().own_bounds(ref).moved(
+            document.selection().covers(map, ref) && !workspace.shift.copies ? workspace.shift.by : Vec3(0));
+        if (view.is_3d()) {
+            const auto wall =
+                document.picker().nearest({view.eye(), glm::normalize(box.center() - view.eye())},
+                                          [&](NodeRef other) { return other != ref && is_visible(map, other); });
+            if (wall && wall->distance < entry.first - glm::length(box.size()) / 2) continue;
+        }
+        const Vec3 upward = view.is_3d() ? unit_axis(up_axis) : view.up();
+        overlay.labels.push_back({box.center() + upward * box.size() / 2.0, display_name(map.node(ref)), Ink::name});
+        const auto* entity = map.node(ref).as<Entity>();
+        if (!entity || effective_angles(*entity) == Vec3(0)) continue;
+        const Vec3 facing = -rotation_from_angles(effective_angles(*entity))[2];
+        overlay.lines.push_back({box.center(), box.center() + facing * (box.size().x / 2 + 16), Ink::hover});
+    }
+}
+
+void add_camera_wedge(Overlay& overlay, const View& view, double pixel) {
+    const Camera& camera = view.camera;
+    const bool from_above = view.kind == ViewKind::top;
+    Vec3 ahead = camera.forward() - view.forward() * glm::dot(camera.forward(), view.forward());
+    if (from_above) ahead = glm::normalize(ahead);
+    const Vec3 aside = glm::cross(ahead, view.forward()) * (from_above ? 0.7 : 0.5);
+    const double reach = 30 * pixel / camera.zoom;
+    overlay.outline(std::array{camera.position, camera.position + (ahead + aside) * reach,
+                               camera.position + (ahead - aside) * reach},
+                    Ink::hover);
+    overlay.dots.push_back({camera.position, Ink::hover});
+}
+
+}  // namespace trowel

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "editor/tools/workspace.h"
+
+namespace trowel {
+
+/// What a shape means. The interface gives each its colour and weight.
+enum class Ink { hover, handle, guide, refused, x, y, z, name };
+
+/// Shapes that tools draw on top of the views. They are in the world, so every pane shows them.
+struct Overlay {
+    struct Line {
+        Vec3 from, to;
+        Ink ink;
+    };
+    struct Dot {
+        Vec3 at;
+        Ink ink;
+    };
+    struct Label {
+        Vec3 at;
+        std::string text;
+        Ink ink;
+    };
+    struct Marquee {
+        ViewKind view;
+        Vec2 from, to;
+    };
+
+    std::vector<Line> lines;
+    std::vector<Dot> dots;
+    std::vector<Label> labels;
+    std::optional<Marquee> marquee;
+
+    void outline(std::span<const Vec3> corners, Ink ink);
+    void box(const Box& box, Ink ink);
+};
+
+inline Ink axis_ink(int axis) {
+    return std::array{Ink::x, Ink::y, Ink::z}[axis];
+}
+
+/// Writes the selection's size on the edges of its bounds that `view` shows best.
+void add_dimensions(Overlay& overlay, const Workspace& workspace, const View& view);
+
+/// Extends the edges of the selection's bounds, with a dot where each meets other geometry.
+void add_guides(Overlay& overlay, const Workspace& workspace);
+
+/// Names the nearer point entities that `view` shows, with a line the way that each faces.
+void add_entity_labels(Overlay& overlay, const Workspace& workspace, const View& view);
+
+/// The 3D camera as a 2D view shows it.
+void add_camera_wedge(Overlay& overlay, const View& view, double pixel);
+
+}  // namespace trowel

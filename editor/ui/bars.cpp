@@ -1,0 +1,177 @@
+#include "editor/ui/bars.h"
+
+#include <fmt/format.h>
+#include <imgui_internal.h>
+
+#include <algorithm>
+
+#include "editor/ui/widgets.h"
+#include "engine/core/text.h"
+
+namespace trowel {
+namespace {
+
+void draw_menu(Editor& editor, const std::string& path, const std::function<void()>& recent_files) {
+    std::vector<std::string> submenus;
+    for (const Command& command : editor.commands.all()) {
+        if (command.menu == path) {
+            if (command.starts_section) ImGui::Separator();
+            command_item(editor, command.id);
+            if (command.id != "file.open" || !ImGui::BeginMenu("Open Recent", !editor.settings.recent.empty()))
+                continue;
+            recent_files();
+            ImGui::EndMenu();
+        } else if (command.menu.starts_with(path + "/") && std::ranges::count(submenus, command.menu) == 0) {
+            submenus.push_back(command.menu);
+            if (!ImGui::BeginMenu(command.menu.c_str() + path.size() + 1)) continue;
+            draw_menu(editor, command.menu, recent_files);
+            ImGui::EndMenu();
+        }
+    }
+}
+
+void toolbar_gap() {
+    ImGui::SameLine(0, px(8));
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    ImGui::GetWindowDrawList()->AddRectFilled(at + ImVec2(0, px(4)), at + ImVec2(1, ImGui::GetFrameHeight() - px(4)),
+                                              theme::hovered);
+    ImGui::SetCursorScreenPos(at + ImVec2(px(9), 0));
+}
+
+/// A row of buttons, close together.
+void command_buttons(Editor& editor, std::initializer_list<std::pair<const char*, const char*>> buttons) {
+    for (const auto& button : buttons) {
+        if (&button != buttons.begin()) ImGui::SameLine(0, px(2));
+        command_button(editor, button.first, button.second);
+    }
+}
+
+void draw_grid_step(Editor& editor) {
+    command_button(editor, "grid.finer", icon::minus);
+    ImGui::SameLine(0, px(2));
+    const Document& document = editor.document();
+    const NumberChange change =
+        number_field("grid", document.options.grid, px(58), 1, document.project().settings.units_per_meter);
+    tooltip("Grid step. Click to type any step, such as 12 or 0.5m.", "Ctrl+Alt+wheel");
+    if (change.kind == NumberChange::typed) editor.invoke("grid.set", {{"step", change.value}});
+    if (change.kind == NumberChange::scrubbed) editor.invoke(change.value > 0 ? "grid.coarser" : "grid.finer");
+    ImGui::SameLine(0, px(2));
+    command_button(editor, "grid.coarser", icon::plus);
+}
+
+}  // namespace
+
+std::string menu_label(const Editor& editor, const Command& command) {
+    if (command.needs == Needs::undo) return fmt::format("Undo {}", editor.document().undo_label());
+    if (command.needs == Needs::redo) return fmt::format("Redo {}", editor.document().redo_label());
+    return command.params.empty() ? command.label : command.label + "…";
+}
+
+void command_item(Editor& editor, std::string_view id) {
+    const Command& command = *editor.commands.find(id);
+    const Document& document = editor.document();
+    if (ImGui::MenuItem(menu_label(editor, command).c_str(), std::string(editor.key_of(command)).c_str(),
+                        command.checked && command.checked(document),
+                        static_cast<bool>(precondition(command, document))))
+        editor.invoke(command.id);
+}
+
+void command_button(Editor& editor, std::string_view id, const char* glyph) {
+    const Command& command = *editor.commands.find(id);
+    ImGui::PushID(command.id.c_str());
+    ImGui::BeginDisabled(!precondition(command, editor.document()));
+    if (icon_button(glyph, command.checked && command.checked(editor.document()))) editor.invoke(command.id);
+    ImGui::EndDisabled();
+    tooltip(menu_label(editor, command), editor.key_of(command));
+    ImGui::PopID();
+}
+
+void draw_menu_bar(Editor& editor, const std::function<void()>& recent_files) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
+    const bool open = ImGui::BeginMainMenuBar();
+    ImGui::PopStyleVar();
+    if (!open) return;
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(14), px(8)});
+    for (const char* menu : {"File", "Edit", "Select", "Object", "Material", "Grid", "View", "Help"}) {
+        if (!ImGui::BeginMenu(menu)) continue;
+        draw_menu(editor, menu, recent_files);
+        ImGui::EndMenu();
+    }
+    ImGui::PopStyleVar();
+    const Document& document = editor.document();
+    const std::string name = document.file().empty() ? "Untitled" : document.file().filename().string();
+    ImGui::SetCursorPosX(
+        std::max(ImGui::GetCursorPosX() + px(16), (ImGui::GetWindowWidth() - ImGui::CalcTextSize(name.c_str()).x) / 2));
+    label(name, theme::muted);
+    if (!document.file().empty()) tooltip(document.file().string());
+    if (document.modified()) label("• unsaved", theme::accent);
+    ImGui::EndMainMenuBar();
+}
+
+void draw_toolbar(Editor& editor) {
+    command_buttons(editor, {{"file.new", icon::new_file}, {"file.open", icon::open}, {"file.save", icon::save}});
+    toolbar_gap();
+    command_buttons(editor, {{"undo", icon::undo}, {"redo", icon::redo}});
+    toolbar_gap();
+    command_buttons(editor, {{"grid.show", icon::grid}, {"grid.snap", icon::snap}});
+    ImGui::SameLine(0, px(6));
+    draw_grid_step(editor);
+    toolbar_gap();
+    command_buttons(editor, {{"uv.alignment_lock", icon::texture}});
+    toolbar_gap();
+    command_buttons(editor, {{"view.panes1", icon::one_pane},
+                             {"view.panes2", icon::two_panes},
+                             {"view.panes3", icon::three_panes},
+                             {"view.panes4", icon::four_panes},
+                             {"view.focus", icon::focus}});
+
+    const std::string search =
+        fmt::format("{}  Commands    {}", icon::search, editor.key_of(*editor.commands.find("palette")));
+    const float width = ImGui::CalcTextSize(search.c_str()).x + px(24);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ImGui::GetContentRegionMax().x - width - px(36)));
+    ImGui::PushStyleColor(ImGuiCol_Button, theme::field);
+    ImGui::PushStyleColor(ImGuiCol_Text, theme::muted);
+    if (ImGui::Button(search.c_str(), {width, 0})) editor.invoke("palette");
+    ImGui::PopStyleColor(2);
+    ImGui::SameLine();
+    command_button(editor, "settings", icon::settings);
+}
+
+void draw_status(Editor& editor, std::span<const Hint> hints, float width) {
+    const Message& message = editor.workspace.message;
+    const double seconds_left = (message.is_error ? 7 : 3) -
+                                std::chrono::duration<double>(std::chrono::steady_clock::now() - message.since).count();
+    const Drag* drag = editor.input.drag();
+    if (drag && !drag->refusal().empty()) return label(elided(drag->refusal(), width), theme::error);
+    if (!drag && !message.text.empty() && seconds_left > 0) {
+        editor.redraw_in(seconds_left);
+        label(elided(message.text, width), message.is_error ? theme::error : theme::text);
+        return tooltip(message.text);
+    }
+    const float end = ImGui::GetCursorPosX() + width;
+    for (const Hint& hint : hints) {
+        if (ImGui::GetCursorPosX() + ImGui::CalcTextSize((hint.gesture + " " + hint.effect).c_str()).x > end) break;
+        label(hint.gesture);
+        ImGui::SameLine(0, px(5));
+        label(hint.effect, theme::muted);
+        ImGui::SameLine(0, px(18));
+    }
+    label("");
+}
+
+std::string selection_summary(const Editor& editor) {
+    const Document& document = editor.document();
+    const Selection& selection = document.selection();
+    if (!selection.faces.empty()) return counted(selection.faces.size(), "face");
+    if (selection.objects.empty()) return {};
+    std::string text = selection.objects.size() == 1
+                           ? elided(display_name(document.map().node(selection.objects[0])), px(200))
+                           : counted(selection.objects.size(), "object");
+    if (const Box& box = document.selection_bounds(); !box.empty())
+        for (int axis = 0; axis < 3; ++axis)
+            text += (axis == 0 ? "    " : " × ") + editor.workspace.length_text(box.size()[axis]);
+    return text;
+}
+
+}  // namespace trowel

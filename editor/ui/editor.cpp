@@ -1,0 +1,38 @@
+#include "editor/ui/editor.h"
+
+namespace trowel {
+
+Editor::Editor(Settings saved, std::function<void()> wake_up) : settings(std::move(saved)), wake(std::move(wake_up)) {
+    input.navigator.fly_speed = settings.fly_speed;
+    replace_document(std::make_unique<Document>());
+}
+
+void Editor::replace_document(std::unique_ptr<Document> next) {
+    input.reset();
+    next->options = document().options;
+    workspace.document = std::move(next);
+    workspace.last_selection = Workspace().last_selection;
+    chunks = std::make_unique<Chunks>();
+    surroundings_revision_.reset();
+    sync();
+}
+
+void Editor::sync() {
+    if (std::exchange(surroundings_revision_, document().surroundings_revision()) !=
+        document().surroundings_revision()) {
+        materials = std::make_unique<GpuMaterials>(document().project(), wake);
+        ++generation;
+    }
+    chunks->sync(document());
+}
+
+const std::vector<std::string>& Editor::keys_of(const Command& command) const {
+    const auto found = settings.keys.find(command.id);
+    return found == settings.keys.end() ? command.keys : found->second;
+}
+
+std::string_view Editor::key_of(const Command& command) const {
+    return keys_of(command).empty() ? std::string_view() : keys_of(command).front();
+}
+
+}  // namespace trowel

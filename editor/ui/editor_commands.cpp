@@ -1,0 +1,228 @@
+#include "editor/ui/editor_commands.h"
+
+#include <fmt/format.h>
+
+#include "engine/commands/objects.h"
+#include "engine/commands/selecting.h"
+#include "engine/core/text.h"
+
+namespace trowel {
+namespace {
+
+void add_switch(Editor& editor, Command command, bool& value) {
+    command.checked = [&value](const Document&) { return value; };
+    command.run = simply([&value] { value = !value; });
+    editor.commands.add(std::move(command));
+}
+
+void add_nudges(Editor& editor, Viewports& viewports, bool copies) {
+    struct Nudge {
+        const char *name, *key;
+        Vec3 direction;
+    };
+    for (const Nudge& nudge :
+         {Nudge{"Left", "Left", {-1, 0, 0}}, Nudge{"Right", "Right", {1, 0, 0}}, Nudge{"Forward", "Up", {0, 1, 0}},
+          Nudge{"Back", "Down", {0, -1, 0}}, Nudge{"Up", "PgUp", {0, 0, 1}}, Nudge{"Down", "PgDn", {0, 0, -1}}}) {
+        const auto run = [&viewports, copies, key = nudge.direction](Document& document, const Args&) {
+            const Vec3 by = nudge_direction(viewports.target().view, key) * document.options.grid;
+            if (Status fits = check_within_world(document.selection_bounds().moved(by)); !fits) return fits;
+            Step step = (copies ? duplicate_step : move_step)(document.map(), document.selection(), by,
+                                                              document.options.alignment);
+            step.merges = !copies;
+            return commit(document, std::move(step));
+        };
+        editor.commands.add({.id = fmt::format("{}.{}", copies ? "duplicate" : "nudge", fold_case(nudge.name)),
+                             .label = fmt::format("{} {}", copies ? "Duplicate" : "Nudge", nudge.name),
+                             .menu = copies ? "Object/Duplicate and Nudge" : "Object/Nudge",
+                             .keys = {std::string(copies ? "Ctrl+" : "") + nudge.key},
+                             .repeats = true,
+                             .needs = Needs::objects,
+                             .run = run});
+    }
+}
+
+void add_bookmarks(Editor& editor) {
+    for (const bool stores : {false, true}) {
+        for (int number = 1; number <= 9; ++number) {
+            const std::string slot = std::to_string(number);
+            const auto store = [&editor, slot](Document& document, const Args&) {
+                auto header = std::make_shared<MapHeader>(document.map().header());
+                const Camera& camera = editor.workspace.camera;
+                header->bookmarks[slot] = {camera.position, camera.yaw, camera.pitch};
+                editor.workspace.say("Set bookmark " + slot + ".");
+                return commit(document, Step{"Set Bookmark", {.header = std::move(header)}});
+            };
+            const auto recall = [&editor, slot](Document& document, const Args&) -> Status {
+                const auto& bookmarks = document.map().header().bookmarks;
+                if (!bookmarks.contains(slot)) return Error{"Bookmark " + slot + " has not been set."};
+                const Bookmark& bookmark = bookmarks.at(slot);
+                const Camera& now = editor.workspace.camera;
+                editor.input.navigator.glide_to(
+                    {bookmark.position, bookmark.yaw, bookmark.pitch, now.lens, now.center, now.zoom});
+                return {};
+            };
+            Command command{.id = (stores ? "bookmark.set" : "bookmark.go") + slot,
+                            .label = (stores ? "Set Bookmark " : "Go to Bookmark ") + slot,
+                            .menu = "View/Bookmarks",
+                            .starts_section = stores && number == 1,
+                            .keys = {(stores ? "Alt+Shift+" : "Alt+") + slot}};
+            stores ? command.run = store : command.run = recall;
+            editor.commands.add(std::move(command));
+        }
+    }
+}
+
+void add_pane_commands(Editor& editor, Viewports& viewports) {
+    CommandTable& table = editor.commands;
+    for (int count = 1; count <= 4; ++count) {
+        table.add({.id = fmt::format("view.panes{}", count),
+                   .label = std::array{"One Pane", "Two Panes", "Three Panes", "Four Panes"}[count - 1],
+                   .menu = "View",
+                   .starts_section = count == 1,
+                   .checked = [&editor, count](const Document&) { return editor.settings.pane_count == count; },
+                   .run = simply([&editor, &viewports, count] {
+                       editor.settings.pane_count = count;
+                       viewports.maximised = false;
+                   })});
+    }
+    add_switch(editor, {.id = "view.maximise", .label = "Maximise Pane", .menu = "View", .keys = {"Shift+Space"}},
+               viewports.maximised);
+    const auto add_kind = [&](const char* id, const char* name, const char* key, ViewKind kind) {
+        table.add({.id = id,
+                   .label = name,
+                   .menu = "View/Pane Shows",
+                   .keys = {key},
+                   .checked = [&viewports, kind](const Document&) { return viewports.active_kind() == kind; },
+                   .run = simply([&viewports, kind] { viewports.active_kind() = kind; })});
+    };
+    add_kind("view.3d", "3D View", "Num5", ViewKind::perspective);
+    add_kind("view.top", "Top View", "Num7", ViewKind::top);
+    add_kind("view.front", "Front View", "Num1", ViewKind::front);
+    add_kind("view.side", "Side View", "Num3", ViewKind::side);
+    table.add({.id = "view.cycle",
+               .label = "Next View",
+               .menu = "View/Pane Shows",
+               .starts_section = true,
+               .keys = {"Space"},
+               .run = simply([&viewports] {
+                   viewports.active_kind() = static_cast<ViewKind>((static_cast<int>(viewports.active_kind()) + 1) % 4);
+               })});
+}
+
+}  // namespace
+
+void add_clipboard_commands(Editor& editor, Viewports& viewports) {
+    const auto copy = [&editor](Document& document, const Args&) {
+        ImGui::SetClipboardText(copy_selection(document).c_str());
+        editor.workspace.say(fmt::format("Copied {}.", counted(document.selection().objects.size(), "object")));
+        return Status();
+    };
+    const auto paste = [&editor, &viewports](bool in_place) {
+        return [&editor, &viewports, in_place](Document& document, const Args&) {
+            const char* text = ImGui::GetClipboardText();
+            return commit(document, paste_step(document, text ? text : "", [&](const Box& bounds) {
+                              return in_place ? Vec3(0) : placement_under(editor.workspace, viewports.target(), bounds);
+                          }));
+        };
+    };
+    CommandTable& table = editor.commands;
+    table.add({.id = "cut",
+               .label = "Cut",
+               .menu = "Edit",
+               .starts_section = true,
+               .keys = {"Ctrl+X"},
+               .needs = Needs::objects,
+               .run = [copy](Document& document, const Args& args) {
+                   Status copied = copy(document, args);
+                   return copied ? commit(document, delete_step(document.map(), document.selection())) : copied;
+               }});
+    table.add(
+        {.id = "copy", .label = "Copy", .menu = "Edit", .keys = {"Ctrl+C"}, .needs = Needs::objects, .run = copy});
+    table.add({.id = "paste", .label = "Paste", .menu = "Edit", .keys = {"Ctrl+V"}, .run = paste(false)});
+    table.add({.id = "paste_in_place",
+               .label = "Paste in Place",
+               .menu = "Edit",
+               .keys = {"Ctrl+Alt+V"},
+               .run = paste(true)});
+}
+
+void add_pointer_commands(Editor& editor, Viewports& viewports) {
+    CommandTable& table = editor.commands;
+    table.add({.id = "select.tall",
+               .label = "Select Tall",
+               .menu = "Select",
+               .keys = {"Ctrl+Shift+E"},
+               .needs = Needs::objects,
+               .run = [&viewports](Document& document, const Args&) {
+                   const View view = viewports.target().view;
+                   return commit(document, select_with_brushes(document, Reach::enclosed,
+                                                               view.is_3d() ? unit_axis(up_axis) : view.forward()));
+               }});
+    add_switch(
+        editor,
+        {.id = "select.box", .label = "Box Select", .menu = "Select", .starts_section = true, .keys = {"Shift+B"}},
+        editor.input.tool.box_armed);
+    table.add({.id = "back", .label = "Back Out", .menu = "Select", .keys = {"Esc"}, .run = simply([&editor] {
+                                                                                         editor.input.back();
+                                                                                     })});
+    add_nudges(editor, viewports, false);
+    add_nudges(editor, viewports, true);
+    table.add({.id = "material.pick",
+               .label = "Pick Material under Pointer",
+               .menu = "Material",
+               .starts_section = true,
+               .keys = {"Shift+I"},
+               .run = [&editor, &viewports](Document& document, const Args&) -> Status {
+                   const std::optional<Hit> hit = editor.workspace.visible_hit(viewports.target());
+                   if (!hit || !hit->face) return Error{"There is no face under the pointer."};
+                   document.options.material = document.map().node(hit->node).polygons()->faces[*hit->face].material;
+                   return {};
+               }});
+    table.add({.id = "material.reload",
+               .label = "Reload Materials and Prefabs",
+               .menu = "Material",
+               .keys = {"F5"},
+               .run = simply([&editor] { editor.document().reload_surroundings(); })});
+}
+
+void add_view_commands(Editor& editor, Viewports& viewports) {
+    CommandTable& table = editor.commands;
+    Settings& settings = editor.settings;
+    table.add({.id = "view.focus",
+               .label = "Focus on Selection",
+               .menu = "View",
+               .keys = {"Ctrl+U", "NumDot"},
+               .run = simply([&editor, &viewports] {
+                   const Document& document = editor.document();
+                   viewports.frame(document.selection().empty() ? document.scene().index().bounds()
+                                                                : document.selection_bounds());
+               })});
+    table.add({.id = "view.fly",
+               .label = "Fly Lock",
+               .menu = "View",
+               .keys = {"Z"},
+               .run = [&editor, &viewports](Document&, const Args&) -> Status {
+                   if (!viewports.target().view.is_3d()) return Error{"Flying needs a 3D view."};
+                   editor.input.navigator.toggle_fly_lock();
+                   return {};
+               }});
+    table.add({.id = "view.reset_zoom",
+               .label = "Reset Lens Zoom",
+               .menu = "View",
+               .keys = {"Ctrl+Alt+Z"},
+               .run = simply([&editor] { editor.workspace.camera.lens = 1; })});
+    add_bookmarks(editor);
+    add_pane_commands(editor, viewports);
+    add_switch(editor, {.id = "view.edges", .label = "Edges in 3D", .menu = "View", .starts_section = true},
+               settings.show_edges);
+    add_switch(editor, {.id = "view.textured_2d", .label = "Textures in 2D", .menu = "View"}, settings.textured_2d);
+    add_switch(editor, {.id = "view.metres", .label = "Lengths in Metres", .menu = "View"}, settings.metres);
+    add_switch(editor,
+               {.id = "view.outliner", .label = "Outliner", .menu = "View", .starts_section = true, .keys = {"Ctrl+1"}},
+               settings.show_outliner);
+    add_switch(editor, {.id = "view.inspector", .label = "Face and Materials", .menu = "View", .keys = {"Ctrl+3"}},
+               settings.show_inspector);
+    add_switch(editor, {.id = "grid.show", .label = "Show Grid", .menu = "Grid", .keys = {"0"}}, settings.show_grid);
+}
+
+}  // namespace trowel

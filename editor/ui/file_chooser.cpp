@@ -1,0 +1,132 @@
+#include "editor/ui/file_chooser.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "editor/ui/widgets.h"
+#include "engine/core/text.h"
+
+namespace trowel {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_map(const Path& path) {
+    const std::string extension = extension_of(path);
+    return extension == ".gtm" || extension == ".tdm" || extension == ".json";
+}
+
+Path home_folder() {
+    const char* home = std::getenv("HOME");
+    return home ? home : "/";
+}
+
+}  // namespace
+
+FileChooser::FileChooser(const Path& folder) {
+    std::error_code error;
+    enter(fs::is_directory(folder, error) ? folder : home_folder());
+}
+
+FileChooser::FileChooser(const Path& folder, std::string name, Encoding encoding, std::string text_warning)
+    : FileChooser(folder) {
+    saving_ = true;
+    name_ = std::move(name);
+    encoding_ = encoding;
+    text_warning_ = std::move(text_warning);
+}
+
+void FileChooser::enter(const Path& folder) {
+    std::error_code error, ignored;
+    folder_ = fs::weakly_canonical(fs::absolute(folder, ignored), ignored);
+    entries_.clear();
+    for (fs::directory_iterator at(folder_, error); at != fs::directory_iterator(); at.increment(error)) {
+        const Entry entry{at->path().filename().string(), at->is_directory(ignored)};
+        if (!entry.name.starts_with('.') && (entry.is_folder || is_map(entry.name))) entries_.push_back(entry);
+    }
+    std::ranges::sort(entries_, {},
+                      [](const Entry& entry) { return std::pair(!entry.is_folder, fold_case(entry.name)); });
+    complaint_ = error ? fmt::format("{}: {}", folder_.string(), error.message()) : "";
+    wants_focus_ = true;
+}
+
+bool FileChooser::draw_entries() {
+    std::optional<Entry> opened;
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, theme::field);
+    ImGui::BeginChild("entries", {0, std::min(px(300), ImGui::GetIO().DisplaySize.y * 0.4f)},
+                      ImGuiChildFlags_AlwaysUseWindowPadding);
+    if (entries_.empty()) label("No maps or folders here.", theme::muted);
+    for (const Entry& entry : entries_) {
+        ImGui::PushID(&entry);
+        if (list_row(fmt::format("{}  {}", entry.is_folder ? icon::folder : icon::map, entry.name), "",
+                     entry.name == name_)) {
+            if (!entry.is_folder) name_ = entry.name;
+            if (ImGui::IsMouseDoubleClicked(0)) opened = entry;
+        }
+        ImGui::PopID();
+    }
+    ImGui::EndChild();
+    ImGui::PopStyleColor();
+    if (opened && opened->is_folder) enter(folder_ / opened->name);
+    return opened && !opened->is_folder;
+}
+
+bool FileChooser::accept() {
+    const std::string name(trim(name_));
+    wants_focus_ = true;
+    if (name.empty()) return false;
+    path_ = (name.starts_with("~/") ? home_folder() / name.substr(2) : folder_ / name).lexically_normal();
+    std::error_code error;
+    if (fs::is_directory(path_, error)) {
+        enter(path_);
+        name_.clear();
+        return false;
+    }
+    if (!is_map(path_) && (saving_ || !fs::exists(path_, error))) path_ += ".gtm";
+    const bool exists = fs::exists(path_, error);
+    if (!saving_) {
+        complaint_ = exists ? "" : path_.string() + " does not exist.";
+    } else if (!fs::is_directory(path_.parent_path(), error)) {
+        complaint_ = "There is no folder " + path_.parent_path().string() + ".";
+    } else {
+        const bool unasked = exists && std::exchange(replacing_, path_) != path_;
+        complaint_ = unasked ? path_.filename().string() + " exists already. Save again to replace it." : "";
+    }
+    return complaint_.empty();
+}
+
+FileChooser::Outcome FileChooser::draw() {
+    if (!begin_dialog(saving_ ? "Save Map As" : "Open Map", 640)) return Outcome::undecided;
+    if (icon_button(icon::up)) enter(folder_.parent_path());
+    tooltip("The folder above");
+    ImGui::SameLine(0, px(2));
+    if (icon_button(icon::home)) enter(home_folder());
+    tooltip("Home");
+    ImGui::SameLine();
+    label(elided(folder_.string(), ImGui::GetContentRegionAvail().x, true), theme::muted);
+    bool accepted = draw_entries();
+
+    if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(-1);
+    ImGui::InputTextWithHint("##name", "A name, or a whole path", &name_, ImGuiInputTextFlags_AutoSelectAll);
+    if (saving_) {
+        if (ImGui::RadioButton("Binary", encoding_ == Encoding::binary)) encoding_ = Encoding::binary;
+        tooltip("Small and quick");
+        ImGui::SameLine(0, px(16));
+        if (ImGui::RadioButton("Text", encoding_ == Encoding::text)) encoding_ = Encoding::text;
+        tooltip("JSON, which version control can compare and merge");
+        if (!text_warning_.empty() && (encoding_ == Encoding::text || extension_of(name_) == ".json"))
+            wrapped(text_warning_, theme::warning);
+    }
+    if (!complaint_.empty()) wrapped(complaint_, theme::warning);
+    accepted |= primary_button(saving_ ? "Save" : "Open") || enter_pressed();
+    ImGui::SameLine();
+    Outcome outcome =
+        ImGui::Button("Cancel", {px(96), 0}) || escape_pressed() ? Outcome::cancelled : Outcome::undecided;
+    if (accepted && accept()) outcome = Outcome::chosen;
+    ImGui::EndPopup();
+    return outcome;
+}
+
+}  // namespace trowel

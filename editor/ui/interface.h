@@ -1,0 +1,43 @@
+#pragma once
+
+#include "editor/ui/face_panel.h"
+#include "editor/ui/map_files.h"
+#include "editor/ui/material_browser.h"
+#include "editor/ui/outliner.h"
+#include "editor/ui/palette.h"
+#include "editor/ui/settings_dialog.h"
+#include "editor/ui/viewports.h"
+
+namespace trowel {
+
+/// The whole editor: its panels, and how they share the window. Needs an OpenGL context and an ImGui context for life.
+class Interface {
+public:
+    Interface(Settings settings, std::function<void()> wake);
+
+    /// Call between ImGui::NewFrame and ImGui::Render.
+    void build_frame(FlyKeys fly_keys);
+    /// Draws the views' pictures. Call next, before ImGui's draw data is rendered.
+    void render_views();
+    /// Whether nothing is still loading or being checked.
+    bool settled() const;
+
+    Editor editor;
+    MapFiles files{editor};
+
+private:
+    void add_commands();
+    void draw_panels(FlyKeys fly_keys);
+    void draw_status_bar();
+    void run_invoked();
+
+    Viewports viewports_{editor};
+    Problems problems_{editor};
+    Outliner outliner_{editor, problems_};
+    FacePanel face_panel_{editor};
+    MaterialBrowser browser_{editor};
+    Palette palette_{editor};
+    SettingsDialog settings_dialog_{editor};
+};
+
+}  // namespace trowel

@@ -1,0 +1,237 @@
+#include "editor/ui/map_files.h"
+
+#include <fmt/format.h>
+
+#include "editor/ui/widgets.h"
+#include "engine/core/text.h"
+#include "engine/map/edit_builder.h"
+
+namespace trowel {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// About where the format's Godot add-on runs out of its budget of values.
+constexpr size_t most_nodes_for_addon = 77000;
+
+/// What a map needs to be stored at `to` rather than `from`: its format's name, and prefab paths that still lead there.
+Edit relocation(const Map& map, const Path& from, const Path& to) {
+    EditBuilder builder(map);
+    if (!from.empty() && from.parent_path() != to.parent_path()) {
+        map.for_each_below(root, [&](NodeRef ref) {
+            if (map.kind(ref) != NodeKind::instance) return;
+            Node node = map.node(ref);
+            std::string& path = std::get<Instance>(node.content).path;
+            if (path.starts_with("res://") || Path(path).is_absolute()) return;
+            path = (from.parent_path() / path).lexically_normal().lexically_relative(to.parent_path()).generic_string();
+            builder.replace(ref, std::move(node));
+        });
+    }
+    Edit edit = builder.finish();
+    if (from != to) edit.header = match_format_to(map, to).header;
+    return edit;
+}
+
+Camera first_camera(const Document& document) {
+    Camera camera = framing({}, document.scene().index().bounds(), {700, 600});
+    const auto& bookmarks = document.map().header().bookmarks;
+    if (bookmarks.empty()) return camera;
+    const Bookmark& first = bookmarks.begin()->second;
+    return {first.position, first.yaw, first.pitch, 1, camera.center, camera.zoom};
+}
+
+}  // namespace
+
+void MapFiles::add_commands() {
+    const auto add = [&](Command command, std::function<void()> action) {
+        command.menu = "File";
+        command.run = simply(std::move(action));
+        editor_.commands.add(std::move(command));
+    };
+    add({.id = "file.new", .label = "New", .keys = {"Ctrl+N"}}, [this] {
+        leave_document([this] {
+            editor_.replace_document(std::make_unique<Document>());
+            editor_.workspace.camera = {};
+        });
+    });
+    add({.id = "file.open", .label = "Open…", .keys = {"Ctrl+O"}}, [this] { chooser_.emplace(start_folder()); });
+    add({.id = "file.save", .label = "Save", .starts_section = true, .keys = {"Ctrl+S"}}, [this] { save(); });
+    add({.id = "file.save_as", .label = "Save As…", .keys = {"Ctrl+Shift+S"}}, [this] { choose_save_path(); });
+    add({.id = "file.quit", .label = "Quit", .starts_section = true, .keys = {"Ctrl+Q"}}, [this] { quit(); });
+}
+
+Path MapFiles::start_folder() const {
+    if (!editor_.document().file().empty()) return editor_.document().file().parent_path();
+    return editor_.settings.recent.empty() ? Path(".") : editor_.settings.recent.front().path.parent_path();
+}
+
+void MapFiles::fail(std::string title, std::string message) {
+    error_title_ = std::move(title);
+    error_ = std::move(message);
+    on_leaving_ = nullptr;
+    may_leave_ = false;
+}
+
+void MapFiles::remember_camera() {
+    if (!editor_.document().file().empty())
+        editor_.settings.touch(editor_.document().file()).camera = editor_.workspace.camera;
+}
+
+void MapFiles::leave_document(std::function<void()> action) {
+    if (saving_.started()) finish_saving();
+    if (!error_.empty()) return;
+    chooser_.reset();
+    on_leaving_ = std::move(action);
+    asking_ = editor_.document().modified();
+    may_leave_ = !asking_;
+    editor_.redraw_in(0);
+}
+
+void MapFiles::quit() {
+    error_.clear();
+    leave_document([this] { quitting_ = true; });
+}
+
+void MapFiles::open(const Path& path) {
+    if (opening_.started()) return;
+    std::error_code ignored;
+    leave_document([this, file = fs::absolute(path, ignored).lexically_normal()] {
+        opening_name_ = file.filename().string();
+        const auto load = [file]() -> Result<Opened> {
+            Result<LoadedMap> loaded = load_map(file);
+            if (!loaded) return loaded.error();
+            return Opened{std::make_unique<Document>(std::move(loaded->map), file, loaded->encoding),
+                          std::move(loaded->notes)};
+        };
+        opening_.start(load, editor_.wake);
+    });
+}
+
+void MapFiles::finish_opening() {
+    Result<Opened> opened = opening_.take();
+    if (!opened) return fail("The map cannot be opened", opened.error().message);
+    editor_.replace_document(std::move(opened->document));
+    const Document& document = editor_.document();
+    const RecentFile* known = editor_.settings.find_recent(document.file());
+    editor_.workspace.camera = known ? known->camera : first_camera(document);
+    remember_camera();
+    warned_of_size_ = false;
+    if (!opened->notes.empty()) editor_.workspace.say(fmt::format("{}.", fmt::join(opened->notes, "; ")), true);
+}
+
+void MapFiles::save() {
+    if (saving_.started()) finish_saving();
+    const Document& document = editor_.document();
+    document.file().empty() ? choose_save_path() : save_to(document.file(), document.encoding());
+}
+
+void MapFiles::choose_save_path() {
+    const Document& document = editor_.document();
+    const size_t chunks = document.map().header().attachments->chunks.size();
+    chooser_.emplace(start_folder(), document.file().empty() ? "untitled.gtm" : document.file().filename().string(),
+                     document.encoding(),
+                     chunks == 0 ? ""
+                                 : fmt::format("Text has no room for this map's {} from other programs.",
+                                               counted(chunks, "data chunk")));
+}
+
+void MapFiles::save_to(const Path& path, Encoding encoding) {
+    if (saving_.started()) finish_saving();
+    const Document& document = editor_.document();
+    being_saved_ = {path, encoding, document.state()};
+    saving_.start(
+        [map = document.map(), from = document.file(), path, encoding]() mutable {
+            map.apply(relocation(map, from, path));
+            return save_map(map, path, encoding, Backup::keep);
+        },
+        editor_.wake);
+    editor_.workspace.say("Saving…");
+}
+
+void MapFiles::finish_saving() {
+    editor_.workspace.message = {};
+    if (const Status saved = saving_.take(); !saved)
+        return fail("The map was not saved",
+                    saved.error().message + "\n\nAny earlier file is untouched, and your work is still open.");
+    Document& document = editor_.document();
+    const auto& [path, encoding, state] = being_saved_;
+    const bool untouched = document.state() == state;
+    if (path != document.file()) {
+        editor_.input.reset();
+        document.commit({"Save As", relocation(document.map(), document.file(), path)});
+    }
+    document.mark_saved(path, encoding, untouched ? document.state() : state);
+    remember_camera();
+    const bool too_large = document.map().node_count() > most_nodes_for_addon && !std::exchange(warned_of_size_, true);
+    editor_.workspace.say(fmt::format("Saved {}.{}", path.filename().string(),
+                                      too_large ? " The format's own Godot add-on stops at about 77,000 brushes." : ""),
+                          too_large);
+    if (on_leaving_) (document.modified() ? asking_ : may_leave_) = true;
+}
+
+void MapFiles::update() {
+    if (saving_.finished()) finish_saving();
+    if (opening_.finished()) finish_opening();
+    if (!std::exchange(may_leave_, false)) return;
+    remember_camera();
+    std::exchange(on_leaving_, nullptr)();
+}
+
+void MapFiles::draw_recent_items() {
+    for (const RecentFile& recent : editor_.settings.recent) {
+        ImGui::PushID(&recent);
+        const std::string folder = elided(recent.path.parent_path().string(), px(320), true);
+        const bool chosen = ImGui::MenuItem(recent.path.filename().c_str(), folder.c_str());
+        ImGui::PopID();
+        if (chosen) return open(Path(recent.path));
+    }
+}
+
+void MapFiles::draw_question() {
+    if (!begin_dialog("Save your changes?", 440)) return;
+    const Path& file = editor_.document().file();
+    wrapped(
+        fmt::format("{} has changes that have not been saved.", file.empty() ? "This map" : file.filename().string()));
+    ImGui::Spacing();
+    const bool saves = primary_button("Save") || enter_pressed();
+    ImGui::SameLine();
+    may_leave_ = ImGui::Button("Discard", {px(96), 0});
+    ImGui::SameLine();
+    const bool cancels = ImGui::Button("Cancel", {px(96), 0}) || escape_pressed();
+    if (saves || may_leave_ || cancels) asking_ = false;
+    ImGui::EndPopup();
+    if (cancels) on_leaving_ = nullptr;
+    if (saves) save();
+}
+
+void MapFiles::draw_progress() {
+    // Modal, so that nothing is typed into a document that is about to go.
+    if (!begin_dialog("##opening", 360)) return;
+    wrapped(fmt::format("Opening {}…", opening_name_));
+    ImGui::EndPopup();
+}
+
+void MapFiles::draw_dialogs() {
+    if (!error_.empty()) {
+        if (!begin_dialog(error_title_.c_str(), 560)) return;
+        wrapped(error_);
+        ImGui::Spacing();
+        if (primary_button("OK") || enter_pressed() || escape_pressed()) error_.clear();
+        ImGui::EndPopup();
+    } else if (asking_) {
+        draw_question();
+    } else if (opening_.started()) {
+        draw_progress();
+    } else if (chooser_) {
+        const FileChooser::Outcome outcome = chooser_->draw();
+        if (outcome == FileChooser::Outcome::undecided) return;
+        const FileChooser chooser = *std::exchange(chooser_, std::nullopt);
+        if (outcome == FileChooser::Outcome::cancelled) {
+            on_leaving_ = nullptr;
+        } else {
+            chooser.saving() ? save_to(chooser.path(), chooser.encoding()) : open(chooser.path());
+        }
+    }
+}
+
+}  // namespace trowel

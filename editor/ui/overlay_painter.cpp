@@ -1,0 +1,81 @@
+#include "editor/ui/overlay_painter.h"
+
+#include <imgui_internal.h>
+
+#include <algorithm>
+
+#include "editor/ui/widgets.h"
+
+namespace trowel {
+namespace {
+
+ImU32 color_of(Ink ink) {
+    switch (ink) {
+        case Ink::hover: return IM_COL32(255, 255, 255, 170);
+        case Ink::handle: return IM_COL32(255, 226, 92, 255);
+        case Ink::guide: return IM_COL32(255, 176, 84, 105);
+        case Ink::refused: return IM_COL32(255, 66, 58, 255);
+        case Ink::x: return theme::axis_color(0);
+        case Ink::y: return theme::axis_color(1);
+        case Ink::z: return theme::axis_color(2);
+        case Ink::name: break;
+    }
+    return theme::text;
+}
+
+}  // namespace
+
+void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner) {
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    const auto on_screen = [&](const Vec2& at) {
+        return corner + ImVec2(static_cast<float>(at.x), static_cast<float>(at.y));
+    };
+    for (const Overlay::Line& line : overlay.lines) {
+        const bool thin = line.ink == Ink::guide || line.ink == Ink::hover;
+        if (const auto ends = view.project(line.from, line.to))
+            draw.AddLine(on_screen((*ends)[0]) - ImVec2(0.5f, 0.5f), on_screen((*ends)[1]) - ImVec2(0.5f, 0.5f),
+                         color_of(line.ink), px(thin ? 1 : 2));
+    }
+    for (const Overlay::Dot& dot : overlay.dots) {
+        if (const std::optional<Vec2> at = view.project(dot.at)) {
+            draw.AddCircleFilled(on_screen(*at), px(9) / 2, theme::plate);
+            draw.AddCircleFilled(on_screen(*at), px(3), color_of(dot.ink));
+        }
+    }
+    std::vector<ImRect> taken;
+    for (const Overlay::Label& text : overlay.labels) {
+        const std::optional<Vec2> at = view.project(text.at);
+        if (!at) continue;
+        const std::string shown = elided(text.text, px(260));
+        const ImVec2 padding(px(5), px(1)), size = ImGui::CalcTextSize(shown.c_str()) + padding * 2;
+        const bool is_size = text.ink == Ink::x || text.ink == Ink::y || text.ink == Ink::z;
+        const ImVec2 min = ImFloor(on_screen(*at) - size / 2 - ImVec2(0, is_size ? 0 : px(16)));
+        const ImRect plate(min, min + size);
+        if (text.ink == Ink::name &&
+            std::ranges::any_of(taken, [&](const ImRect& other) { return other.Overlaps(plate); }))
+            continue;
+        taken.push_back(plate);
+        draw.AddRectFilled(plate.Min, plate.Max, theme::plate, px(4));
+        draw.AddText(min + padding, color_of(text.ink), shown.c_str());
+    }
+    if (const auto& box = overlay.marquee; box && box->view == view.kind) {
+        const ImVec2 min = on_screen(glm::min(box->from, box->to)), max = on_screen(glm::max(box->from, box->to));
+        const ImU32 hue = box->to.x >= box->from.x ? IM_COL32(110, 170, 255, 0) : IM_COL32(120, 220, 140, 0);
+        draw.AddRectFilled(min, max, hue | IM_COL32(0, 0, 0, 34));
+        draw.AddRect(min, max, hue | IM_COL32_A_MASK, 0, 0, px(1));
+    }
+}
+
+void paint_compass(const View& view, ImVec2 center) {
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    for (int axis = 0; axis < 3; ++axis) {
+        const ImVec2 along(static_cast<float>(view.right()[axis]), static_cast<float>(-view.up()[axis]));
+        if (ImLengthSqr(along) < 0.02f) continue;
+        const char name[] = {"XYZ"[axis], 0};
+        draw.AddLine(center, center + along * px(20), theme::axis_color(axis), px(2));
+        const ImVec2 beyond = center + along * px(20) + along * ImInvLength(along, 1) * px(9);
+        draw.AddText(ImFloor(beyond - ImGui::CalcTextSize(name) / 2), theme::axis_color(axis), name);
+    }
+}
+
+}  // namespace trowel

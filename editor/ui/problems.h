@@ -1,0 +1,37 @@
+#pragma once
+
+#include "editor/ui/background.h"
+#include "editor/ui/editor.h"
+#include "engine/document/check.h"
+
+namespace trowel {
+
+/// Checks the map in the background once it has been left alone for a moment, and lists what was found.
+class Problems {
+public:
+    explicit Problems(Editor& editor) : editor_(editor) {}
+
+    void update();
+    bool idle() const { return !due_ && !checking_.started(); }
+    /// The first problem of a node, or null.
+    const Problem* of(NodeRef ref) const;
+
+    /// The status bar's badge. A click on it opens the list.
+    std::string badge_text() const;
+    void draw_badge();
+
+private:
+    Editor& editor_;
+    Watch map_watch_;
+    std::shared_ptr<const MaterialCatalog> catalog_;
+    std::optional<std::chrono::steady_clock::time_point> due_;
+    Background<std::vector<Problem>> checking_;
+    uint64_t generation_ = 0;  ///< Of the document that is being checked.
+    std::vector<Problem> found_;
+    std::unordered_map<NodeRef, size_t> by_node_;
+};
+
+/// Selects a node from a list, opening the group that it is in. `adding` toggles it instead.
+void select_from_list(Editor& editor, NodeRef ref, bool adding = false);
+
+}  // namespace trowel

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "editor/tools/view.h"
+#include "engine/core/files.h"
+
+namespace trowel {
+
+enum class Quality { automatic, high, fast };
+
+struct RecentFile {
+    Path path;
+    Camera camera;
+};
+
+/// One user's preferences and window layout. Sizes are nominal pixels.
+struct Settings {
+    glm::ivec2 window_size{1500, 900};
+    float scale = 1;  ///< On top of the screen's own.
+    Quality quality = Quality::automatic;
+    int pane_count = 1;
+    std::array<ViewKind, 4> panes = {ViewKind::perspective, ViewKind::top, ViewKind::front, ViewKind::side};
+    float pane_split_x = 0.5f, pane_split_y = 0.5f;
+    float outliner_width = 250, inspector_width = 320;
+    bool show_outliner = true, show_inspector = true;
+    bool show_grid = true, show_edges = true, textured_2d = true, metres = false;
+    bool super_for_alt = false;  ///< For desktops that take Alt+drag for themselves.
+    double fly_speed = 400;
+    std::map<std::string, std::vector<std::string>> keys;  ///< By command id, in place of its own keys.
+    std::vector<RecentFile> recent;                        ///< The latest first.
+
+    /// Moves `path` to the top of the recent files.
+    RecentFile& touch(const Path& path);
+    const RecentFile* find_recent(const Path& path) const;
+};
+
+/// In the user's configuration folder.
+Path settings_file();
+/// The defaults if there is no file yet.
+Result<Settings> read_settings(const Path& file);
+/// Keeps keys that this version does not know. A file that cannot be read is kept as a .bak.
+Status write_settings(const Settings& settings, const Path& file);
+
+}  // namespace trowel

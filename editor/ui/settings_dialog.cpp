@@ -1,0 +1,159 @@
+#include "editor/ui/settings_dialog.h"
+
+#include <fmt/format.h>
+
+#include "editor/ui/shortcuts.h"
+#include "editor/ui/widgets.h"
+#include "engine/core/text.h"
+
+namespace trowel {
+namespace {
+
+/// Writes a row's title, and leaves the cursor where its widget goes.
+void row(const char* title, const char* help) {
+    ImGui::AlignTextToFramePadding();
+    label(title);
+    tooltip(help);
+    ImGui::SameLine(px(190));
+    ImGui::SetNextItemWidth(-1);
+}
+
+void text_row(const char* title, const char* help, std::string& value, const char* hint = "") {
+    row(title, help);
+    ImGui::InputTextWithHint(fmt::format("##{}", title).c_str(), hint, &value);
+}
+
+void number_row(const char* title, const char* help, double& value) {
+    row(title, help);
+    const NumberChange change = number_field(title, value, px(110), 1, 1);
+    if (change.kind == NumberChange::typed) value = change.value;
+    if (change.kind == NumberChange::scrubbed) value += change.value;
+}
+
+}  // namespace
+
+void SettingsDialog::open(Page page) {
+    open_ = true;
+    turn_to_ = page;
+    rebinding_ = nullptr;
+    draft_ = editor_.document().project().settings;
+    draft_extensions_ = fmt::format("{}", fmt::join(draft_.image_extensions, ", "));
+    notice_ = {editor_.document().project().problem, true};
+}
+
+void SettingsDialog::draw() {
+    if (!open_ || !begin_dialog("Settings", 640)) return;
+    const bool escape_is_free = !rebinding_ && !ImGui::GetIO().WantTextInput;
+    if (ImGui::BeginTabBar("pages")) {
+        const auto page = [&](const char* title, Page which, void (SettingsDialog::*draw_page)()) {
+            if (!ImGui::BeginTabItem(title, nullptr, turn_to_ == which ? ImGuiTabItemFlags_SetSelected : 0)) return;
+            ImGui::BeginChild("page", {0, std::min(px(400), ImGui::GetIO().DisplaySize.y * 0.55f)});
+            (this->*draw_page)();
+            ImGui::EndChild();
+            ImGui::EndTabItem();
+        };
+        page("Editor", Page::editor, &SettingsDialog::draw_editor_page);
+        page("Keys", Page::keys, &SettingsDialog::draw_keys_page);
+        page("Project", Page::project, &SettingsDialog::draw_project_page);
+        ImGui::EndTabBar();
+    }
+    turn_to_.reset();
+    if (ImGui::Button("Close", {px(96), 0}) || (escape_is_free && escape_pressed())) open_ = false;
+    ImGui::SameLine();
+    wrapped(notice_.text, notice_.is_error ? theme::error : theme::muted);
+    ImGui::EndPopup();
+}
+
+void SettingsDialog::draw_editor_page() {
+    Settings& settings = editor_.settings;
+    row("Interface size", "On top of the screen's own scaling");
+    if (ImGui::BeginCombo("##scale", fmt::format("{:.0f}%", settings.scale * 100).c_str())) {
+        for (const float scale : {0.75f, 0.9f, 1.0f, 1.1f, 1.25f, 1.5f, 2.0f})
+            if (ImGui::Selectable(fmt::format("{:.0f}%", scale * 100).c_str(), scale == settings.scale))
+                settings.scale = scale;
+        ImGui::EndCombo();
+    }
+    row("Picture quality",
+        "High has anti-aliasing and anisotropic filtering. Automatic is High on a GPU, and spares a software "
+        "renderer.");
+    if (int quality = static_cast<int>(settings.quality);
+        ImGui::Combo("##quality", &quality, "Automatic\0High\0Fast\0"))
+        settings.quality = static_cast<Quality>(quality);
+    row("Alt with the mouse", "Some desktops take Alt+drag for moving windows");
+    if (int key = settings.super_for_alt; ImGui::Combo("##alt", &key, "Alt\0Super\0"))
+        settings.super_for_alt = key == 1;
+    ImGui::Spacing();
+    wrapped("Kept in " + settings_file().string(), theme::muted);
+}
+
+void SettingsDialog::bind(const Command& command, const std::string& chord) {
+    notice_ = {};
+    for (const Command& other : editor_.commands.all()) {
+        std::vector<std::string> keys = editor_.keys_of(other);
+        if (std::erase(keys, chord) == 0 || &other == &command) continue;
+        editor_.settings.keys[other.id] = keys;
+        notice_ = {fmt::format("{} was taken from {}.", chord, other.label)};
+    }
+    editor_.settings.keys[command.id] = {chord};
+}
+
+void SettingsDialog::draw_keys_page() {
+    search_box("Search commands and keys", key_query_, px(104));
+    ImGui::SameLine();
+    if (ImGui::Button("Reset All", {px(96), 0})) editor_.settings.keys.clear();
+    if (const std::vector<std::string> chords = pressed_chords(); rebinding_ && !chords.empty()) {
+        if (chords[0] == "Backspace") {
+            editor_.settings.keys[rebinding_->id] = {};
+        } else if (chords[0] != "Esc") {
+            bind(*rebinding_, chords[0]);
+        }
+        rebinding_ = nullptr;
+    }
+    ImGui::BeginChild("commands");
+    for (const Command& command : editor_.commands.all()) {
+        const std::string keys = fmt::format("{}", fmt::join(editor_.keys_of(command), "    "));
+        const std::string name = fmt::format("{}:  {}", command.menu, command.label);
+        if (!matches_search(name + " " + keys, key_query_)) continue;
+        ImGui::PushID(&command);
+        if (list_row(name, rebinding_ == &command ? "Press a key. Backspace clears, Esc cancels." : keys,
+                     rebinding_ == &command))
+            rebinding_ = &command;
+        ImGui::PopID();
+    }
+    ImGui::EndChild();
+}
+
+void SettingsDialog::draw_project_page() {
+    Document& document = editor_.document();
+    if (document.project().is_starter)
+        return wrapped(
+            "This map is not inside a Godot project, so it uses the starter materials. Save it in a folder that has a "
+            "project.godot, or below one, to use that project's materials and settings.",
+            theme::muted);
+    number_row("Units per metre", "How many map units make one metre in Godot", draft_.units_per_meter);
+    text_row("Texture folder", "Where images are looked for", draft_.texture_folder);
+    text_row("Material folder", "Where material files are looked for", draft_.material_folder,
+             "The same as the texture folder");
+    text_row("Material extension", "Of Godot's text materials", draft_.material_extension);
+    text_row("Image extensions", "The first that exists is used", draft_extensions_);
+    number_row("Missing texture size", "Texels a repeat, for a material that has no image",
+               draft_.fallback_texture_size);
+    text_row("Clip material", "Collides, but is not drawn", draft_.clip_material);
+    text_row("Skip material", "Neither collides nor is drawn", draft_.skip_material);
+    text_row("Origin material", "Marks the pivot of a brush entity", draft_.origin_material);
+    text_row("Sky material", "Collides, and shows the sky", draft_.sky_material);
+    ImGui::Spacing();
+    if (primary_button("Save")) {
+        const std::vector<std::string_view> extensions = split(draft_extensions_, ", ");
+        Project project = document.project();
+        project.settings = draft_;
+        project.settings.image_extensions.assign(extensions.begin(), extensions.end());
+        const Status saved = save_settings(project);
+        notice_ = {saved ? "Saved. Commit trowel.json to share these settings." : saved.error().message, !saved};
+        if (saved) editor_.invoke("material.reload");
+    }
+    ImGui::SameLine();
+    label(elided(document.project().settings_file().string(), ImGui::GetContentRegionAvail().x, true), theme::muted);
+}
+
+}  // namespace trowel

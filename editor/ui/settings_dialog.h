@@ -1,0 +1,33 @@
+#pragma once
+
+#include "editor/ui/editor.h"
+
+namespace trowel {
+
+/// The user's preferences and keys, and the settings that the project shares.
+class SettingsDialog {
+public:
+    enum class Page { editor, keys, project };
+
+    explicit SettingsDialog(Editor& editor) : editor_(editor) {}
+
+    void open(Page page);
+    void draw();
+
+private:
+    void draw_editor_page();
+    void draw_keys_page();
+    void draw_project_page();
+    void bind(const Command& command, const std::string& chord);
+
+    Editor& editor_;
+    bool open_ = false;
+    std::optional<Page> turn_to_;
+    std::string key_query_;
+    const Command* rebinding_ = nullptr;
+    ProjectSettings draft_;
+    std::string draft_extensions_;
+    Message notice_;
+};
+
+}  // namespace trowel
