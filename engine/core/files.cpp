@@ -96,10 +96,12 @@ Status write_file(const Path& path, std::string_view content, Backup backup) {
         fs::remove(temporary, ignored);
         return failure(cause);
     };
-    if ((error = write_synced(temporary, content))) return abandon(error.message());
+    error = write_synced(temporary, content);
+    if (error) return abandon(error.message());
     if (fs::exists(old)) {
         fs::permissions(temporary, old.permissions(), ignored);
-        if (backup == Backup::keep && (error = back_up(target))) return abandon("its .bak copy: " + error.message());
+        if (backup == Backup::keep) error = back_up(target);
+        if (error) return abandon("its .bak copy: " + error.message());
     }
     fs::rename(temporary, target, error);
     if (error) return abandon(error.message());

@@ -130,7 +130,7 @@ void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
     if (step.merges) mergeable_since_ = now;
     redo_.clear();
     state_ = ++states_;
-    Selection selection = pruned(map(), step.selection ? std::move(*step.selection) : *settled_selection_);
+    Selection selection = pruned(map(), std::move(step.selection).value_or(*settled_selection_));
     settle(selection == *settled_selection_ ? settled_selection_ : std::make_shared<Selection>(std::move(selection)));
 }
 

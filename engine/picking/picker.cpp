@@ -32,8 +32,10 @@ bool box_behind_all(std::span<const Plane> planes, const Box& box) {
 }
 
 bool any_left(std::vector<Vec3> outline, std::span<const Plane> planes) {
-    for (const Plane& plane : planes)
-        if ((outline = clip_outline(outline, plane)).empty()) return false;
+    for (const Plane& plane : planes) {
+        outline = clip_outline(outline, plane);
+        if (outline.empty()) return false;
+    }
     return true;
 }
 

@@ -82,7 +82,7 @@ Result<TextResource> read_text_resource(const Path& file) {
     while (!(rest = trim(rest)).empty()) {
         const size_t end = rest[0] == ';' ? std::min(rest.find('\n'), rest.size()) : find_unnested(rest, "\n;");
         if (end == none) {
-            const auto line = 1 + std::count(content->data(), rest.data(), '\n');
+            const auto line = 1 + std::count(std::string_view(*content).begin(), rest.begin(), '\n');
             return Error{fmt::format("{}: line {}: a quote or bracket is never closed", file.string(), line)};
         }
         const std::string_view statement = trim(rest.substr(0, end));

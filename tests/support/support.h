@@ -9,7 +9,7 @@ namespace trowel::test {
 
 /// The value of a result that has to have one. Otherwise the test fails with its message.
 template <class T>
-T must(Result<T> result) {
+T must(Result<T> result) {  // NOLINT(performance-unnecessary-value-param): it is moved from unless T is void.
     if (!result) FAIL(result.error().message);
     if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
