@@ -63,7 +63,7 @@ void add_guides(Overlay& overlay, const Workspace& workspace) {
             const std::optional<Hit> hit = document.picker().nearest(ray, others);
             const bool meets = hit && hit->distance <= guide_length;
             overlay.lines.push_back({ray.origin, meets ? hit->point : ray.at(guide_length), Ink::guide});
-            if (meets && hit->distance > weld_tolerance) overlay.dots.push_back({hit->point, Ink::handle});
+            if (meets && hit->distance > weld_tolerance) overlay.dots.push_back({hit->point, Ink::guide});
         }
     }
 }
