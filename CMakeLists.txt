@@ -65,11 +65,16 @@ foreach(program trowel trowel-cli)
     add_dependencies(${program} data)
 endforeach()
 
+trowel_target(trowel-bench PROGRAM FOLDERS tests/bench FILES tests/gui/screen.cpp tests/support/process.cpp
+              LINK editor CLI11::CLI11)
+set_target_properties(trowel-bench PROPERTIES EXCLUDE_FROM_ALL ON)
+add_dependencies(trowel-bench data)
+
 if(TROWEL_TESTS)
-    trowel_target(trowel-tests PROGRAM FOLDERS tests/support tests/engine tests/cli
-                  LINK engine Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::zstd TinyGLTF::TinyGLTF)
+    trowel_target(trowel-tests PROGRAM FOLDERS tests/support tests/engine tests/editor tests/cli tests/gui
+                  LINK editor Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::zstd TinyGLTF::TinyGLTF)
     target_compile_definitions(trowel-tests PRIVATE TROWEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_compile_options(trowel-tests PRIVATE -O0)  # The code under test is optimised; this halves the tests' build.
     target_precompile_headers(trowel-tests PRIVATE ${common_headers} <catch2/catch_test_macros.hpp>)
-    add_dependencies(trowel-tests trowel-cli)
+    add_dependencies(trowel-tests trowel trowel-cli)
 endif()

@@ -15,8 +15,8 @@ void main() {
 #ifdef SKY
     vec3 ray = forward + offset;
     float height = normalize(ray).y;
-    vec3 horizon = vec3(0.40, 0.45, 0.52);
-    vec3 shown = mix(horizon, height > 0.0 ? vec3(0.17, 0.22, 0.31) : vec3(0.17, 0.18, 0.21), sqrt(min(abs(height) * (height > 0.0 ? 1.6 : 4.0), 1.0)));
+    vec3 horizon = vec3(0.56, 0.63, 0.71);
+    vec3 shown = mix(horizon, height > 0.0 ? vec3(0.24, 0.36, 0.55) : vec3(0.17, 0.18, 0.21), sqrt(min(abs(height) * (height > 0.0 ? 1.8 : 6.0), 1.0)));
     float reach = -origin.y / ray.y;
     vec2 at = origin.xz + ray.xz * reach;
     float strength = reach > 0.0 ? min(abs(height) * 5.0, 1.0) : 0.0;

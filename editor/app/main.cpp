@@ -8,6 +8,7 @@ namespace trowel {
 namespace {
 
 Status take_screenshot(Application& application, const Path& file) {
+    ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;  // Wherever the pointer happens to be, it hovers nothing.
     application.settle();
     if (const std::string& error = application.interface.files.error(); !error.empty()) return Error{error};
     return write_png(application.window.read_picture(), file);

@@ -178,7 +178,7 @@ void ViewRenderer::draw_surfaces(const Frame& frame, const Pass& pass, bool see_
                 shader.set("image2", 2);
                 shader.set("image3", 3);
                 shader.set("grid_step", static_cast<float>(frame.picture.grid_step));
-                shader.set("selection_tint", glm::vec4(selection_color, 0.17f));
+                shader.set("selection_tint", glm::vec4(selection_color, 0.12f));
                 shader.set("veil", glm::vec4(paper, in_3d ? 0 : 0.55f));
             }
             set_look(shader, frame, *look, material);
@@ -195,7 +195,7 @@ void ViewRenderer::draw_edges(const Frame& frame, const Pass& pass, const glm::v
     shader.set("fade_distance", fade_distance);
     for (const bool wires : {false, true}) {
         if (wires && !with_wires) break;
-        shader.set("edge_color", color * glm::vec4(1, 1, 1, wires ? 0.45f : 1));
+        shader.set("edge_color", color * glm::vec4(1, 1, 1, wires ? 0.3f : 1));
         for (const Chunk* chunk : pass.chunks) {
             if (fade_distance > 0 && distance_to(chunk->layout.bounds, frame.picture.view.eye()) > fade_distance)
                 continue;
@@ -213,7 +213,7 @@ void ViewRenderer::draw_selection(const Frame& frame, const Pass& objects, const
     Program& shader = program("edge");
     set_placement(shader, frame, faces);
     shader.set("fade_distance", 0.0f);
-    shader.set("edge_color", glm::vec4(selection_color, 0.15f));
+    shader.set("edge_color", glm::vec4(selection_color, 0.12f));
     for (const Chunk* chunk : faces.chunks) {
         glBindVertexArray(chunk->vertex_array.id());
         draw_range(GL_TRIANGLES, {0, chunk->layout.outlines.first});

@@ -23,9 +23,7 @@ ImU32 color_of(Ink ink) {
     return theme::text;
 }
 
-}  // namespace
-
-void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner) {
+void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner, std::vector<ImRect>& taken) {
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     const auto on_screen = [&](const Vec2& at) {
         return corner + ImVec2(static_cast<float>(at.x), static_cast<float>(at.y));
@@ -38,11 +36,11 @@ void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner) {
     }
     for (const Overlay::Dot& dot : overlay.dots) {
         if (const std::optional<Vec2> at = view.project(dot.at)) {
-            draw.AddCircleFilled(on_screen(*at), px(9) / 2, theme::plate);
-            draw.AddCircleFilled(on_screen(*at), px(3), color_of(dot.ink));
+            draw.AddCircleFilled(on_screen(*at), px(dot.ink == Ink::guide ? 3 : 4), theme::plate);
+            draw.AddCircleFilled(on_screen(*at), px(dot.ink == Ink::guide ? 2 : 3),
+                                 color_of(dot.ink) | IM_COL32_A_MASK);
         }
     }
-    std::vector<ImRect> taken;
     for (const Overlay::Label& text : overlay.labels) {
         const std::optional<Vec2> at = view.project(text.at);
         if (!at) continue;
@@ -64,6 +62,13 @@ void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner) {
         draw.AddRectFilled(min, max, hue | IM_COL32(0, 0, 0, 34));
         draw.AddRect(min, max, hue | IM_COL32_A_MASK, 0, 0, px(1));
     }
+}
+
+}  // namespace
+
+void paint_overlays(std::span<const Overlay* const> overlays, const View& view, ImVec2 corner) {
+    std::vector<ImRect> taken;
+    for (const Overlay* overlay : overlays) paint_overlay(*overlay, view, corner, taken);
 }
 
 void paint_compass(const View& view, ImVec2 center) {

@@ -6,8 +6,8 @@
 
 namespace trowel {
 
-/// Draws `overlay` into the current window, over a view whose top left corner is at `corner`.
-void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner);
+/// Draws into the current window, over a view whose top left corner is at `corner`. A name gives way to earlier labels.
+void paint_overlays(std::span<const Overlay* const> overlays, const View& view, ImVec2 corner);
 
 /// The world's axes as the view sees them, around `center`.
 void paint_compass(const View& view, ImVec2 center);

@@ -86,9 +86,7 @@ void Palette::draw_search() {
     for (int row = 0; row < std::ssize(found); ++row) {
         const Command& command = *found[row];
         ImGui::PushID(row);
-        const std::string text =
-            fmt::format("{}:  {}", command.menu.substr(command.menu.rfind('/') + 1), menu_label(editor_, command));
-        if (list_row(text, editor_.key_of(command), row == chosen_,
+        if (list_row(menu_label(editor_, command), editor_.key_of(command), row == chosen_,
                      precondition(command, editor_.document()) ? theme::text : theme::muted))
             picked = &command;
         if (row == chosen_ && (typed || step != 0)) ImGui::SetScrollHereY();

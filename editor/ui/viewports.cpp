@@ -86,7 +86,7 @@ void Viewports::draw(ImVec2 corner, ImVec2 size, FlyKeys fly_keys) {
     for (size_t index = 0; index < panes_.size(); ++index) {
         if (panes_[index].size.x == 0) continue;
         ImGui::PushClipRect(panes_[index].corner, panes_[index].corner + panes_[index].size, true);
-        paint_overlays(index, overlay_);
+        annotate(index);
         draw_pane_header(index);
         ImGui::PopClipRect();
     }
@@ -160,7 +160,7 @@ void Viewports::take_input(FlyKeys fly_keys) {
     if (input.navigator.animating()) editor_.redraw_in(0);
 }
 
-void Viewports::paint_overlays(size_t index, const Overlay& shared) {
+void Viewports::annotate(size_t index) {
     Pane& pane = panes_[index];
     const View view = view_of(index);
     const Workspace& workspace = editor_.workspace;
@@ -172,8 +172,7 @@ void Viewports::paint_overlays(size_t index, const Overlay& shared) {
     Overlay own;
     add_dimensions(own, workspace, view);
     if (!view.is_3d()) add_camera_wedge(own, view, px(100) / 100);
-    for (const Overlay* overlay : std::array<const Overlay*, 3>{&pane.entity_labels, &own, &shared})
-        paint_overlay(*overlay, view, pane.corner);
+    paint_overlays(std::array<const Overlay*, 3>{&own, &overlay_, &pane.entity_labels}, view, pane.corner);
     paint_compass(view, pane.corner + ImVec2(px(44), pane.size.y - px(44)));
 
     const Document& document = editor_.document();

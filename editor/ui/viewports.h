@@ -44,7 +44,8 @@ private:
     /// Returns whether the pointer is over it.
     bool draw_pane(size_t index);
     void draw_pane_header(size_t index);
-    void paint_overlays(size_t index, const Overlay& shared);
+    /// Paints what lies on top of the picture.
+    void annotate(size_t index);
     void take_input(FlyKeys fly_keys);
     void take_dropped_material(size_t index);
     void draw_context_menu();

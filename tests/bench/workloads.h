@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/document/document.h"
+#include "tests/bench/table.h"
+
+namespace trowel::bench {
+
+/// Opens `file` and prints the milliseconds and the peak MiB that took. For a fresh process.
+void print_cost_of_opening(const Path& file);
+
+/// The engine alone, against TrenchBroom's model library. `map` is written to `folder` and opened from there.
+void time_editing(const Table& table, const Map& map, const Path& folder);
+
+/// The real editor on the display that is set, against DarkRadiant.
+void time_editor(const Table& table, const Path& file);
+
+template <class T>
+T checked(Result<T> result) {
+    if (!result) throw std::runtime_error(result.error().message);
+    if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+}  // namespace trowel::bench
