@@ -5,6 +5,9 @@
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+#include <algorithm>
 
 #include "editor/render/gl.h"
 #include "editor/ui/theme.h"
@@ -18,6 +21,22 @@ namespace {
     const std::string message = what + (cause ? std::string(": ") + cause : "");
     glfwTerminate();
     throw std::runtime_error(message);
+}
+
+/// ImGui keeps one state of the modifiers for a whole frame, so on a slow frame a quick Ctrl+S would arrive as a plain
+/// S. This takes out of the queue all that follows a key press or wheel step from the next change of a modifier on.
+std::vector<ImGuiInputEvent> hold_back_later_modifiers(ImVector<ImGuiInputEvent>& queue) {
+    const auto is_modifier = [](const ImGuiInputEvent& event) {
+        return event.Type == ImGuiInputEventType_Key && (event.Key.Key & ImGuiMod_Mask_);
+    };
+    const auto is_stroke = [&](const ImGuiInputEvent& event) {
+        return event.Type == ImGuiInputEventType_MouseWheel ||
+               (event.Type == ImGuiInputEventType_Key && event.Key.Down && !is_modifier(event));
+    };
+    ImGuiInputEvent* const later = std::find_if(std::ranges::find_if(queue, is_stroke), queue.end(), is_modifier);
+    std::vector<ImGuiInputEvent> held(later, queue.end());
+    queue.shrink(static_cast<int>(later - queue.begin()));
+    return held;
 }
 
 }  // namespace
@@ -95,7 +114,10 @@ void Window::begin_frame(float scale) {
     }
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    ImVector<ImGuiInputEvent>& queue = GImGui->InputEventsQueue;
+    const std::vector<ImGuiInputEvent> held = hold_back_later_modifiers(queue);
     ImGui::NewFrame();
+    for (const ImGuiInputEvent& event : held) queue.push_back(event);
 }
 
 void Window::draw_interface() {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <fstream>
 
 #include "engine/core/text.h"
@@ -72,6 +73,13 @@ void Driver::wait_until_at_rest() {
 
 void Driver::act(const std::vector<std::string>& words) {
     xdotool(words);
+    wait_until_at_rest();
+}
+
+void Driver::while_frozen(const std::vector<std::string>& words) {
+    kill(editor_->id(), SIGSTOP);
+    xdotool(words);
+    kill(editor_->id(), SIGCONT);
     wait_until_at_rest();
 }
 

@@ -27,8 +27,10 @@ public:
 
     /// Runs xdotool, then waits until the editor has nothing left to do.
     void act(const std::vector<std::string>& words);
-    /// The same without waiting, for when the editor will not come to rest.
+    /// Only runs it, and returns what it prints.
     std::string xdotool(const std::vector<std::string>& words);
+    /// Acts with the editor stopped meanwhile, so that it gets all the events at once, as after a slow frame.
+    void while_frozen(const std::vector<std::string>& words);
     void key(const std::string& chord) { act({"key", chord}); }
     /// Types `text` and presses Enter.
     void enter(const std::string& text);

@@ -189,3 +189,17 @@ TEST_CASE("losing focus cancels a drag", "[gui]") {
     REQUIRE(eventually([&] { return std::filesystem::exists(editor.folder / "crate.gtm.bak"); }));
     CHECK(must(read_file(file)) == before);
 }
+
+TEST_CASE("a shortcut keeps its modifiers when they are let go within the same frame", "[gui]") {
+    Driver editor;
+    const Path file = crate_map(editor);
+    editor.start(file);
+    editor.act({"keydown", "ctrl"});
+    editor.while_frozen({"keydown", "a", "keyup", "ctrl", "keyup", "a"});
+    editor.while_frozen({"key", "ctrl+d", "Prior", "ctrl+Prior", "Prior"});
+
+    const std::vector<NodePtr> brushes = brushes_of(editor.save(file));
+    REQUIRE(brushes.size() == 3);
+    CHECK(brushes[1]->bounds == crate.moved({0, 16, 0}));
+    CHECK(brushes[2]->bounds == crate.moved({0, 48, 0}));
+}
