@@ -65,7 +65,7 @@ glm::vec3 background_of(Name name, ToolMaterial tool) {
     // A hue of its own for each name keeps a map readable when all its materials are missing.
     Fnv1a hash;
     hash.add(name.str());
-    const float hue = static_cast<float>(hash.value() % 359) * 0.0175f;
+    const float hue = static_cast<float>(hash.value() >> 40 & 255) * 0.0245f;
     return 118.0f + 26.0f * glm::vec3(std::cos(hue), std::cos(hue + 2.094f), std::cos(hue + 4.189f));
 }
 

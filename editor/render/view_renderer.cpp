@@ -197,7 +197,8 @@ void ViewRenderer::draw_edges(const Frame& frame, const Pass& pass, const glm::v
         if (wires && !with_wires) break;
         shader.set("edge_color", color * glm::vec4(1, 1, 1, wires ? 0.3f : 1));
         for (const Chunk* chunk : pass.chunks) {
-            if (fade_distance > 0 && distance_to(chunk->layout.bounds, frame.picture.view.eye()) > fade_distance)
+            if (fade_distance > 0 &&
+                distance_to(chunk->layout.bounds, frame.picture.view.eye() - pass.shift) > fade_distance)
                 continue;
             glBindVertexArray(chunk->vertex_array.id());
             draw_range(GL_LINES, wires ? chunk->layout.wires : chunk->layout.outlines);
@@ -218,11 +219,13 @@ void ViewRenderer::draw_selection(const Frame& frame, const Pass& objects, const
         glBindVertexArray(chunk->vertex_array.id());
         draw_range(GL_TRIANGLES, {0, chunk->layout.outlines.first});
     }
+    // The far edges of a selection that spans the map would merge into one haze. Its tint still marks it there.
+    const float fade = in_3d && objects.chunks.size() > 8 ? edge_fade_distance : 0;
     for (const Pass* pass : {&objects, &faces}) {
         glDisable(GL_DEPTH_TEST);
-        if (in_3d) draw_edges(frame, *pass, {selection_color, 0.28f}, false);
+        if (in_3d) draw_edges(frame, *pass, {selection_color, 0.28f}, false, fade / 2);
         enable(GL_DEPTH_TEST, in_3d);
-        draw_edges(frame, *pass, {selection_color, 1}, true);
+        draw_edges(frame, *pass, {selection_color, 1}, true, fade);
     }
 }
 

@@ -33,7 +33,9 @@ Edit relocation(const Map& map, const Path& from, const Path& to) {
 }
 
 Camera first_camera(const Document& document) {
-    Camera camera = framing({}, document.scene().index().bounds(), {700, 600});
+    Box level;
+    for_each_exported(document.map(), [&](NodeRef ref) { level.add(document.scene().own_bounds(ref)); });
+    Camera camera = framing({}, level, {700, 600});
     const auto& bookmarks = document.map().header().bookmarks;
     if (bookmarks.empty()) return camera;
     const Bookmark& first = bookmarks.begin()->second;

@@ -103,7 +103,10 @@ void Outliner::draw_row(size_t index) {
     if (!map.contains(ref)) return;
 
     const NodePtr node = map.shared(ref);
-    const bool hovered = ImGui::IsItemHovered(), selected = document.selection().covers(map, ref);
+    // A brush entity is selected through its brushes.
+    const bool through_brushes = map.kind(ref) == NodeKind::entity && map.has_children(ref);
+    const bool hovered = ImGui::IsItemHovered();
+    const bool selected = document.selection().covers(map, through_brushes ? map.first_child(ref) : ref);
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     if (selected || hovered) draw.AddRectFilled(min, min + size, selected ? theme::accent_wash : theme::raised, px(4));
 

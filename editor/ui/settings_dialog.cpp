@@ -44,10 +44,12 @@ void SettingsDialog::open(Page page) {
 void SettingsDialog::draw() {
     if (!open_ || !begin_dialog("Settings", 640)) return;
     const bool escape_is_free = !rebinding_ && !ImGui::GetIO().WantTextInput;
+    Page shown = Page::editor;
     if (ImGui::BeginTabBar("pages")) {
         const auto page = [&](const char* title, Page which, void (SettingsDialog::*draw_page)()) {
             if (!ImGui::BeginTabItem(title, nullptr, turn_to_ == which ? ImGuiTabItemFlags_SetSelected : 0)) return;
             ImGui::BeginChild("page", {0, std::min(px(400), ImGui::GetIO().DisplaySize.y * 0.55f)});
+            shown = which;
             (this->*draw_page)();
             ImGui::EndChild();
             ImGui::EndTabItem();
@@ -58,6 +60,10 @@ void SettingsDialog::draw() {
         ImGui::EndTabBar();
     }
     turn_to_.reset();
+    if (shown == Page::project && !editor_.document().project().is_starter) {
+        if (primary_button("Save")) save_project();
+        ImGui::SameLine();
+    }
     if (ImGui::Button("Close", {px(96), 0}) || (escape_is_free && escape_pressed())) open_ = false;
     ImGui::SameLine();
     wrapped(notice_.text, notice_.is_error ? theme::error : theme::muted);
@@ -124,7 +130,7 @@ void SettingsDialog::draw_keys_page() {
 }
 
 void SettingsDialog::draw_project_page() {
-    Document& document = editor_.document();
+    const Document& document = editor_.document();
     if (document.project().is_starter)
         return wrapped(
             "This map is not inside a Godot project, so it uses the starter materials. Save it in a folder that has a "
@@ -142,18 +148,17 @@ void SettingsDialog::draw_project_page() {
     text_row("Skip material", "Neither collides nor is drawn", draft_.skip_material);
     text_row("Origin material", "Marks the pivot of a brush entity", draft_.origin_material);
     text_row("Sky material", "Collides, and shows the sky", draft_.sky_material);
-    ImGui::Spacing();
-    if (primary_button("Save")) {
-        const std::vector<std::string_view> extensions = split(draft_extensions_, ", ");
-        Project project = document.project();
-        project.settings = draft_;
-        project.settings.image_extensions.assign(extensions.begin(), extensions.end());
-        const Status saved = save_settings(project);
-        notice_ = {saved ? "Saved. Commit trowel.json to share these settings." : saved.error().message, !saved};
-        if (saved) editor_.invoke("material.reload");
-    }
-    ImGui::SameLine();
-    label(elided(document.project().settings_file().string(), ImGui::GetContentRegionAvail().x, true), theme::muted);
+    wrapped("Kept in " + document.project().settings_file().string(), theme::muted);
+}
+
+void SettingsDialog::save_project() {
+    const std::vector<std::string_view> extensions = split(draft_extensions_, ", ");
+    Project project = editor_.document().project();
+    project.settings = draft_;
+    project.settings.image_extensions.assign(extensions.begin(), extensions.end());
+    const Status saved = save_settings(project);
+    notice_ = {saved ? "Saved. Commit trowel.json to share these settings." : saved.error().message, !saved};
+    if (saved) editor_.invoke("material.reload");
 }
 
 }  // namespace trowel

@@ -18,6 +18,7 @@ private:
     void draw_editor_page();
     void draw_keys_page();
     void draw_project_page();
+    void save_project();
     void bind(const Command& command, const std::string& chord);
 
     Editor& editor_;
