@@ -62,7 +62,7 @@ std::optional<double> evaluate(std::string_view text, double units_per_meter) {
     std::string pointed(text);
     std::ranges::replace(pointed, ',', '.');
     Parser parser{pointed, units_per_meter};
-    const double value = parser.sum();
+    const double value = parser.sum() + 0.0;  // Adding 0 turns -0 into 0.
     return trim(parser.rest).empty() && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 

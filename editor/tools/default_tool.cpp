@@ -37,6 +37,14 @@ void outline_object(Overlay& overlay, const Document& document, NodeRef object, 
             overlay.outline(brush->shape.corners(face), Ink::hover);
 }
 
+/// Where a press would take hold of the selection. With Ctrl, an unselected object in front is what it means instead.
+std::optional<Hit> hold_on_selection(const Workspace& workspace, const Pointer& pointer) {
+    const std::optional<Hit> hit = workspace.selection_hit(pointer);
+    if (!hit || !pointer.keys.ctrl || !pointer.view.is_3d()) return hit;
+    return workspace.pickable_hit(pointer).value_or(*hit).distance < hit->distance - plane_tolerance ? std::nullopt
+                                                                                                     : hit;
+}
+
 Vec3 nearest_axis(const Vec3& v) {
     return unit_axis(major_axis(v)) * std::copysign(1.0, v[major_axis(v)]);
 }
@@ -44,23 +52,20 @@ Vec3 nearest_axis(const Vec3& v) {
 }  // namespace
 
 std::unique_ptr<Drag> DefaultTool::start_drag(const Pointer& press) {
-    const bool has_objects = !workspace_.document->selection().objects.empty();
+    const Selection& selection = workspace_.document->selection();
     if (std::exchange(box_armed, false)) return start_box_selecting(workspace_, press);
     if (on_camera_wedge(press)) return start_moving_camera(workspace_, press);
-    if (press.keys.shift && has_objects) {
+    if (press.keys.shift && !selection.objects.empty()) {
         if (const std::optional<FaceGrip> grip = find_face_grip(workspace_, press))
             return start_dragging_face(workspace_, press, *grip);
     } else if (press.keys.shift && press.keys.ctrl) {
         return start_paint_selecting(workspace_, press, true);
     }
-    if (const std::optional<Hit> hit = workspace_.selection_hit(press)) {
-        // With Ctrl, an unselected object in front is what the press meant.
-        const bool covered =
-            press.keys.ctrl && press.view.is_3d() && workspace_.pickable_hit(press).value_or(*hit).node != hit->node;
-        if (!covered) return start_moving(workspace_, press, hit->point, press.keys.ctrl);
-    }
+    if (const std::optional<Hit> hit = hold_on_selection(workspace_, press))
+        return start_moving(workspace_, press, hit->point, press.keys.ctrl);
     if (press.keys.ctrl && workspace_.pickable_hit(press)) return start_paint_selecting(workspace_, press, false);
-    return has_objects || press.keys.ctrl ? start_box_selecting(workspace_, press) : start_drawing(workspace_, press);
+    return selection.empty() && !press.keys.ctrl ? start_drawing(workspace_, press)
+                                                 : start_box_selecting(workspace_, press);
 }
 
 void DefaultTool::click(const Pointer& pointer) {
@@ -98,11 +103,12 @@ void DefaultTool::double_click(const Pointer& pointer) {
     const Selection& selection = document.selection();
     const std::optional<Hit> hit = workspace_.pickable_hit(pointer);
     if (pointer.keys.shift) return hit && hit->face ? double_click_face(pointer, *hit) : void();
-    if (!hit) return document.select({.open_group = group_around(map, selection.open_group)});
+    if (!hit)
+        return pointer.keys.ctrl ? void() : document.select({.open_group = group_around(map, selection.open_group)});
     if (const NodeRef object = object_of(map, hit->node, selection.open_group); map.kind(object) == NodeKind::group)
-        return document.select({.open_group = object});
+        return pointer.keys.ctrl ? click(pointer) : document.select({.open_group = object});
     std::vector<NodeRef> brushes = entity_brushes(document, hit->node);
-    if (brushes.empty()) return;
+    if (brushes.empty()) return click(pointer);
     if (pointer.keys.ctrl) std::ranges::copy(selection.objects, std::back_inserter(brushes));
     document.select(selection.of_objects(std::move(brushes)));
 }
@@ -149,7 +155,7 @@ std::vector<Hint> DefaultTool::hover(const Pointer& pointer, Overlay& overlay) c
     }
     if (hit && !selection.covers(document.map(), hit->node))
         outline_object(overlay, document, object_of(document.map(), hit->node, selection.open_group), pointer.view);
-    if (workspace_.selection_hit(pointer)) {
+    if (hold_on_selection(workspace_, pointer)) {
         add_guides(overlay, workspace_);
         return {{"Drag", "move"},
                 {"Alt+drag", "lift"},
@@ -160,19 +166,18 @@ std::vector<Hint> DefaultTool::hover(const Pointer& pointer, Overlay& overlay) c
     if (pointer.keys.ctrl)
         return {{"Click", "toggle"}, {"Drag", hit ? "paint select" : "box select"}, {"Wheel", "drill"}};
     const Hint camera = pointer.view.is_3d() ? Hint{"Right-drag, WASD", "look, fly"} : Hint{"Right-drag", "pan"};
-    if (!selection.objects.empty()) return {{"Click", "select"}, {"Drag", "box select"}, {"Esc", "deselect"}, camera};
-    overlay.dots.push_back({snapped(drawing_start(workspace_, pointer), workspace_.snap_step(pointer)), Ink::handle});
+    if (!selection.empty()) return {{"Click", "select"}, {"Drag", "box select"}, {"Esc", "deselect"}, camera};
+    overlay.dots.push_back({footing_under(workspace_, pointer).corner(workspace_.snap_step(pointer)), Ink::handle});
     return {{"Drag", "draw a box"}, {"Click", "select"}, {"Shift+click", "select face"}, camera};
 }
 
 Vec3 placement_under(const Workspace& workspace, const Pointer& pointer, const Box& bounds) {
-    Vec3 by = snapped(drawing_start(workspace, pointer) - bounds.center(), workspace.snap_step(pointer));
+    const Footing footing = footing_under(workspace, pointer);
+    Vec3 by = snapped(footing.point - bounds.center(), workspace.snap_step(pointer));
     if (!pointer.view.is_3d()) return by * (Vec3(1) - glm::abs(pointer.view.forward()));
-    const std::optional<Hit> hit = workspace.visible_hit(pointer);
-    const Vec3 normal = hit ? hit->normal : unit_axis(up_axis);
-    const int axis = major_axis(normal);
-    by[axis] = tidy(drawing_start(workspace, pointer))[axis] - (normal[axis] > 0 ? bounds.min : bounds.max)[axis];
-    if (!hit || std::abs(normal[axis]) < 0.9999) by[axis] = snapped(by[axis], workspace.snap_step(pointer));
+    const int axis = major_axis(footing.normal);
+    by[axis] = footing.point[axis] - (footing.normal[axis] > 0 ? bounds.min : bounds.max)[axis];
+    if (!footing.is_square) by[axis] = snapped(by[axis], workspace.snap_step(pointer));
     return by;
 }
 

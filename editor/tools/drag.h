@@ -17,7 +17,8 @@ public:
         : workspace_(workspace),
           document_(*workspace.document),
           map_(document_.map()),
-          selection_(document_.selection()) {}
+          selection_(document_.selection()),
+          state_(document_.state()) {}
     Drag(const Drag&) = delete;
     /// Cancels, unless it has been finished.
     virtual ~Drag();
@@ -29,6 +30,8 @@ public:
     virtual std::vector<Hint> hints() const { return {}; }
     /// Why the drag is holding short of the pointer, if it is.
     const std::string& refusal() const { return refusal_; }
+    /// Whether something else has edited the map since the press, so that the drag cannot go on.
+    bool outdated() const { return document_.state() != state_; }
 
 protected:
     void show(Step step);
@@ -40,6 +43,7 @@ protected:
     std::string refusal_;
 
 private:
+    uint64_t state_;
     Step shown_;
 };
 
@@ -69,7 +73,15 @@ std::unique_ptr<Drag> start_box_selecting(Workspace& workspace, const Pointer& p
 std::unique_ptr<Drag> start_paint_selecting(Workspace& workspace, const Pointer& press, bool faces);
 std::unique_ptr<Drag> start_moving_camera(Workspace& workspace, const Pointer& press);
 
-/// Where a box drawn from here would start.
-Vec3 drawing_start(const Workspace& workspace, const Pointer& pointer);
+/// Where something new would go: on the surface under the pointer, else on the last selection's floor.
+struct Footing {
+    Vec3 point;
+    Vec3 normal = unit_axis(up_axis);
+    bool is_square = false;  ///< It is a surface square to an axis, which things rest on even if it is off the grid.
+
+    /// The first corner of a box drawn from here.
+    Vec3 corner(double step) const;
+};
+Footing footing_under(const Workspace& workspace, const Pointer& pointer);
 
 }  // namespace trowel

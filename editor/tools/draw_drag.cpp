@@ -9,19 +9,18 @@ public:
     DrawDrag(Workspace& workspace, const Pointer& press, NodeRef parent)
         : Drag(workspace),
           parent_(parent),
-          pressed_(drawing_start(workspace, press)),
+          footing_(footing_under(workspace, press)),
           depth_(workspace.last_selection),
-          slider_(press, pressed_) {
-        const std::optional<Hit> hit = press.view.is_3d() ? workspace.visible_hit(press) : std::nullopt;
-        if (hit) outward_ = glm::mix(Vec3(1), Vec3(-1), glm::lessThan(hit->normal, Vec3(-0.5)));
-    }
+          slider_(press, footing_.point),
+          outward_(glm::mix(Vec3(1), Vec3(-1), glm::lessThan(footing_.normal, Vec3(-0.5)))) {}
 
     void update(const Pointer& pointer) override {
         const double step = workspace_.snap_step(pointer);
         const bool in_3d = pointer.view.is_3d(), cube = pointer.keys.shift && pointer.keys.alt;
         const int depth_axis = in_3d ? up_axis : major_axis(pointer.view.forward());
-        const Vec3 start = snapped(pressed_, step), offset = slider_.follow(pointer, pointer.keys.alt && !cube);
-        Vec3 size = snapped(pressed_ + offset, step) - start;
+        const Vec3 start = footing_.corner(step), offset = slider_.follow(pointer, pointer.keys.alt && !cube);
+        Vec3 size = snapped(footing_.point + offset, step) - start;
+        size[depth_axis] = snapped(offset[depth_axis], step);
         for (int axis = 0; axis < 3; ++axis) {
             // The first step goes the way of the drag, and where there is none, away from the surface pressed on.
             const bool dragged = axis != depth_axis && std::abs(offset[axis]) > step / 4;
@@ -47,28 +46,40 @@ public:
             show(box_step(map_, selection_, parent_, box, document_.options.material));
     }
 
+    void draw(Overlay& overlay) const override {
+        if (!refusal_.empty()) overlay.box(box_, Ink::refused);
+    }
+
     std::vector<Hint> hints() const override {
         return {{"Alt", "height"}, {"Shift", "square"}, {"Shift+Alt", "cube"}, {"Space", "no snap"}, {"Esc", "cancel"}};
     }
 
 private:
     NodeRef parent_;
-    Vec3 pressed_;
+    Footing footing_;
     Box depth_;
     Slider slider_;
-    Vec3 outward_{1};
+    Vec3 outward_;
     Box box_;
 };
 
 }  // namespace
 
-Vec3 drawing_start(const Workspace& workspace, const Pointer& pointer) {
+Vec3 Footing::corner(double step) const {
+    Vec3 on_grid = snapped(point, step);
+    if (is_square && major_axis(normal) == up_axis) on_grid[up_axis] = point[up_axis];
+    return on_grid;
+}
+
+Footing footing_under(const Workspace& workspace, const Pointer& pointer) {
     const Ray ray = pointer.ray();
     if (!pointer.view.is_3d())
-        return ray.hit(Plane::through(workspace.last_selection.min, ray.direction)).value_or(ray.origin);
-    if (const std::optional<Hit> hit = workspace.visible_hit(pointer)) return hit->point;
+        return {ray.hit(Plane::through(workspace.last_selection.min, ray.direction)).value_or(ray.origin)};
+    if (const std::optional<Hit> hit = workspace.visible_hit(pointer))
+        return {tidy(hit->point), hit->normal, std::abs(hit->normal[major_axis(hit->normal)]) > 1 - 1e-9};
     const std::optional<Vec3> floor = ray.hit(Plane::through(workspace.last_selection.min, unit_axis(up_axis)));
-    return floor && glm::distance(*floor, ray.origin) < 8192 ? *floor : ray.at(256);
+    if (!floor || glm::distance(*floor, ray.origin) > 8192) return {ray.at(256)};
+    return {.point = tidy(*floor), .is_square = true};
 }
 
 std::unique_ptr<Drag> start_drawing(Workspace& workspace, const Pointer& press) {

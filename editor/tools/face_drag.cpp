@@ -64,6 +64,7 @@ void try_silhouette(const Polygons& shape, NodeRef ref, const Pointer& pointer, 
             const std::pair edge(ring[(k + 1) % ring.size()], ring[k]);
             if (std::ranges::find(front_edges, edge) == front_edges.end()) continue;
             const Vec3 &from = shape.vertices[edge.first], &to = shape.vertices[edge.second];
+            if (welded(from, to)) continue;
             const Ray along{from, glm::normalize(to - from)};
             const Vec3 point =
                 along.at(std::clamp(along.closest_to(pointer.ray()).value_or(0), 0.0, glm::distance(from, to)));
@@ -95,8 +96,9 @@ public:
             return free ? snapped(wish * share, step)
                         : rail_.direction * nearest_stop(glm::dot(wish, rail_.direction) * share, step);
         };
-        if (std::exchange(wanted_, stop_at(1)) == stop_at(1)) return;
-        by_ = wanted_;
+        const std::pair wanted(stop_at(1), step);
+        if (std::exchange(wanted_, wanted) == wanted) return;
+        by_ = wanted.first;
         Result<Step> result = step_for(by_);
         refusal_ = result ? "" : result.error().message;
         if (!result) {
@@ -112,6 +114,9 @@ public:
                 by_ = stop_at(share);
             }
         }
+        touched_ = {faces_[0].node};
+        for (const Change& change : result->edit.changes)
+            if (change.ref != faces_[0].node) touched_.push_back(change.ref);
         show(std::move(*result));
     }
 
@@ -174,32 +179,33 @@ private:
         return std::abs(best) < weld_tolerance ? 0 : best;
     }
 
-    Result<Step> step_for(const Vec3& by) {
-        if (Status fits = check_within_world({rail_.origin + by, rail_.origin + by}); !fits) return fits.error();
+    Result<Step> step_for(const Vec3& by) const {
+        if (by == Vec3(0)) return Step();
         EditBuilder builder(map_);
         std::vector<NodeRef> added;
-        touched_.clear();
+        Box reach;
         for (const FaceRef& ref : faces_) {
-            touched_.push_back(ref.node);
-            if (by == Vec3(0)) continue;
             const Polygons& shape = shape_of(map_, ref.node);
             const double distance = glm::dot(by, plane_of(ref).normal);
             if (move_ == FaceMove::extrude || move_ == FaceMove::prism) {
                 Result<Polygons> piece =
                     (move_ == FaceMove::prism ? prism_on_face : slice_at_face)(shape, ref.face, distance);
                 if (!piece) return piece.error();
+                reach.add(piece->bounds());
                 added.push_back(builder.add({.content = Brush{std::move(*piece)}}, map_.parent(ref.node)));
                 if (distance > 0) continue;
             }
             Result<Polygons> changed = move_ == FaceMove::carry
-                                           ? carry_face(shape, ref.face, by, document_.options.alignment)
+                                           ? carry_face(shape, ref.face, tidy(by), document_.options.alignment)
                                            : push_face(shape, ref.face, distance);
             if (!changed) return changed.error();
+            reach.add(changed->bounds());
             Node node = map_.node(ref.node);
             *node.polygons() = std::move(*changed);
             builder.replace(ref.node, std::move(node));
         }
-        if (added.empty()) return Step{"Resize", builder.finish()};
+        if (Status fits = check_within_world(reach); !fits) return fits.error();
+        if (added.empty()) return Step{move_ == FaceMove::carry ? "Move Face" : "Resize", builder.finish()};
 
         // New brushes become the selection, but one in a closed group is selected through the group.
         const bool splits = glm::dot(by, rail_.direction) < 0;
@@ -207,7 +213,6 @@ private:
         for (size_t k = 0; k < added.size(); ++k) {
             const NodeRef object = object_of(map_, faces_[k].node, selection_.open_group);
             objects.push_back(object == faces_[k].node ? added[k] : object);
-            touched_.push_back(added[k]);
         }
         return Step{splits ? "Split" : "Extrude", builder.finish(), selection_.of_objects(std::move(objects))};
     }
@@ -219,7 +224,8 @@ private:
     Slider slider_;
     std::vector<NodeRef> touched_;
     double pulled_ = 0;
-    Vec3 wanted_{infinity}, by_{0};
+    std::pair<Vec3, double> wanted_{};  ///< The stop nearest the pointer, and the grid step that gave it.
+    Vec3 by_{0};
 };
 
 }  // namespace

@@ -15,6 +15,7 @@ constexpr double click_travel = 4;
 }  // namespace
 
 Vec3 Navigator::grab_point(const Pointer& pointer) const {
+    if (!pointer.view.is_3d()) return pointer.ray().at(View::near_distance);
     if (const std::optional<Hit> hit = workspace_.visible_hit(pointer)) return hit->point;
     const Box& selected = workspace_.document->selection_bounds();
     const Vec3 known = selected.empty() ? workspace_.last_selection.center() : selected.center();
@@ -54,16 +55,13 @@ void Navigator::move(const Pointer& pointer, const Vec2& by) {
     travel_ += glm::length(by);
     if (!active() || (!moved_ && !fly_locked() && travel_ < click_travel * pointer.pixel)) return;
     moved_ = true;
+    glide_.reset();
     Camera& camera = workspace_.camera;
     if (mode_ == Mode::pan) {
         // From where the grabbed point is now, so that it stays under the pointer exactly.
-        const Plane depth = Plane::through(grabbed_, pointer.view.forward());
         const View view{pointer.view.kind, camera, pointer.view.size};
-        if (!view.is_3d()) {
-            camera.center += (view.up() * by.y - view.right() * by.x) / camera.zoom;
-        } else if (const std::optional<Vec3> under = view.ray(pointer.at).hit(depth)) {
-            camera.position += grabbed_ - *under;
-        }
+        if (const std::optional<Vec3> under = view.ray(pointer.at).hit(Plane::through(grabbed_, view.forward())))
+            (view.is_3d() ? camera.position : camera.center) += grabbed_ - *under;
         return;
     }
     const auto axes = [&] {
@@ -110,7 +108,9 @@ void Navigator::advance(double seconds) {
         const Vec3 heading = camera.forward() * along(0) + camera.right() * along(3) + unit_axis(up_axis) * along(4);
         const bool creeping = modifiers_.alt && (mode_ == Mode::look || fly_locked());
         const double speed = fly_speed * (modifiers_.shift ? 3 : 1) * (creeping ? 0.25 : 1);
-        if (has_area(heading)) camera.position += glm::normalize(heading) * speed * seconds;
+        const Vec3 flown = has_area(heading) ? glm::normalize(heading) * speed * seconds : Vec3(0);
+        camera.position += flown;
+        if (mode_ == Mode::pan) grabbed_ += flown;  // Or the pan would pull the camera back.
         moved_ = true;
         glide_.reset();
     }

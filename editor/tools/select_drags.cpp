@@ -8,25 +8,30 @@ namespace {
 
 class BoxSelectDrag : public Drag {
 public:
-    BoxSelectDrag(Workspace& workspace, const Pointer& press) : Drag(workspace), press_(press), now_(press) {}
+    BoxSelectDrag(Workspace& workspace, const Pointer& press)
+        : Drag(workspace), press_(press), from_(press.at), to_(press.at) {}
 
     void update(const Pointer& pointer) override {
-        now_ = pointer;
-        const Reach reach = pointer.at.x >= press_.at.x ? Reach::enclosed : Reach::touched;
-        std::vector<NodeRef> objects = objects_in(document_, pointer.view.volume(press_.at, pointer.at), reach);
+        // In 2D the first corner stays on the map, so that panning and zooming can make a box larger than the pane.
+        if (!pointer.view.is_3d())
+            from_ = pointer.view.project(press_.ray().at(2 * View::near_distance)).value_or(from_);
+        to_ = pointer.at;
+        const Reach reach = to_.x >= from_.x ? Reach::enclosed : Reach::touched;
+        std::vector<NodeRef> objects = objects_in(document_, pointer.view.volume(from_, to_), reach);
         if (press_.keys.ctrl) objects.insert(objects.end(), selection_.objects.begin(), selection_.objects.end());
         if (Selection chosen = selection_.of_objects(std::move(objects)); chosen != document_.selection())
             show({.selection = std::move(chosen)});
     }
 
-    void draw(Overlay& overlay) const override { overlay.marquee = {press_.view.kind, press_.at, now_.at}; }
+    void draw(Overlay& overlay) const override { overlay.marquee = {press_.view.kind, from_, to_}; }
 
     std::vector<Hint> hints() const override {
         return {{"Rightward", "what is enclosed"}, {"Leftward", "what is touched"}, {"Esc", "cancel"}};
     }
 
 private:
-    Pointer press_, now_;
+    Pointer press_;
+    Vec2 from_, to_;
 };
 
 class PaintSelectDrag : public Drag {

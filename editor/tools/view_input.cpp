@@ -8,6 +8,7 @@ constexpr double drag_threshold = 4;
 }  // namespace
 
 void ViewInput::point(const Pointer& pointer) {
+    drop_outdated_drag();
     const Vec2 by = pointer.at - std::exchange(raw_position_, pointer.at);
     Pointer next = pointer;
     next.axis_lock = pointer_.axis_lock;
@@ -30,7 +31,7 @@ void ViewInput::point(const Pointer& pointer) {
 void ViewInput::press(Button button, bool is_second_click) {
     if (navigator.fly_locked()) return navigator.toggle_fly_lock();
     if (button != Button::left) return navigator.press(button, pointer_);
-    if (navigator.active()) return;
+    if (engaged()) return;
     press_ = pointer_;
     is_second_click_ = is_second_click;
     dragged_ = false;
@@ -38,11 +39,10 @@ void ViewInput::press(Button button, bool is_second_click) {
 
 bool ViewInput::release(Button button) {
     if (button != Button::left) return navigator.release(button) && !press_;
+    drop_outdated_drag();
     if (drag_) drag_->finish();
     if (press_ && !dragged_) is_second_click_ ? tool.double_click(*press_) : tool.click(*press_);
-    drag_.reset();
-    press_.reset();
-    pointer_.axis_lock.reset();
+    drop_press();
     return false;
 }
 
@@ -56,6 +56,7 @@ void ViewInput::wheel(double steps) {
 }
 
 void ViewInput::lock_axis(int axis) {
+    drop_outdated_drag();
     if (!drag_) return;
     pointer_.axis_lock = pointer_.axis_lock == axis ? std::nullopt : std::optional(axis);
     drag_->update(pointer_);
@@ -71,10 +72,18 @@ void ViewInput::back() {
         {.objects = {selection.open_group}, .open_group = group_around(document.map(), selection.open_group)});
 }
 
-void ViewInput::reset() {
+void ViewInput::drop_press() {
     drag_.reset();
     press_.reset();
     pointer_.axis_lock.reset();
+}
+
+void ViewInput::drop_outdated_drag() {
+    if (drag_ && drag_->outdated()) drop_press();
+}
+
+void ViewInput::reset() {
+    drop_press();
     tool.box_armed = false;
     navigator.stop();
 }

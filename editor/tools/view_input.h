@@ -34,6 +34,10 @@ public:
     DefaultTool tool;
 
 private:
+    /// Ends the left button's gesture, cancelling whatever has not been finished.
+    void drop_press();
+    void drop_outdated_drag();
+
     Workspace& workspace_;
     Pointer pointer_;
     Vec2 raw_position_{0};  ///< Goes on moving while the pointer is held in place for looking.

@@ -62,4 +62,12 @@ void add_history_commands(CommandTable& table) {
                .run = [](Document& document, const Args&) { return document.redo(), Status(); }});
 }
 
+CommandTable headless_commands() {
+    CommandTable table;
+    for (const auto add :
+         {add_history_commands, add_object_commands, add_selection_commands, add_material_commands, add_grid_commands})
+        add(table);
+    return table;
+}
+
 }  // namespace trowel

@@ -62,4 +62,7 @@ void add_selection_commands(CommandTable& table);
 void add_material_commands(CommandTable& table);
 void add_grid_commands(CommandTable& table);
 
+/// A table of all of those.
+CommandTable headless_commands();
+
 }  // namespace trowel

@@ -13,11 +13,11 @@ Status set_grid(Document& document, double step) {
     return {};
 }
 
-/// The next power of two up or down, also from a typed step.
+/// The next power of two up or down, also from a typed step. One typed past the end of the range stays.
 Status step_grid(Document& document, int direction) {
     const double power = std::log2(document.options.grid);
-    return set_grid(
-        document, std::exp2(std::clamp((direction > 0 ? std::floor(power) : std::ceil(power)) + direction, -3.0, 8.0)));
+    const double next = std::clamp((direction > 0 ? std::floor(power) : std::ceil(power)) + direction, -3.0, 8.0);
+    return (next - power) * direction > 0 ? set_grid(document, std::exp2(next)) : Status();
 }
 
 }  // namespace

@@ -4,11 +4,13 @@
 
 #include "engine/commands/command.h"
 #include "engine/core/parallel.h"
+#include "engine/core/text.h"
 
 namespace trowel {
 namespace {
 
 Status apply_material(Document& document, Name material) {
+    if (trim(material.str()).empty()) return Error{"Name a material first."};
     const std::vector<FaceRef> faces = affected_faces(document.map(), document.selection());
     if (faces.empty()) return Error{"Nothing in the selection has faces."};
     return commit(document, material_step(document.map(), faces, material));

@@ -110,9 +110,11 @@ Step isolate_step(const Map& map, const Selection& selection) {
     return flag_step(map, others, &Node::hidden, true);
 }
 
-Status shift_selection(Document& document, const Vec3& by, decltype(move_step) make_step) {
+Status shift_selection(Document& document, const Vec3& by, decltype(move_step) make_step, bool merges = false) {
     if (Status fits = check_within_world(document.selection_bounds().moved(by)); !fits) return fits;
-    return commit(document, make_step(document.map(), document.selection(), by, document.options.alignment));
+    Step step = make_step(document.map(), document.selection(), by, document.options.alignment);
+    step.merges = merges;
+    return commit(document, std::move(step));
 }
 
 Status add_box(Document& document, const Args& args) {
@@ -157,6 +159,10 @@ Step delete_step(const Map& map, const Selection& selection) {
     EditBuilder builder(map);
     builder.remove(selection.objects);
     return {"Delete", builder.finish(), selection.none()};
+}
+
+Status nudge(Document& document, const Vec3& by, bool copies) {
+    return shift_selection(document, by, copies ? duplicate_step : move_step, !copies);
 }
 
 std::string copy_selection(const Document& document) {

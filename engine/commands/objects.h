@@ -16,6 +16,9 @@ Step duplicate_step(const Map& map, const Selection& selection, const Vec3& by, 
 Step box_step(const Map& map, const Selection& selection, NodeRef parent, const Box& box, Name material);
 Step delete_step(const Map& map, const Selection& selection);
 
+/// Moves the selection, or a copy of it, as an arrow key does: moves in quick succession are one undo step.
+Status nudge(Document& document, const Vec3& by, bool copies);
+
 /// The selected objects as clipboard text. Brushes of an entity take the entity with them.
 std::string copy_selection(const Document& document);
 /// `placement` gives the move for the bounds of what is pasted.

@@ -33,10 +33,14 @@ Status select(Document& document, std::vector<NodeRef> objects) {
     return {};
 }
 
-Status select_where(Document& document, const NodeFilter& wanted) {
+std::vector<NodeRef> selectable_where(const Document& document, const NodeFilter& wanted) {
     std::vector<NodeRef> objects = selectable_objects(document.map(), document.selection().open_group);
     std::erase_if(objects, std::not_fn(wanted));
-    return select(document, std::move(objects));
+    return objects;
+}
+
+Status select_where(Document& document, const NodeFilter& wanted) {
+    return select(document, selectable_where(document, wanted));
 }
 
 Status select_ids(Document& document, const Args& args) {
@@ -76,7 +80,7 @@ Status select_material(Document& document, const Args& args) {
 Status select_class(Document& document, const Args& args) {
     const Map& map = document.map();
     const Name wanted(args.get<std::string>("classname"));
-    return select_where(document, [&](NodeRef object) {
+    std::vector<NodeRef> objects = selectable_where(document, [&](NodeRef object) {
         bool found = false;
         map.for_each_within(
             map.kind(map.parent(object)) == NodeKind::entity ? map.parent(object) : object, [&](NodeRef ref) {
@@ -85,6 +89,8 @@ Status select_class(Document& document, const Args& args) {
             });
         return found;
     });
+    if (objects.empty()) return Error{"No entity that can be selected has that class."};
+    return select(document, std::move(objects));
 }
 
 }  // namespace
