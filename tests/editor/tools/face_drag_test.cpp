@@ -98,13 +98,12 @@ TEST_CASE("dragging a slanted brush's face leaves its corners exactly on the gri
         CHECK(user.bounds(ramp).max == Vec3(160, 112, 64));
         CHECK(on_grid(user.shape(ramp)));
     }
-    SECTION("a diagonal face, carried") {
-        const NodeRef chamfered = add_cut_cube(user, Plane::through({48, 48, 0}, glm::normalize(Vec3(1, 1, 0))));
+    SECTION("the slope, carried with its outline") {
+        const NodeRef ramp = add_ramp(user);
         user.document.options.grid = 1;
-        const double by = GENERATE(7, 12, 13, 15);
-        user.drag({48, 48, 32}, {48 - by, 48 - by, 32}, shift | alt);
-        const std::vector<Vec3>& corners = user.shape(chamfered).vertices;
-        CHECK(std::ranges::count(corners, Vec3(64 - by, 32 - by, 0)) == 1);
+        const Vec3 grip(32, 48, 32), by = Vec3(-1, 2, 0) * GENERATE(7.0, 12.0, 13.0, 15.0, 19.0);
+        user.drag(grip, grip + by, shift | alt);
+        CHECK(std::ranges::count(user.shape(ramp).vertices, Vec3(0, 32, 0) + by) == 1);
     }
 }
 
@@ -114,7 +113,7 @@ TEST_CASE("a drag toward zero thickness ends at the last valid grid step, whatev
     const int frames = GENERATE(1, 3, 40);
     user.press(side_of(user, cube), shift);
     for (int frame = 1; frame <= frames; ++frame)
-        user.move_to(side_of(user, cube) - user.across() * (200.0 * frame / frames));
+        user.move_to(side_of(user, cube) - user.across() * (192.0 * frame / frames));
     CHECK(user.bounds(box) == pulled(user, cube, -48));
     CHECK_FALSE(user.input.drag()->refusal().empty());
     CHECK(std::ranges::count(user.feedback().lines, Ink::refused, &Overlay::Line::ink) == 5);

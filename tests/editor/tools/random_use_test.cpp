@@ -45,6 +45,16 @@ public:
         }
     }
 
+    /// Pulls a face of the selection with any of the modifiers, so that shapes grow ever stranger.
+    void drag_face() {
+        aim();
+        hold(any_keys() | shift);
+        input.press(Button::left);
+        move_by(Vec2(any_vector(150)));
+        feedback();
+        release();
+    }
+
 private:
     bool one_in(int count) { return rng_.between(1, count) == 1; }
     Vec3 any_vector(double reach) {
@@ -159,6 +169,19 @@ void use_at_random(int seed, int actions) {
 
 TEST_CASE("random commands and gestures keep the map sound, and undone save to the same bytes") {
     use_at_random(GENERATE(range(0, 8)), 80);
+}
+
+TEST_CASE("face drags piled on one another never leave an invalid brush") {
+    const int seed = GENERATE(range(0, 60));
+    CAPTURE(seed);
+    RandomUser user(new_map(), seed);
+    user.document.options.grid = std::array{16.0, 1.0, 0.125}[seed % 3];
+    user.add_selected(cube);
+    for (int drags = 0; drags < 20; ++drags) {
+        user.drag_face();
+        require_sound(user.document, user.document.take_changed_nodes());
+    }
+    CHECK(user.document.selection_bounds() != cube);
 }
 
 TEST_CASE("a long run of random commands and gestures keeps the map sound", "[.long]") {
