@@ -68,10 +68,11 @@ endforeach()
 trowel_target(trowel-bench PROGRAM FOLDERS tests/bench FILES tests/gui/screen.cpp tests/support/process.cpp
               LINK editor CLI11::CLI11)
 set_target_properties(trowel-bench PROPERTIES EXCLUDE_FROM_ALL ON)
-add_dependencies(trowel-bench data)
+target_compile_definitions(trowel-bench PRIVATE TROWEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(trowel-bench trowel-cli)
 
 if(TROWEL_TESTS)
-    trowel_target(trowel-tests PROGRAM FOLDERS tests/support tests/engine tests/editor tests/cli tests/gui
+    trowel_target(trowel-tests PROGRAM FOLDERS tests/support tests/engine tests/editor tests/cli tests/gui tests/godot
                   LINK editor Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::zstd TinyGLTF::TinyGLTF)
     target_compile_definitions(trowel-tests PRIVATE TROWEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_compile_options(trowel-tests PRIVATE -O0)  # The code under test is optimised; this halves the tests' build.

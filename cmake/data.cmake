@@ -9,7 +9,7 @@ macro(add_data source destination)
     list(APPEND data_files "${data_dir}/${destination}")
 endmacro()
 
-file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/assets" assets/shaders/* assets/demo/*)
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/assets" assets/shaders/* assets/godot/* assets/demo/*)
 foreach(asset IN LISTS assets)
     add_data("${PROJECT_SOURCE_DIR}/assets/${asset}" "${asset}")
 endforeach()

@@ -5,6 +5,7 @@ layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 color;
 
 uniform vec4 uv_transform;  // Scale, then offset.
+uniform float shading;       // 0 shows the materials' own colours.
 
 out vec3 world;
 out vec3 world_normal;
@@ -24,4 +25,5 @@ void main() {
     // A fixed sun and sky, so that each of a box's six sides has a shade of its own and none is dark.
     float sun = max(dot(normal, normalize(vec3(0.35, 0.75, 0.56))), 0.0);
     light = vec3(0.47, 0.50, 0.56) * (1.0 + 0.25 * normal.y + 0.14 * normal.x) + vec3(0.62, 0.57, 0.48) * sun;
+    light = mix(vec3(1.0), light, shading);
 }

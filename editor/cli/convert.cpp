@@ -23,17 +23,6 @@ Status save_as(Map map, const Path& out, Encoding encoding) {
 
 }  // namespace
 
-void warn(const Path& file, std::string_view message) {
-    fmt::print(stderr, "warning: {}: {}\n", file.string(), message);
-}
-
-Result<LoadedMap> open_map(const Path& file) {
-    Result<LoadedMap> loaded = load_map(file);
-    if (loaded)
-        for (const std::string& note : loaded->notes) warn(file, note);
-    return loaded;
-}
-
 std::vector<std::string> output_extensions() {
     std::vector<std::string> extensions;
     extensions.reserve(map_encodings.size() + exporters.size());
@@ -48,9 +37,10 @@ Status convert(const Path& in, const Path& out, LevelOptions options) {
     const std::string extension = extension_of(out);
     if (map_encodings.contains(extension)) return save_as(std::move(loaded->map), out, map_encodings.at(extension));
 
-    const Result<Level> level = make_level(loaded->map, in, MaterialCatalog(find_project(in)), options);
-    if (!level) return level.error();
-    for (const Remark& warning : level->warnings) warn(in, warning.message);
+    std::vector<Problem> problems;
+    const std::optional<Level> level =
+        make_level(loaded->map, in, MaterialCatalog(find_project(in)), options, problems);
+    if (Status reported = report(in, problems); !reported) return reported;
     return exporters.at(extension)(*level, out);
 }
 

@@ -16,6 +16,11 @@ Status check(std::span<const std::string> files);
 std::vector<std::string> output_extensions();
 Status convert(const Path& in, const Path& out, LevelOptions options);
 
+/// An empty `scene` is beside the map.
+Status build(const Path& map, const Path& scene, LevelOptions options);
+
+/// Prints the warnings, and fails with the first error.
+Status report(const Path& file, std::span<const Problem> problems);
 void warn(const Path& file, std::string_view message);
 /// Loads a map, and warns of whatever had to be put right.
 Result<LoadedMap> open_map(const Path& file);

@@ -17,7 +17,7 @@ std::string check_output_name(const std::string& name) {
 }
 
 int run(int count, char** arguments) {
-    CLI::App app("Inspects, checks and converts Trowel's maps.", "trowel-cli");
+    CLI::App app("Inspects, checks, converts and builds Trowel's maps.", "trowel-cli");
     app.set_version_flag("--version", "trowel-cli " TROWEL_VERSION);
     app.require_subcommand(0, 1);
 
@@ -43,6 +43,14 @@ int run(int count, char** arguments) {
         ->check(check_output_name);
     job->add_flag("--keep-hidden-faces", options.keep_hidden_faces, "Export covered and buried faces too");
     job->callback([&] { status = convert(in, out, options); });
+
+    job = app.add_subcommand("build", "Write a map as a Godot scene");
+    job->add_option("MAP", in, "The map")->required();
+    job->add_option("--out", out, "The scene; by default beside the map")->check([](const std::string& name) {
+        return extension_of(name) == ".tscn" ? "" : name + " should end in .tscn";
+    });
+    job->add_flag("--keep-hidden-faces", options.keep_hidden_faces, "Build covered and buried faces too");
+    job->callback([&] { status = build(in, out, options); });
 
     try {
         app.parse(count, arguments);

@@ -178,6 +178,7 @@ void ViewRenderer::draw_surfaces(const Frame& frame, const Pass& pass, bool see_
                 shader.set("image2", 2);
                 shader.set("image3", 3);
                 shader.set("grid_step", static_cast<float>(frame.picture.grid_step));
+                shader.set("shading", frame.picture.shaded ? 1.0f : 0.0f);
                 shader.set("selection_tint", glm::vec4(selection_color, 0.12f));
                 shader.set("veil", glm::vec4(paper, in_3d ? 0 : 0.55f));
             }

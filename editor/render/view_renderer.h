@@ -17,6 +17,7 @@ struct Picture {
     double grid_step = 16;  ///< 0 hides the grid.
     bool edges = true;      ///< In 3D.
     bool textured_2d = true;
+    bool shaded = true;
 
     bool operator==(const Picture&) const = default;
 };

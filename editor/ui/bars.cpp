@@ -92,7 +92,7 @@ void draw_menu_bar(Editor& editor, const std::function<void()>& recent_files) {
     ImGui::PopStyleVar();
     if (!open) return;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(14), px(8)});
-    for (const char* menu : {"File", "Edit", "Select", "Object", "Material", "Grid", "View", "Help"}) {
+    for (const char* menu : {"File", "Edit", "Select", "Object", "Material", "Grid", "View", "Godot", "Help"}) {
         if (!ImGui::BeginMenu(menu)) continue;
         draw_menu(editor, menu, recent_files);
         ImGui::EndMenu();
@@ -124,6 +124,9 @@ void draw_toolbar(Editor& editor) {
                              {"view.panes3", icon::three_panes},
                              {"view.panes4", icon::four_panes},
                              {"view.focus", icon::focus}});
+
+    toolbar_gap();
+    command_buttons(editor, {{"godot.build", icon::build}, {"godot.play", icon::play}});
 
     const std::string search =
         fmt::format("{}  Commands    {}", icon::search, editor.key_of(*editor.commands.find("palette")));

@@ -216,6 +216,7 @@ void add_view_commands(Editor& editor, Viewports& viewports) {
     add_switch(editor, {.id = "view.edges", .label = "Edges in 3D", .menu = "View", .starts_section = true},
                settings.show_edges);
     add_switch(editor, {.id = "view.textured_2d", .label = "Textures in 2D", .menu = "View"}, settings.textured_2d);
+    add_switch(editor, {.id = "view.shaded", .label = "Shading", .menu = "View"}, settings.shaded);
     add_switch(editor, {.id = "view.metres", .label = "Lengths in Metres", .menu = "View"}, settings.metres);
     add_switch(editor,
                {.id = "view.outliner", .label = "Outliner", .menu = "View", .starts_section = true, .keys = {"Ctrl+1"}},

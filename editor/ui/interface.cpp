@@ -39,6 +39,8 @@ void Interface::add_commands() {
     add_grid_commands(table);
     add_pointer_commands(editor, viewports_);
     add_view_commands(editor, viewports_);
+    godot_.add_commands();
+    files.on_saved = [this] { godot_.note_save(); };
     using Page = SettingsDialog::Page;
     const auto showing = [this](Page page) { return simply([this, page] { settings_dialog_.open(page); }); };
     table.add({.id = "settings",
@@ -63,6 +65,7 @@ void Interface::build_frame(FlyKeys fly_keys) {
     editor.sync();
     editor.materials->update();
     problems_.update();
+    godot_.update();
 
     handle_shortcuts(editor);
     draw_menu_bar(editor, [this] { files.draw_recent_items(); });
@@ -121,7 +124,8 @@ void Interface::draw_status_bar() {
     const std::string summary = selection_summary(editor);
     const float badge = ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(problems_.badge_text().c_str()).x;
     const float summary_start = badge - ImGui::CalcTextSize(summary.c_str()).x - px(24);
-    draw_status(editor, viewports_.hints(), summary_start - px(24));
+    godot_.idle() ? draw_status(editor, viewports_.hints(), summary_start - px(24))
+                  : godot_.draw_progress(summary_start);
     ImGui::SameLine(summary_start);
     label(summary);
     ImGui::SameLine(badge);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "editor/ui/face_panel.h"
+#include "editor/ui/godot_runner.h"
 #include "editor/ui/map_files.h"
 #include "editor/ui/material_browser.h"
 #include "editor/ui/outliner.h"
@@ -33,6 +34,7 @@ private:
 
     Viewports viewports_{editor};
     Problems problems_{editor};
+    GodotRunner godot_{editor, problems_};
     Outliner outliner_{editor, problems_};
     FacePanel face_panel_{editor};
     MaterialBrowser browser_{editor};

@@ -56,6 +56,7 @@ void MapFiles::add_commands() {
             editor_.workspace.camera = {};
         });
     });
+    add({.id = "file.new_project", .label = "New Project…"}, [this] { new_project_.emplace(); });
     add({.id = "file.open", .label = "Open…", .keys = {"Ctrl+O"}}, [this] { chooser_.emplace(start_folder()); });
     add({.id = "file.save", .label = "Save", .starts_section = true, .keys = {"Ctrl+S"}}, [this] { save(); });
     add({.id = "file.save_as", .label = "Save As…", .keys = {"Ctrl+Shift+S"}}, [this] { choose_save_path(); });
@@ -168,6 +169,7 @@ void MapFiles::finish_saving() {
     editor_.workspace.say(fmt::format("Saved {}.{}", path.filename().string(),
                                       too_large ? " The format's own Godot add-on stops at about 77,000 brushes." : ""),
                           too_large);
+    if (on_saved) on_saved();
     if (on_leaving_) (document.modified() ? asking_ : may_leave_) = true;
 }
 
@@ -224,6 +226,9 @@ void MapFiles::draw_dialogs() {
         draw_question();
     } else if (opening_.started()) {
         draw_progress();
+    } else if (new_project_) {
+        if (!new_project_->draw()) return;
+        if (const Path map = std::exchange(new_project_, std::nullopt)->map(); !map.empty()) open(map);
     } else if (chooser_) {
         const FileChooser::Outcome outcome = chooser_->draw();
         if (outcome == FileChooser::Outcome::undecided) return;

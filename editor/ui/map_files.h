@@ -3,6 +3,7 @@
 #include "editor/ui/background.h"
 #include "editor/ui/editor.h"
 #include "editor/ui/file_chooser.h"
+#include "editor/ui/new_project_dialog.h"
 
 namespace trowel {
 
@@ -25,10 +26,12 @@ public:
 
     bool idle() const { return !opening_.started() && !saving_.started() && !may_leave_; }
     /// Whether one of its dialogs is up. Those come before any other.
-    bool has_dialog() const { return !error_.empty() || asking_ || opening_.started() || chooser_; }
+    bool has_dialog() const { return !error_.empty() || asking_ || opening_.started() || chooser_ || new_project_; }
     bool quitting() const { return quitting_; }
     /// What the error dialog is saying, if it is up.
     const std::string& error() const { return error_; }
+
+    std::function<void()> on_saved;
 
 private:
     struct Opened {
@@ -55,6 +58,7 @@ private:
 
     Editor& editor_;
     std::optional<FileChooser> chooser_;
+    std::optional<NewProjectDialog> new_project_;
     Background<Result<Opened>> opening_;
     std::string opening_name_;
     Background<Status> saving_;

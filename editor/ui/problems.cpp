@@ -7,19 +7,28 @@
 #include "engine/core/text.h"
 
 namespace trowel {
+namespace {
+
+/// A game can report something new on every frame.
+constexpr size_t most_reported = 200;
+
+bool has_message(std::span<const Problem> problems, const std::string& message) {
+    return std::ranges::count(problems, message, &Problem::message) > 0;
+}
+
+}  // namespace
 
 void Problems::update() {
     const Document& document = editor_.document();
     const auto now = std::chrono::steady_clock::now();
     const bool is_new = std::exchange(generation_, editor_.generation) != editor_.generation;
     if (checking_.finished() || (is_new && checking_.started())) {
-        found_ = checking_.take();
-        by_node_.clear();
-        for (size_t k = 0; k < found_.size(); ++k) by_node_.try_emplace(found_[k].node, k);
+        checked_ = checking_.take();
+        merge();
     }
     if (is_new) {
-        found_.clear();
-        by_node_.clear();
+        checked_.clear();
+        clear_reported();
     }
     const auto catalog = editor_.materials->loader().catalog();
     if (map_watch_.changed(editor_, document.state())) due_ = now + std::chrono::milliseconds(is_new ? 0 : 600);
@@ -29,6 +38,29 @@ void Problems::update() {
     due_.reset();
     checking_.start([map = document.map(), file = document.file(), catalog] { return check_map(map, file, *catalog); },
                     editor_.wake);
+}
+
+void Problems::merge() {
+    found_ = reported_;
+    for (const Problem& problem : checked_)
+        if (!has_message(reported_, problem.message)) found_.push_back(problem);
+    by_node_.clear();
+    for (size_t k = 0; k < found_.size(); ++k) by_node_.try_emplace(found_[k].node, k);
+}
+
+bool Problems::report(const Problem& problem) {
+    // A warning that the check has found too should go as soon as it is put right, not at the next build.
+    if (!problem.is_error && has_message(checked_, problem.message)) return false;
+    if (has_message(reported_, problem.message)) return false;
+    if (reported_.size() == most_reported) reported_.erase(reported_.begin());
+    reported_.push_back(problem);
+    merge();
+    return true;
+}
+
+void Problems::clear_reported() {
+    reported_.clear();
+    merge();
 }
 
 const Problem* Problems::of(NodeRef ref) const {
@@ -44,7 +76,8 @@ std::string Problems::badge_text() const {
 void Problems::draw_badge() {
     label(badge_text(), found_.empty() ? theme::muted : theme::warning);
     if (found_.empty()) return;
-    tooltip("Poor brushes, and missing materials and prefabs. Click to list them.");
+    tooltip(
+        "Poor brushes, missing materials and prefabs, and what the last build or Godot reported. Click to list them.");
     if (ImGui::IsItemClicked()) ImGui::OpenPopup("problems");
     ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x, ImGui::GetItemRectMin().y - px(10)}, ImGuiCond_Always, {1, 1});
     ImGui::SetNextWindowSizeConstraints({px(720), 0}, {px(720), px(360)});

@@ -16,18 +16,25 @@ public:
     /// The first problem of a node, or null.
     const Problem* of(NodeRef ref) const;
 
+    /// Lists a problem from a build or a running game until `clear_reported`. Returns false if it is not news.
+    bool report(const Problem& problem);
+    void clear_reported();
+
     /// The status bar's badge. A click on it opens the list.
     std::string badge_text() const;
     void draw_badge();
 
 private:
+    void merge();
+
     Editor& editor_;
     Watch map_watch_;
     std::shared_ptr<const MaterialCatalog> catalog_;
     std::optional<std::chrono::steady_clock::time_point> due_;
     Background<std::vector<Problem>> checking_;
     uint64_t generation_ = 0;  ///< Of the document that is being checked.
-    std::vector<Problem> found_;
+    std::vector<Problem> checked_, reported_;
+    std::vector<Problem> found_;  ///< Both, without repeats.
     std::unordered_map<NodeRef, size_t> by_node_;
 };
 

@@ -24,9 +24,11 @@ struct Settings {
     float pane_split_x = 0.5f, pane_split_y = 0.5f;
     float outliner_width = 250, inspector_width = 320;
     bool show_outliner = true, show_inspector = true;
-    bool show_grid = true, show_edges = true, textured_2d = true, metres = false;
+    bool show_grid = true, show_edges = true, textured_2d = true, shaded = true, metres = false;
     bool super_for_alt = false;  ///< For desktops that take Alt+drag for themselves.
     double fly_speed = 400;
+    std::string godot;  ///< The program. Empty: the environment's GODOT, or else PATH.
+    bool build_on_save = false;
     std::map<std::string, std::vector<std::string>> keys;  ///< By command id, in place of its own keys.
     std::vector<RecentFile> recent;                        ///< The latest first.
 

@@ -30,6 +30,24 @@ void number_row(const char* title, const char* help, double& value) {
     if (change.kind == NumberChange::scrubbed) value += change.value;
 }
 
+void switch_row(const char* title, const char* help, bool& value) {
+    row(title, help);
+    ImGui::Checkbox(fmt::format("##{}", title).c_str(), &value);
+}
+
+void build_rows(ProjectSettings& settings) {
+    number_row("Cell size", "The built world is cut into cubes of this many units, which Godot culls",
+               settings.cell_size);
+    switch_row("Hulls everywhere", "World brushes collide as a hull each, not as a triangle mesh a cell",
+               settings.convex_collision);
+    switch_row("Occluders", "Large faces hide what is behind them, if the project turns occlusion culling on",
+               settings.occluders);
+    switch_row("UV2", "For baking light in Godot", settings.lightmap_uv2);
+    number_row("UV2 texel size", "In map units", settings.lightmap_texel_size);
+    text_row("Player scene", "What Play puts at the camera", settings.player_scene, "Trowel's own walker");
+    text_row("Launch scene", "What Play starts", settings.launch_scene, "The level alone");
+}
+
 }  // namespace
 
 void SettingsDialog::open(Page page) {
@@ -88,6 +106,7 @@ void SettingsDialog::draw_editor_page() {
     row("Alt with the mouse", "Some desktops take Alt+drag for moving windows");
     if (int key = settings.super_for_alt; ImGui::Combo("##alt", &key, "Alt\0Super\0"))
         settings.super_for_alt = key == 1;
+    text_row("Godot", "The Godot 4 program that Play starts", settings.godot, "From the variable GODOT, or else PATH");
     ImGui::Spacing();
     wrapped("Kept in " + settings_file().string(), theme::muted);
 }
@@ -148,6 +167,7 @@ void SettingsDialog::draw_project_page() {
     text_row("Skip material", "Neither collides nor is drawn", draft_.skip_material);
     text_row("Origin material", "Marks the pivot of a brush entity", draft_.origin_material);
     text_row("Sky material", "Collides, and shows the sky", draft_.sky_material);
+    build_rows(draft_);
     wrapped("Kept in " + document.project().settings_file().string(), theme::muted);
 }
 

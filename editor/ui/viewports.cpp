@@ -254,9 +254,9 @@ void Viewports::render() {
     for (size_t index = 0; index < panes_.size(); ++index) {
         Pane& pane = panes_[index];
         if (pane.size.x == 0) continue;
-        const Picture picture{view_of(index), editor_.workspace.shift,
-                              settings.show_grid ? editor_.document().options.grid : 0, settings.show_edges,
-                              settings.textured_2d};
+        const Picture picture{
+            view_of(index),      editor_.workspace.shift, settings.show_grid ? editor_.document().options.grid : 0,
+            settings.show_edges, settings.textured_2d,    settings.shaded};
         const std::tuple state(picture, editor_.generation, editor_.chunks->revision(), editor_.materials->revision());
         if (std::exchange(pane.rendered, state) == state && (rough || !pane.rough)) continue;
         pane.rough = rough;

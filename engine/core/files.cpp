@@ -25,12 +25,12 @@ Path temporary_beside(const Path& path) {
     return path.parent_path() / fmt::format(".trowel-{}-{}.tmp", getpid(), count++);
 }
 
-std::error_code write_synced(const Path& path, std::string_view content) {
+std::error_code write_whole(const Path& path, std::string_view content, Sync sync) {
     std::FILE* file = std::fopen(path.c_str(), "wb");
     if (!file) return last_error();
     std::error_code error;
     if (std::fwrite(content.data(), 1, content.size(), file) != content.size() || std::fflush(file) != 0 ||
-        fsync(fileno(file)) != 0)
+        (sync == Sync::wait && fsync(fileno(file)) != 0))
         error = last_error();
     if (std::fclose(file) != 0 && !error) error = last_error();
     return error;
@@ -79,7 +79,7 @@ Result<std::string> read_file(const Path& path, size_t spare) {
     return content;
 }
 
-Status write_file(const Path& path, std::string_view content, Backup backup) {
+Status write_file(const Path& path, std::string_view content, Backup backup, Sync sync) {
     const auto failure = [&](std::string_view cause) {
         return Error{fmt::format("{}: cannot be written: {}", path.string(), cause)};
     };
@@ -96,7 +96,7 @@ Status write_file(const Path& path, std::string_view content, Backup backup) {
         fs::remove(temporary, ignored);
         return failure(cause);
     };
-    error = write_synced(temporary, content);
+    error = write_whole(temporary, content, sync);
     if (error) return abandon(error.message());
     if (fs::exists(old)) {
         fs::permissions(temporary, old.permissions(), ignored);
@@ -105,7 +105,7 @@ Status write_file(const Path& path, std::string_view content, Backup backup) {
     }
     fs::rename(temporary, target, error);
     if (error) return abandon(error.message());
-    sync_folder(target.parent_path());
+    if (sync == Sync::wait) sync_folder(target.parent_path());
     return {};
 }
 

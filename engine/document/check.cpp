@@ -24,7 +24,7 @@ std::vector<Problem> check_map(const Map& map, const Path& file, const MaterialC
     map.for_each_below(root, [&](NodeRef ref) {
         const Node& node = map.node(ref);
         const auto report = [&](std::string_view what, bool is_error = false) {
-            problems.push_back({is_error, ref, fmt::format("node {} ({}): {}", node.id, type_name(node), what)});
+            problems.push_back(problem_at(map, ref, what, is_error));
         };
         // Each material is reported once, at its first user.
         const std::function<void(Name)> check_material = [&](Name name) {

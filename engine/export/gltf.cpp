@@ -1,7 +1,6 @@
 #include "engine/export/gltf.h"
 
 #include <glm/gtc/color_space.hpp>
-#include <stb/stb_image_write.h>
 #include <tiny_gltf.h>
 
 #include <cstring>
@@ -32,13 +31,7 @@ Result<std::string> png_or_jpeg(const Path& file) {
     Result<std::string> bytes = read_file(file);
     if (!bytes || bytes->starts_with("\x89PNG") || bytes->starts_with("\xFF\xD8")) return bytes;
     const Result<Image> image = read_image(file);
-    if (!image) return image.error();
-    std::string png;
-    const auto collect = [](void* text, void* data, int size) {
-        static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
-    };
-    stbi_write_png_to_func(collect, &png, image->size.x, image->size.y, 4, image->pixels.data(), 0);
-    return png;
+    return image ? encode_png(*image) : image.error();
 }
 
 class GltfBuilder {
@@ -52,7 +45,7 @@ public:
         const std::vector<PlainObject> objects = plain_objects(level_);
         size_t size = 0;
         for (const PlainObject& object : objects)
-            for (const Batch& batch : object.batches)
+            for (const GameBatch& batch : object.batches)
                 size += batch.vertices.size() * sizeof(GameVertex) + batch.indices.size() * sizeof(uint32_t);
         data().reserve(size);
 
@@ -62,7 +55,7 @@ public:
             tinygltf::Mesh mesh;
             tinygltf::Node node;
             node.name = mesh.name = object.name;
-            for (const Batch& batch : object.batches) mesh.primitives.push_back(primitive(batch));
+            for (const GameBatch& batch : object.batches) mesh.primitives.push_back(primitive(batch));
             node.mesh = append(model_.meshes, std::move(mesh));
             top.children.push_back(append(model_.nodes, std::move(node)));
         }
@@ -104,7 +97,7 @@ private:
 
     /// `get` gives a vertex's value, as a vector of floats.
     template <class Get>
-    int add_attribute(const Batch& batch, const Get& get) {
+    int add_attribute(const GameBatch& batch, const Get& get) {
         using Value = std::decay_t<std::invoke_result_t<Get, const GameVertex&>>;
         std::vector<Value> values(batch.vertices.size());
         std::ranges::transform(batch.vertices, values.begin(), get);
@@ -113,7 +106,7 @@ private:
                             TINYGLTF_COMPONENT_TYPE_FLOAT);
     }
 
-    tinygltf::Primitive primitive(const Batch& batch) {
+    tinygltf::Primitive primitive(const GameBatch& batch) {
         tinygltf::Primitive result;
         result.mode = TINYGLTF_MODE_TRIANGLES;
         result.indices = add_accessor(add_view<uint32_t>(batch.indices, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER),
@@ -125,6 +118,8 @@ private:
         model_.accessors.back().maxValues = numbers(bounds.max);
         result.attributes["NORMAL"] = add_attribute(batch, &GameVertex::normal);
         result.attributes["TEXCOORD_0"] = add_attribute(batch, &GameVertex::uv);
+        if (!level_.materials.at(batch.look.material).normal_image.empty())
+            result.attributes["TANGENT"] = add_attribute(batch, &GameVertex::tangent);
         // Without alpha, which is a blend weight here and would be opacity there.
         if (batch.tinted && level_.materials.at(batch.look.material).vertex_colors)
             result.attributes["COLOR_0"] = add_attribute(
@@ -173,7 +168,7 @@ private:
                       {{"scale", pair(material.uv_scale)}, {"offset", pair(material.uv_offset)}});
     }
 
-    tinygltf::Material material(const Look& look) {
+    tinygltf::Material material(const GameLook& look) {
         const Material& source = level_.materials.at(look.material);
         tinygltf::Material result;
         result.name = look.material.str();
@@ -185,7 +180,10 @@ private:
             result.alphaMode = "BLEND";
         }
         tinygltf::PbrMetallicRoughness& surface = result.pbrMetallicRoughness;
-        surface.metallicFactor = 0;
+        surface.metallicFactor = source.metallic_image.empty() ? std::clamp(source.metallic, 0.0f, 1.0f) : 0;
+        surface.roughnessFactor = std::clamp(source.roughness, 0.0f, 1.0f);
+        set_texture(result.normalTexture, source.normal_image, source);
+        result.normalTexture.scale = source.normal_strength;
         surface.baseColorFactor = numbers(glm::clamp(glm::convertSRGBToLinear(source.albedo), 0.0f, 1.0f));
         set_texture(surface.baseColorTexture, source.albedo_image, source);
 

@@ -31,16 +31,17 @@ Role role_of(const Entity& entity, const Project& project) {
                   {"func_door", "func_door_rotating", "func_gate", "func_platform", "func_train", "func_button"}) ||
         is_one_of(node_class, {"AnimatableBody3D", "RigidBody3D", "CharacterBody3D", "VehicleBody3D"}))
         return Role::mover;
-    // What has a name can be hidden or removed while the game runs.
+    // What has a name can be hidden or removed while the game runs, and what has its own layers can be entered.
     const bool stays = is_one_of(name, {"worldspawn", "func_geo", "func_detail", "func_group"}) &&
-                       property(entity.properties, "targetname").empty();
+                       property(entity.properties, "targetname").empty() &&
+                       !entity.properties.contains("collision_layer");
     return stays ? Role::world : Role::solid;
 }
 
 class Gatherer {
 public:
-    Gatherer(Level& level, const Path& file, const MaterialCatalog& catalog)
-        : level_(level), catalog_(catalog), prefabs_(level.project, file) {}
+    Gatherer(Level& level, const Path& file, const MaterialCatalog& catalog, std::vector<Problem>& problems)
+        : level_(level), catalog_(catalog), prefabs_(level.project, file), problems_(problems) {}
 
     /// Takes in everything below `top`, for the entity at `owner`. `instance` is `root` in the map itself.
     void gather(const Map& map, NodeRef top, size_t owner, NodeRef instance) {
@@ -60,31 +61,27 @@ public:
             } else if (node->kind() == NodeKind::scatter) {
                 warn(source, "scattered models are left out");
             } else if (node->polygons() || node->kind() == NodeKind::terrain) {
-                add_piece(node, owner, source);
+                // Terrain is textured by its place in the world, so no entity can carry it.
+                add_piece(node, node->polygons() ? owner : 0, source);
             }
             if (map.has_children(ref)) gather(map, ref, inner_owner, instance);
         }
     }
 
-    const Status& status() const { return status_; }
-
 private:
-    std::string about(NodeRef source, std::string_view what) const {
-        const Node& node = level_.map.node(source);
-        return fmt::format("node {} ({}): {}", node.id, type_name(node), what);
-    }
-    void warn(NodeRef source, std::string_view what) { level_.warnings.push_back({source, about(source, what)}); }
+    void warn(NodeRef source, std::string_view what) { problems_.push_back(problem_at(level_.map, source, what)); }
 
     void check_reach(const Box& box, NodeRef source) {
         const Vec3 reach = level_.in_meters(glm::max(glm::abs(box.min), glm::abs(box.max)));
         if (!box.empty() && !(reach[major_axis(reach)] < farthest))
-            status_ = Error{about(source, "it is too far from the origin for single precision")};
+            problems_.push_back(
+                problem_at(level_.map, source, "it is too far from the origin for single precision", true));
     }
 
     void add_instance(const Instance& instance, size_t owner, NodeRef source) {
         const Expansion expansion = prefabs_.expand(instance);
-        for (const std::string& problem : expansion.problems) warn(source, "prefab " + problem);
-        if (expansion.has_cycle) status_ = Error{about(source, "its prefab contains itself")};
+        for (const std::string& problem : expansion.problems)
+            problems_.push_back(problem_at(level_.map, source, "prefab " + problem, expansion.has_cycle));
         gather(expansion.content, root, owner, source);
     }
 
@@ -96,8 +93,10 @@ private:
         const auto note_material = [&](Name name) {
             if (level_.materials.contains(name)) return;
             const Material& material = level_.materials[name] = catalog_.describe(name);
-            if (!material.problem.empty())
-                warn(source, fmt::format("material \"{}\": {}", name.str(), material.problem));
+            std::string problem = material.problem;
+            if (const Path image = missing_image(material); problem.empty() && !image.empty())
+                problem = image.string() + ": there is no such image";
+            if (!problem.empty()) warn(source, fmt::format("material \"{}\": {}", name.str(), problem));
         };
         for_each_material(*node, std::ref(note_material));
         if (const auto* terrain = node->as<Terrain>(); terrain && terrain->layers.empty()) note_material({});
@@ -108,7 +107,7 @@ private:
     Level& level_;
     const MaterialCatalog& catalog_;
     Prefabs prefabs_;
-    Status status_;
+    std::vector<Problem>& problems_;
 };
 
 HiddenFaces find_hidden_faces(const Level& level) {
@@ -116,27 +115,39 @@ HiddenFaces find_hidden_faces(const Level& level) {
     for (const LevelEntity& entity : level.entities)
         if (entity.role == Role::world)
             for (const uint32_t piece : entity.pieces) nodes[piece] = level.pieces[piece].node.get();
-    return {nodes, [&](Name name) {
-                const Material& material = level.materials.at(name);
-                // Nobody can tell what a custom shader lets through.
-                return material.tool == ToolMaterial::none && material.transparency == Transparency::opaque &&
-                       material.cull == Cull::back && !material.is_shader;
-            }};
+    return {nodes, [&](Name material) { return level.is_opaque(material); }};
 }
 
 }  // namespace
+
+Path missing_image(const Material& material) {
+    for (const Path& image : {material.albedo_image, material.normal_image, material.roughness_image,
+                              material.metallic_image, material.emission_image})
+        if (std::error_code error; !image.empty() && !std::filesystem::exists(image, error)) return image;
+    return {};
+}
+
+bool Level::is_opaque(Name name) const {
+    const Material& material = materials.at(name);
+    // Nobody can tell what a custom shader lets through.
+    return material.tool == ToolMaterial::none && material.transparency == Transparency::opaque &&
+           material.cull == Cull::back && !material.is_shader;
+}
 
 Vec2 Level::texture_size_of(Name material) const {
     return texture_size(map.header(), material, materials.at(material).texture_size);
 }
 
-Result<Level> make_level(const Map& map, const Path& file, const MaterialCatalog& catalog, LevelOptions options) {
+std::optional<Level> make_level(const Map& map, const Path& file, const MaterialCatalog& catalog, LevelOptions options,
+                                std::vector<Problem>& problems) {
     // The default scale and folders would give a result that looks right and is not.
-    if (!catalog.project().problem.empty()) return Error{catalog.project().problem};
+    if (!catalog.project().problem.empty()) {
+        problems.push_back({true, root, catalog.project().problem});
+        return std::nullopt;
+    }
     Level level{.map = map, .project = catalog.project(), .entities = {LevelEntity()}};
-    Gatherer gatherer(level, file, catalog);
-    gatherer.gather(map, root, 0, root);
-    if (!gatherer.status()) return Error{fmt::format("{}: {}", file.string(), gatherer.status().error().message)};
+    Gatherer(level, file, catalog, problems).gather(map, root, 0, root);
+    if (has_error(problems)) return std::nullopt;
     if (!options.keep_hidden_faces) level.hidden = find_hidden_faces(level);
     return level;
 }

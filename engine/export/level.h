@@ -2,7 +2,7 @@
 
 // The first step of every export: what the game gets of a map.
 
-#include "engine/map/map.h"
+#include "engine/map/problem.h"
 #include "engine/project/material.h"
 #include "engine/surfaces/hidden_faces.h"
 
@@ -22,6 +22,10 @@ inline bool is_drawn(Role role) {
     return role != Role::trigger && role != Role::volume;
 }
 
+inline bool has_shapes(Role role) {
+    return role != Role::scenery && role != Role::volume;
+}
+
 struct LevelEntity {
     NodePtr node;                  ///< Null for the world.
     NodeRef source = root;         ///< In the map: the entity, or the instance that brought it in.
@@ -33,12 +37,6 @@ struct LevelEntity {
 struct Piece {
     NodePtr node;
     NodeRef source = root;
-};
-
-/// Something that the mapper should know about an export.
-struct Remark {
-    NodeRef node = root;  ///< `root` if it is about no node.
-    std::string message;  ///< Names the node.
 };
 
 struct LevelOptions {
@@ -53,15 +51,20 @@ struct Level {
     std::vector<Piece> pieces;
     std::unordered_map<Name, Material> materials;  ///< Every one that a piece names.
     HiddenFaces hidden;                            ///< By piece.
-    std::vector<Remark> warnings;
 
     Vec3 in_meters(const Vec3& point) const { return point / project.settings.units_per_meter; }
+    /// Whether it is drawn on the front alone, with nothing showing through.
+    bool is_opaque(Name material) const;
     /// Texels a repeat.
     Vec2 texture_size_of(Name material) const;
 };
 
-/// `file` is where the map is stored, or empty. Fails if the project's settings could not be read, if a prefab contains
-/// itself, or if something lies beyond single precision.
-Result<Level> make_level(const Map& map, const Path& file, const MaterialCatalog& catalog, LevelOptions options = {});
+/// The first image that the material names and the disk does not have, or nothing.
+Path missing_image(const Material& material);
+
+/// `file` is where the map is stored, or empty. Adds to `problems`, and gives nothing after an error: project settings
+/// that could not be read, a prefab that contains itself, or something beyond single precision.
+std::optional<Level> make_level(const Map& map, const Path& file, const MaterialCatalog& catalog, LevelOptions options,
+                                std::vector<Problem>& problems);
 
 }  // namespace trowel

@@ -21,7 +21,7 @@ std::string one_line(std::string text) {
 }
 
 /// `first` is the number that the batch's first vertex gets in the file.
-std::string batch_text(const Batch& batch, size_t first) {
+std::string batch_text(const GameBatch& batch, size_t first) {
     fmt::memory_buffer text;
     const fmt::appender out(text);
     for (const GameVertex& vertex : batch.vertices) {
@@ -63,7 +63,7 @@ Status export_obj(const Level& level, const Path& file) {
     size_t next_vertex = 1;
     for (const PlainObject& object : plain_objects(level)) {
         std::vector<size_t> firsts;
-        for (const Batch& batch : object.batches) {
+        for (const GameBatch& batch : object.batches) {
             firsts.push_back(std::exchange(next_vertex, next_vertex + batch.vertices.size()));
             used.insert(batch.look.material);
         }

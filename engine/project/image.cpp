@@ -39,14 +39,19 @@ Result<Image> read_image(const Path& file) {
     return image;
 }
 
-Status write_png(const Image& image, const Path& file) {
+Result<std::string> encode_png(const Image& image) {
     std::string png;
     const auto append = [](void* text, void* data, int size) {
         static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
     };
     if (!stbi_write_png_to_func(append, &png, image.size.x, image.size.y, 4, image.pixels.data(), 0))
-        return Error{file.string() + ": the image cannot be encoded"};
-    return write_file(file, png);
+        return Error{"the image cannot be encoded"};
+    return png;
+}
+
+Status write_png(const Image& image, const Path& file) {
+    const Result<std::string> png = encode_png(image);
+    return png ? write_file(file, *png) : Error{file.string() + ": " + png.error().message};
 }
 
 Image shrunk(Image image, int side) {

@@ -23,6 +23,7 @@ struct Image {
 /// Reads only the header.
 Result<glm::ivec2> read_image_size(const Path& file);
 Result<Image> read_image(const Path& file);
+Result<std::string> encode_png(const Image& image);
 Status write_png(const Image& image, const Path& file);
 
 /// Halved until neither side is above `side`.

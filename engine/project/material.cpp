@@ -64,6 +64,15 @@ void apply_resource(const TextResource& resource, const Project& project, Materi
     material.vertex_colors = resource.flag("vertex_color_use_as_albedo");
     material.uv_scale = pair_of(resource, "uv1_scale").value_or(Vec2(1));
     material.uv_offset = pair_of(resource, "uv1_offset").value_or(Vec2(0));
+    if (resource.flag("normal_enabled")) material.normal_image = file_of(resource.external_path("normal_texture"));
+    material.normal_strength = static_cast<float>(resource.number("normal_scale", 1));
+    material.roughness = static_cast<float>(resource.number("roughness", 1));
+    material.metallic = static_cast<float>(resource.number("metallic", 0));
+    material.metallic_image = file_of(resource.external_path("metallic_texture"));
+    const bool packed = resource.type == "ORMMaterial3D";
+    material.roughness_image = file_of(resource.external_path(packed ? "orm_texture" : "roughness_texture"));
+    material.roughness_channel =
+        packed ? 1 : static_cast<int>(std::clamp(resource.number("roughness_texture_channel", 0), 0.0, 4.0));
     if (resource.flag("emission_enabled")) {
         material.emission = color_of(resource, "emission", Color(0));
         material.emission_energy = static_cast<float>(resource.number("emission_energy_multiplier", 1));
@@ -188,6 +197,10 @@ Material MaterialCatalog::describe(Name name) const {
     } else if (!named_image.empty()) {
         material.albedo_image = named_image;
         material.emission_image = image_by_name("_emission");
+        material.normal_image = image_by_name("_normal");
+        material.roughness_image = image_by_name("_roughness");
+        material.metallic_image = image_by_name("_metallic");
+        material.metallic = material.metallic_image.empty() ? 0 : 1;
     } else if (stand_in_for_built_in(fold_case(spelled), material)) {
         return material;
     } else if (material.tool == ToolMaterial::none) {

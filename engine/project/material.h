@@ -14,8 +14,15 @@ struct Material {
     Path file;            ///< Its .tres, if it has one.
     Path albedo_image;
     Path emission_image;
-    Color albedo{1};        ///< sRGB, multiplying the image.
-    glm::vec3 emission{0};  ///< sRGB, added to the emission image unless it multiplies it.
+    Path normal_image;
+    Path roughness_image;
+    Path metallic_image;
+    float normal_strength = 1;
+    float roughness = 1;        ///< Multiplies its image.
+    int roughness_channel = 0;  ///< Red, green, blue, alpha, or 4 for grey.
+    float metallic = 0;         ///< Multiplies its image.
+    Color albedo{1};            ///< sRGB, multiplying the image.
+    glm::vec3 emission{0};      ///< sRGB, added to the emission image unless it multiplies it.
     bool emission_multiplies = false;
     float emission_energy = 1;
     Vec2 texture_size{64};  ///< Texels a repeat, unless the map's own texture settings give a size.

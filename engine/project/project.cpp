@@ -16,7 +16,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int settings_version = 1;
 
-/// Calls `visit(key in trowel.json, place in the game config, member)` for each setting.
+/// Calls `visit(key in trowel.json, place in the game config if any, member)` for each setting.
 template <class Settings, class Visit>
 void for_each_setting(Settings& settings, const Visit& visit) {
     visit("units_per_meter", "/units_per_meter", settings.units_per_meter);
@@ -29,6 +29,13 @@ void for_each_setting(Settings& settings, const Visit& visit) {
     visit("skip_material", "/tool_textures/skip", settings.skip_material);
     visit("origin_material", "/tool_textures/origin", settings.origin_material);
     visit("sky_material", "/tool_textures/sky", settings.sky_material);
+    visit("cell_size", "", settings.cell_size);
+    visit("convex_collision", "", settings.convex_collision);
+    visit("occluders", "", settings.occluders);
+    visit("lightmap_uv2", "", settings.lightmap_uv2);
+    visit("lightmap_texel_size", "", settings.lightmap_texel_size);
+    visit("player_scene", "", settings.player_scene);
+    visit("launch_scene", "", settings.launch_scene);
 }
 
 std::string_view without_code(const Json::exception& error) {
@@ -63,7 +70,7 @@ Status read_settings(const Json& json, bool is_game_config, ProjectSettings& res
     for_each_setting(settings, [&](const std::string& key, const std::string& config_place, auto& member) {
         const Json::json_pointer place(is_game_config ? config_place : "/" + key);
         try {
-            if (json.contains(place)) json.at(place).get_to(member);
+            if (!place.empty() && json.contains(place)) json.at(place).get_to(member);
         } catch (const Json::exception& error) {
             status = Error{fmt::format("{}: {}", place.to_string().substr(1), without_code(error))};
         }
@@ -128,6 +135,12 @@ Path Project::resolve(std::string_view path, const Path& base) const {
     return (path.starts_with(scheme) ? root / Path(text).relative_path() : base / text).lexically_normal();
 }
 
+std::string Project::resource_path(const Path& file) const {
+    std::error_code error;
+    const Path inside = fs::absolute(file, error).lexically_normal().lexically_relative(root);
+    return inside.empty() || *inside.begin() == ".." ? "" : "res://" + inside.generic_string();
+}
+
 Path Project::material_folder() const {
     return settings.material_folder.empty() ? texture_folder() : resolve(settings.material_folder, root);
 }
@@ -162,6 +175,8 @@ Project find_project(const Path& map_file) {
 Status validate(const ProjectSettings& settings) {
     if (!(settings.units_per_meter > 0)) return Error{"units_per_meter must be more than 0"};
     if (!(settings.fallback_texture_size > 0)) return Error{"fallback_texture_size must be more than 0"};
+    if (!(settings.cell_size >= 1)) return Error{"cell_size must be at least 1"};
+    if (!(settings.lightmap_texel_size > 0)) return Error{"lightmap_texel_size must be more than 0"};
     return {};
 }
 

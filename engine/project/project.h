@@ -22,6 +22,14 @@ struct ProjectSettings {
     std::string origin_material = "special/origin";
     std::string sky_material = "special/sky";
 
+    double cell_size = 2048;        ///< The built world is cut into cubes of this many map units.
+    bool convex_collision = false;  ///< World brushes get a hull each too, in place of a triangle mesh a cell.
+    bool occluders = true;
+    bool lightmap_uv2 = false;
+    double lightmap_texel_size = 8;  ///< Map units.
+    std::string player_scene;        ///< What Play puts at the camera. Empty: Trowel's own walker.
+    std::string launch_scene;        ///< What Play starts in place of the bare level.
+
     bool operator==(const ProjectSettings&) const = default;
 };
 
@@ -43,6 +51,8 @@ struct Project {
     Path settings_file() const { return root / "trowel.json"; }
     /// A `res://` path, or one relative to `base`, on this disk.
     Path resolve(std::string_view path, const Path& base) const;
+    /// The `res://` path of a file, or nothing if it is outside the project.
+    std::string resource_path(const Path& file) const;
     Path texture_folder() const { return resolve(settings.texture_folder, root); }
     Path material_folder() const;
     const EntityClass& entity_class(Name classname) const;

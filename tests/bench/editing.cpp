@@ -18,7 +18,7 @@ std::pair<double, double> cost_of_opening(const Path& file) {
     std::array<std::pair<double, double>, 3> runs;
     const Path note = file.parent_path() / "cost";
     for (auto& run : runs) {
-        if (test::Process({test::built_program("trowel-bench"), "--open", file}, {}, note).wait() != 0)
+        if (Process({test::built_program("trowel-bench"), "--open", file}, {}, note).wait() != 0)
             throw std::runtime_error("opening " + file.string() + " failed");
         std::istringstream(checked(read_file(note))) >> run.first >> run.second;
     }

@@ -13,7 +13,7 @@ namespace {
 double time_yardstick(const Path& folder) {
     checked(write_file(folder / "city.map", as_quake_map(make_city(10000, 1))));
     const double time = milliseconds([&] {
-        if (test::Process({"zstd", "-9", "-T1", "-c", folder / "city.map"}, {}, "/dev/null").wait() != 0)
+        if (Process({"zstd", "-9", "-T1", "-c", folder / "city.map"}, {}, "/dev/null").wait() != 0)
             throw std::runtime_error("zstd failed");
     });
     fmt::print("Yardstick: {:.0f} ms here, {} ms where the peers were timed. Their times are scaled by that.\n", time,
@@ -32,11 +32,18 @@ void run(const std::vector<size_t>& sizes, uint64_t seed, const std::vector<std:
     const auto measure = [&](const Table& table, const Map& map) {
         time_editing(table, map, folder);
         time_editor(table, folder / "binary.gtm");
+        return time_godot_build(table, folder / "binary.gtm");
     };
     for (const std::string& file : files) measure({Path(file).filename(), 0, yardstick}, checked(load_map(file)).map);
+    std::map<size_t, double> godot_times;
     if (files.empty())
         for (const size_t size : sizes)
-            measure({counted(size, "brush", "brushes"), size, yardstick}, make_city(size, seed));
+            godot_times[size] = measure({counted(size, "brush", "brushes"), size, yardstick}, make_city(size, seed));
+    if (godot_times.contains(10000) && godot_times.contains(100000))
+        fmt::print(
+            "\nGodot's build and load take {:.1f} times as long at 100,000 brushes as at 10,000. The target is at most "
+            "12.\n",
+            godot_times[100000] / godot_times[10000]);
     std::filesystem::remove_all(folder);
 }
 

@@ -14,6 +14,9 @@ void time_editing(const Table& table, const Map& map, const Path& folder);
 /// The real editor on the display that is set, against DarkRadiant.
 void time_editor(const Table& table, const Path& file);
 
+/// `trowel-cli build` and then Godot loading the scene, against FuncGodot. Returns their milliseconds together.
+double time_godot_build(const Table& table, const Path& file);
+
 template <class T>
 T checked(Result<T> result) {
     if (!result) throw std::runtime_error(result.error().message);

@@ -31,7 +31,7 @@ std::vector<std::string> Driver::prepare(const Path& file) {
     if (!file.empty()) settings.touch(file).camera = camera;
     must(write_settings(settings, settings_file_));
     return {"DISPLAY=" + screen_.display(), "WAYLAND_DISPLAY=", "XDG_SESSION_TYPE=x11",
-            "XDG_CONFIG_HOME=" + (folder / "config").string()};
+            "XDG_CONFIG_HOME=" + (folder / "config").string(), "XDG_DATA_HOME=" + (folder / "data").string()};
 }
 
 void Driver::start(const Path& file) {

@@ -45,6 +45,7 @@ public:
     std::string title() { return xdotool({"getwindowname", window_}); }
     /// Presses Ctrl+S and reads the file back.
     Map save(const Path& file);
+    const std::string& display() const { return screen_.display(); }
     Settings stored_settings() const { return must(read_settings(settings_file_)); }
 
     const Scratch folder;

@@ -1,31 +1,8 @@
 #pragma once
 
-#include <vector>
-
-#include "engine/core/files.h"
+#include "engine/core/process.h"
 
 namespace trowel::test {
-
-/// A child process, which is ended when this goes if it is still running.
-class Process {
-public:
-    /// `environment` adds NAME=VALUE entries. Empty paths leave the output where it is.
-    explicit Process(const std::vector<std::string>& command, const std::vector<std::string>& environment = {},
-                     const Path& out = {}, const Path& err = {});
-    Process(const Process&) = delete;
-    ~Process();
-
-    int id() const { return id_; }
-    bool running();
-    /// The exit status, or 128 plus the signal.
-    int wait();
-
-private:
-    void collect(int options);
-
-    int id_ = 0;
-    std::optional<int> status_;
-};
 
 /// A program that was built beside this one.
 Path built_program(std::string_view name);

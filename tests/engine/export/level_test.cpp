@@ -32,13 +32,13 @@ Polygons ell() {
 }
 
 double removed_area(const Workshop& shop) {
-    return drawn_area(must(shop.level({.keep_hidden_faces = true}))) - drawn_area(must(shop.level()));
+    return drawn_area(shop.level({.keep_hidden_faces = true})) - drawn_area(shop.level());
 }
 
 /// How far the ray goes before it meets the front of a triangle.
 double first_hit(const Level& level, const Ray& ray, const std::vector<PlainObject>& objects) {
     double nearest = infinity;
-    for (const Batch& batch : objects.at(0).batches) {
+    for (const GameBatch& batch : objects.at(0).batches) {
         for (size_t at = 0; at < batch.indices.size(); at += 3) {
             const auto corner = [&](size_t k) {
                 return Vec3(batch.vertices[batch.indices[at + k]].position) * level.project.settings.units_per_meter;
@@ -81,7 +81,7 @@ TEST_CASE("faces that are wholly covered or buried are removed", "[export]") {
     SECTION("one of two copies stays") {
         shop.box({0, 0, 0}, {32, 32, 32}, "floor");
         expected = 6 * side;
-        CHECK(plain_objects(must(shop.level())).at(0).batches.at(0).look.material == Name("wall"));
+        CHECK(plain_objects(shop.level()).at(0).batches.at(0).look.material == Name("wall"));
     }
     SECTION("buried") {
         shop.box({8, 8, 8}, {24, 48, 24});
@@ -132,7 +132,7 @@ TEST_CASE("a wafer and the face under it do not hide each other", "[export]") {
     Workshop shop;
     shop.box({0, 0, 0}, {32, 32, 32});
     shop.box({0, 32, 0}, {32, 32.01, 32});
-    const Level level = must(shop.level());
+    const Level level = shop.level();
     CHECK_THAT(first_hit(level, {{10, 64, 12}, {0, -1, 0}}, plain_objects(level)), WithinAbs(32, 0.02));
 }
 
@@ -148,8 +148,8 @@ TEST_CASE("removing hidden faces changes nothing that a ray from outside meets",
         add(shop.document, count % 5 ? Node::Content(Brush{shape}) : Mesh{shape});
     }
     REQUIRE(removed_area(shop) > 0);
-    const Level level = must(shop.level());
-    const auto trimmed = plain_objects(level), whole = plain_objects(must(shop.level({.keep_hidden_faces = true})));
+    const Level level = shop.level();
+    const auto trimmed = plain_objects(level), whole = plain_objects(shop.level({.keep_hidden_faces = true}));
     int hits = 0;
     for (int count = 0; count < 200; ++count) {
         const Vec3 direction = glm::normalize(Vec3(rng.uniform(-1, 1), rng.uniform(-1, 1), rng.uniform(-1, 1)));
@@ -175,10 +175,10 @@ TEST_CASE("an export leaves out what the game does not draw", "[export]") {
     flat.faces.resize(3);
     const NodeRef poor = add(shop.document, Brush{flat});
 
-    const Level level = must(shop.level());
+    const Level level = shop.level();
     CHECK(drawn_area(level) == 6 * side);
-    REQUIRE(level.warnings.size() == 1);
-    CHECK(level.warnings[0].node == poor);
+    REQUIRE(shop.problems().size() == 1);
+    CHECK(shop.problems()[0].node == poor);
 }
 
 TEST_CASE("instances are expanded, a missing prefab is a warning and a cycle is an error", "[export]") {
@@ -187,19 +187,21 @@ TEST_CASE("instances are expanded, a missing prefab is a warning and a cycle is 
     std::filesystem::rename(shop.save(), shop.folder / "maps/crate.gtm");
     add(shop.document, Instance{.path = "crate.gtm", .origin = {32, 0, 0}});
     add(shop.document, Instance{.path = "gone.gtm"});
-    const Level level = must(shop.level());
+    const Level level = shop.level();
     CHECK(drawn_area(level) == 10 * side);
-    REQUIRE(level.warnings.size() == 1);
-    CHECK_THAT(level.warnings[0].message, ContainsSubstring("gone.gtm"));
+    REQUIRE(shop.problems().size() == 1);
+    CHECK_THAT(shop.problems()[0].message, ContainsSubstring("gone.gtm"));
 
     add(shop.document, Instance{.path = "level.gtm"});
-    CHECK_THAT(refusal(shop.level()), ContainsSubstring("(instance): its prefab contains itself"));
+    CHECK(shop.problems().back().is_error);
+    CHECK_THAT(shop.problems().back().message, ContainsSubstring("contains itself"));
 }
 
 TEST_CASE("geometry beyond single precision is refused", "[export]") {
     Workshop shop;
     shop.box({0, 0, 0}, {1e40, 32, 32});
-    CHECK_THAT(refusal(shop.level()), ContainsSubstring("(brush): it is too far"));
+    CHECK(shop.problems().at(0).is_error);
+    CHECK_THAT(shop.problems().at(0).message, ContainsSubstring("(brush): it is too far"));
 }
 
 }  // namespace trowel::test

@@ -46,13 +46,23 @@ Path Workshop::save() const {
     return map_file();
 }
 
-Result<Level> Workshop::level(LevelOptions options) const {
-    return make_level(document.map(), map_file(), MaterialCatalog(find_project(map_file())), options);
+Level Workshop::level(LevelOptions options) const {
+    std::vector<Problem> found;
+    auto made = make_level(document.map(), map_file(), MaterialCatalog(find_project(map_file())), options, found);
+    if (!made) FAIL(found.back().message);
+    return std::move(*made);
 }
 
-double area_of(std::span<const Batch> batches) {
+std::vector<Problem> Workshop::problems() const {
+    std::vector<Problem> found;
+    const auto made = make_level(document.map(), map_file(), MaterialCatalog(find_project(map_file())), {}, found);
+    CHECK(made.has_value() != has_error(found));
+    return found;
+}
+
+double area_of(std::span<const GameBatch> batches) {
     double area = 0;
-    for (const Batch& batch : batches) {
+    for (const GameBatch& batch : batches) {
         const auto corner = [&](size_t at) { return Vec3(batch.vertices[batch.indices[at]].position) * 32.0; };
         for (size_t at = 0; at < batch.indices.size(); at += 3)
             area += glm::length(glm::cross(corner(at + 1) - corner(at), corner(at + 2) - corner(at))) / 2;

@@ -21,14 +21,16 @@ struct Workshop {
 
     Path map_file() const { return folder / "maps/level.gtm"; }
     Path save() const;
-    Result<Level> level(LevelOptions options = {}) const;
+    /// Fails the test if there is an error.
+    Level level(LevelOptions options = {}) const;
+    std::vector<Problem> problems() const;
 
     Scratch folder;
     Document document;
 };
 
 /// Square map units, at the default scale.
-double area_of(std::span<const Batch> batches);
+double area_of(std::span<const GameBatch> batches);
 double drawn_area(const Level& level);
 
 }  // namespace trowel::test

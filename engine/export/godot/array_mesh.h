@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/export/godot/binary_resource.h"
+#include "engine/export/godot/materials.h"
+
+namespace trowel::godot {
+
+/// Godot refuses a mesh with more.
+constexpr size_t max_surfaces = 256;
+
+/// Adds an ArrayMesh with a surface for each batch, and with UV2 if the project asks for it.
+Value add_array_mesh(BinaryResource& file, std::span<const GameBatch> batches, const Level& level,
+                     Materials& materials);
+
+}  // namespace trowel::godot

@@ -1,0 +1,61 @@
+#pragma once
+
+// Godot's text format for scenes and resources.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/geometry/space.h"
+
+namespace trowel::godot {
+
+/// Keys, and values in Godot's spelling.
+using TextFields = std::vector<std::pair<std::string, std::string>>;
+
+/// With a replacement character for each zero byte and each byte that is not UTF-8.
+std::string readable_by_godot(std::string_view text);
+
+std::string string_text(std::string_view text);
+std::string number_text(double value);
+std::string color_text(const Color& color);
+std::string vector_text(std::initializer_list<double> parts);
+std::string transform_text(const Mat3& basis, const Vec3& origin);
+/// The keys are any text.
+std::string dictionary_text(const TextFields& fields);
+
+/// `text` without the characters that a node's name may not have.
+std::string node_name(std::string_view text);
+
+/// A file name without an extension that resembles `name`, suits every system, and differs for each `identity`.
+std::string file_stem(std::string_view name, std::string_view identity);
+
+struct TextNode {
+    std::string name;
+    std::string type;          ///< Empty for an instance.
+    std::string scene;         ///< The res:// path of what it is an instance of.
+    std::string parent = ".";  ///< Empty for the root.
+    std::string group;
+    TextFields properties;
+};
+
+/// One .tscn or .tres file. Ids come from paths and names, so that they are the same in every build.
+class TextFile {
+public:
+    /// These two return the value that refers to the resource.
+    std::string external(std::string_view type, const std::string& path);
+    std::string internal(std::string_view type, std::string_view id, const TextFields& properties);
+    void add_node(const TextNode& node);
+
+    /// `uid` may be empty.
+    std::string as_scene(std::string_view uid) const;
+    std::string as_resource(std::string_view type, const TextFields& properties) const;
+
+private:
+    std::string sections() const;
+
+    std::map<std::string, std::string> externals_;  ///< Lines, by path.
+    std::string internals_, nodes_;
+};
+
+}  // namespace trowel::godot

@@ -1,0 +1,36 @@
+#include "engine/map/keys.h"
+
+#include <algorithm>
+
+#include "engine/core/text.h"
+
+namespace trowel {
+
+std::vector<double> key_numbers(const Properties& properties, std::string_view key) {
+    std::vector<double> numbers;
+    for (const std::string_view word : split(property(properties, key), " \t,")) {
+        const std::optional<double> number = parse_number(word);
+        if (!number) break;
+        numbers.push_back(*number);
+    }
+    return numbers;
+}
+
+double key_number(const Properties& properties, std::string_view key, double fallback) {
+    return parse_number(trim(property(properties, key))).value_or(fallback);
+}
+
+bool key_flag(const Properties& properties, std::string_view key, bool fallback) {
+    const std::string text = fold_case(trim(property(properties, key)));
+    return text.empty() ? fallback : text == "1" || text == "true" || text == "yes";
+}
+
+Color key_color(const Properties& properties, std::string_view key, const glm::vec3& fallback) {
+    const std::vector<double> parts = key_numbers(properties, key);
+    if (parts.size() < 3) return {fallback, 1};
+    const bool is_fraction =
+        property(properties, key).find('.') != std::string_view::npos && std::ranges::max(parts) <= 1;
+    return {Vec3(parts[0], parts[1], parts[2]) / (is_fraction ? 1.0 : 255.0), 1};
+}
+
+}  // namespace trowel
