@@ -35,18 +35,12 @@ void Chunk::upload(PackedBatches& packed) {
                  GL_STATIC_DRAW);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices.id());
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, std::ssize(packed.indices) * 4, packed.indices.data(), GL_STATIC_DRAW);
-    // NOLINTBEGIN(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(GpuVertex),
-                          reinterpret_cast<void*>(offsetof(GpuVertex, position)));
-    glVertexAttribPointer(1, 3, GL_BYTE, GL_TRUE, sizeof(GpuVertex),
-                          reinterpret_cast<void*>(offsetof(GpuVertex, normal)));
-    glVertexAttribPointer(2, 2, GL_FLOAT, GL_FALSE, sizeof(GpuVertex),
-                          reinterpret_cast<void*>(offsetof(GpuVertex, uv)));
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(GpuVertex), buffer_offset(offsetof(GpuVertex, position)));
+    glVertexAttribPointer(1, 3, GL_BYTE, GL_TRUE, sizeof(GpuVertex), buffer_offset(offsetof(GpuVertex, normal)));
+    glVertexAttribPointer(2, 2, GL_FLOAT, GL_FALSE, sizeof(GpuVertex), buffer_offset(offsetof(GpuVertex, uv)));
     glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(GpuVertex),
-                          reinterpret_cast<void*>(offsetof(GpuVertex, color)));
-    glVertexAttribIPointer(4, 1, GL_UNSIGNED_INT, sizeof(GpuVertex),
-                           reinterpret_cast<void*>(offsetof(GpuVertex, node)));
-    // NOLINTEND(performance-no-int-to-ptr)
+                          buffer_offset(offsetof(GpuVertex, color)));
+    glVertexAttribIPointer(4, 1, GL_UNSIGNED_INT, sizeof(GpuVertex), buffer_offset(offsetof(GpuVertex, node)));
     for (GLuint attribute = 0; attribute < 5; ++attribute) glEnableVertexAttribArray(attribute);
     glBindVertexArray(0);
 }

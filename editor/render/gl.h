@@ -4,6 +4,7 @@
 
 #include <glm/mat4x4.hpp>
 
+#include <bit>
 #include <map>
 #include <span>
 #include <utility>
@@ -38,6 +39,11 @@ using VertexArray = GlObject<glGenVertexArrays, glDeleteVertexArrays>;
 using Texture = GlObject<glGenTextures, glDeleteTextures>;
 using Framebuffer = GlObject<glGenFramebuffers, glDeleteFramebuffers>;
 using Renderbuffer = GlObject<glGenRenderbuffers, glDeleteRenderbuffers>;
+
+/// OpenGL takes offsets into a buffer as pointers.
+inline const void* buffer_offset(size_t bytes) {
+    return std::bit_cast<const void*>(bytes);
+}
 
 class Program {
 public:

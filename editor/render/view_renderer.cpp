@@ -12,9 +12,7 @@ constexpr float edge_fade_distance = 2400;
 constexpr int flag_unit = 4;
 
 void draw_range(GLenum mode, IndexRange range) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-    glDrawElements(mode, static_cast<GLsizei>(range.count), GL_UNSIGNED_INT,
-                   reinterpret_cast<void*>(size_t{4} * range.first));
+    glDrawElements(mode, static_cast<GLsizei>(range.count), GL_UNSIGNED_INT, buffer_offset(size_t{4} * range.first));
 }
 
 void bind(int unit, const Texture& texture) {

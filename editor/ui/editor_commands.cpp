@@ -20,21 +20,17 @@ void add_nudges(Editor& editor, Viewports& viewports, bool copies) {
         const char *name, *key;
         Vec3 direction;
     };
-    for (const Nudge& nudge :
+    for (const Nudge& way :
          {Nudge{"Left", "Left", {-1, 0, 0}}, Nudge{"Right", "Right", {1, 0, 0}}, Nudge{"Forward", "Up", {0, 1, 0}},
           Nudge{"Back", "Down", {0, -1, 0}}, Nudge{"Up", "PgUp", {0, 0, 1}}, Nudge{"Down", "PgDn", {0, 0, -1}}}) {
-        const auto run = [&viewports, copies, key = nudge.direction](Document& document, const Args&) {
+        const auto run = [&viewports, copies, key = way.direction](Document& document, const Args&) {
             const Vec3 by = nudge_direction(viewports.target().view, key) * document.options.grid;
-            if (Status fits = check_within_world(document.selection_bounds().moved(by)); !fits) return fits;
-            Step step = (copies ? duplicate_step : move_step)(document.map(), document.selection(), by,
-                                                              document.options.alignment);
-            step.merges = !copies;
-            return commit(document, std::move(step));
+            return nudge(document, by, copies);
         };
-        editor.commands.add({.id = fmt::format("{}.{}", copies ? "duplicate" : "nudge", fold_case(nudge.name)),
-                             .label = fmt::format("{} {}", copies ? "Duplicate" : "Nudge", nudge.name),
+        editor.commands.add({.id = fmt::format("{}.{}", copies ? "duplicate" : "nudge", fold_case(way.name)),
+                             .label = fmt::format("{} {}", copies ? "Duplicate" : "Nudge", way.name),
                              .menu = copies ? "Object/Duplicate and Nudge" : "Object/Nudge",
-                             .keys = {std::string(copies ? "Ctrl+" : "") + nudge.key},
+                             .keys = {std::string(copies ? "Ctrl+" : "") + way.key},
                              .repeats = true,
                              .needs = Needs::objects,
                              .run = run});

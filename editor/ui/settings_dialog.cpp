@@ -138,7 +138,7 @@ void SettingsDialog::draw_keys_page() {
     for (const Command& command : editor_.commands.all()) {
         const std::string keys = fmt::format("{}", fmt::join(editor_.keys_of(command), "    "));
         const std::string name = fmt::format("{}:  {}", command.menu, command.label);
-        if (!matches_search(name + " " + keys, key_query_)) continue;
+        if (!matches_search(fmt::format("{} {}", name, keys), key_query_)) continue;
         ImGui::PushID(&command);
         if (list_row(name, rebinding_ == &command ? "Press a key. Backspace clears, Esc cancels." : keys,
                      rebinding_ == &command))

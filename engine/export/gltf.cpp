@@ -88,6 +88,7 @@ private:
 
     int add_accessor(int view, size_t count, int type, int component) {
         tinygltf::Accessor accessor;
+        accessor.sparse = {};  // Some versions leave it uninitialised.
         accessor.bufferView = view;
         accessor.count = count;
         accessor.type = type;

@@ -24,6 +24,11 @@ Face plain_copy(Face face) {
     return face;
 }
 
+/// Without rounding noise, and exactly as it was on the axes that do not move.
+Vec3 stepped(const Vec3& corner, const Vec3& step) {
+    return glm::mix(tidy(corner + step), corner, glm::equal(step, Vec3(0)));
+}
+
 bool has_face_on(const Polygons& brush, const Plane& plane) {
     return std::ranges::any_of(planes_of(brush), [&](const Plane& own) { return own.coincides(plane); });
 }
@@ -43,9 +48,7 @@ std::optional<Polygons> slide_corners(const Polygons& brush, const Face& face, c
                 const Vec3 rail = brush.vertices[to] - brush.vertices[from];
                 const double height = glm::dot(rail, normal);
                 if (height < weld_tolerance || height + distance < flatness_tolerance) return std::nullopt;
-                const Vec3 step = rail * distance / height;
-                const Vec3& corner = brush.vertices[to];
-                slid.vertices[to] = glm::mix(tidy(corner + step), corner, glm::equal(step, Vec3(0)));
+                slid.vertices[to] = stepped(brush.vertices[to], rail * distance / height);
                 ++rails;
             }
             from = to;
@@ -89,6 +92,9 @@ Result<Polygons> push_face(const Polygons& brush, uint32_t face, double distance
 Result<Polygons> slice_at_face(const Polygons& brush, uint32_t face, double distance) {
     Result<std::vector<Side>> sides = sides_of(brush);
     if (!sides) return sides.error();
+    // Each part would get the whole sculpt, squeezed or buried.
+    if (distance < 0 && std::ranges::any_of(brush.faces, &Face::displacement))
+        return Error{"A brush with a displacement cannot be split."};
     const Plane plane = (*sides)[face].plane;
     (*sides)[face].plane.offset += std::max(distance, 0.0);
     sides->push_back({Plane{plane.normal, plane.offset + std::min(distance, 0.0)}.flipped(), brush.faces[face]});
@@ -119,7 +125,8 @@ Result<Polygons> prism_on_face(const Polygons& brush, uint32_t face, double dist
 Result<Polygons> carry_face(const Polygons& brush, uint32_t face, const Vec3& by, Alignment alignment) {
     if (const auto sound = sides_of(brush); !sound) return sound.error();
     Polygons moved = brush;
-    for (const uint32_t index : brush.indices_of(brush.faces[face])) moved.vertices[index] += by;
+    for (const uint32_t index : brush.indices_of(brush.faces[face]))
+        moved.vertices[index] = stepped(brush.vertices[index], by);
     if (alignment == Alignment::locked) moved.faces[face].uv = brush.faces[face].uv.carried(Transform::move(by));
 
     const Error dented{"The brush would no longer be convex."};

@@ -18,7 +18,7 @@ void time_editor(const Table& table, const Path& file);
 double time_godot_build(const Table& table, const Path& file);
 
 template <class T>
-T checked(Result<T> result) {
+T checked(Result<T>&& result) {
     if (!result) throw std::runtime_error(result.error().message);
     if constexpr (!std::is_void_v<T>) return std::move(*result);
 }

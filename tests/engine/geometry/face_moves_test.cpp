@@ -190,4 +190,17 @@ TEST_CASE("the faces of a poor brush are not moved") {
     CHECK(contains(refusal(push_face(open, 0, 8)), "is not closed"));
 }
 
+TEST_CASE("a displaced brush is not split, which would double its sculpt") {
+    Polygons brush = box_brush({Vec3(0), Vec3(64)}, {});
+    brush.faces[2].extras =
+        std::make_shared<FaceExtras>(FaceExtras{.displacement = Displacement{1, std::vector(9, 4.0f)}});
+    for (const uint32_t face : {0, 2}) CHECK(contains(refusal(slice_at_face(brush, face, -16)), "displacement"));
+    CHECK(must(slice_at_face(brush, 2, 16)).bounds() == Box{{0, 64, 0}, {64, 80, 64}});
+}
+
+TEST_CASE("a face carried from off the grid lands exactly on it") {
+    const Polygons brush = box_brush({Vec3(0), {64, 0.7, 64}}, {});
+    CHECK(must(carry_face(brush, 2, {0, 0.1 + 0.2 - 1e-12, 0}, Alignment::world)).bounds().max.y == 1);
+}
+
 }  // namespace trowel::test
