@@ -150,8 +150,11 @@ TEST_CASE("carrying a face moves its corners and no others, or is refused") {
         CHECK(find_flaw(*result) == BrushFlaw::none);
         CHECK(result->vertices.size() == brush.vertices.size());
         const std::vector<Vec3> moved = brush.corners(brush.faces[face]);
-        for (const Vec3& vertex : brush.vertices)
-            CHECK(has_vertex(*result, std::ranges::count(moved, vertex) ? vertex + by : vertex));
+        for (const Vec3& vertex : brush.vertices) {
+            // A coordinate that moves to within noise of the grid lands on it.
+            const Vec3 landed = glm::mix(tidy(vertex + by), vertex, glm::equal(by, Vec3(0)));
+            CHECK(has_vertex(*result, std::ranges::count(moved, vertex) ? landed : vertex));
+        }
     }
     CHECK(carried > trials / 2);
 }
