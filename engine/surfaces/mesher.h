@@ -40,7 +40,7 @@ struct Surface {
     bool is_polygon = true;  ///< Its vertices are its outline, in order. Otherwise they are a grid.
     bool decal = false;
     uint32_t columns = 0;  ///< Vertices in each row of a grid.
-    Name material;  ///< On terrain, the first layer's.
+    Name material;         ///< On terrain, the first layer's.
     Blend blend;
     glm::vec4 tangent{1, 0, 0, 1};
 };
