@@ -108,6 +108,7 @@ void FacePanel::draw_preview(float side) {
                           ? texture_size(document.map().header(), surface.material, own_size)
                           : Vec2(1);
     std::vector<Vec2> outline;
+    outline.reserve(meshed.vertices.size());
     for (const SurfaceVertex& vertex : meshed.vertices) outline.push_back(vertex.uv / unit);
     if (!surface.is_polygon)
         outline = {outline[0], outline[surface.columns - 1], outline.back(), outline[outline.size() - surface.columns]};
