@@ -16,7 +16,7 @@ std::vector<NodePtr> brushes_of(const Map& map) {
     return brushes;
 }
 
-const Face& face_towards(const Node& brush, const Vec3& normal) {
+Face face_towards(const Node& brush, const Vec3& normal) {
     const Polygons& shape = *brush.polygons();
     const auto found =
         std::ranges::find_if(shape.faces, [&](const Face& face) { return near(shape.plane(face)->normal, normal); });
@@ -74,7 +74,7 @@ TEST_CASE("a room is drawn, resized, textured, undone, redone and saved with the
     CHECK(brushes[3]->bounds == Box{{-128, 16, -112}, {-112, 112, 112}});
     for (const NodePtr& brush : brushes) CHECK(find_flaw(*brush->polygons()) == BrushFlaw::none);
 
-    const Face& front = face_towards(*brushes[2], {0, 0, 1});
+    const Face front = face_towards(*brushes[2], {0, 0, 1});
     CHECK(front.material.str() == "brick/red");
     CHECK(face_towards(*brushes[2], {0, 0, -1}).material.str() == "proto/grey");
     // Halved about the top left corner, then shifted by 8 texels.
