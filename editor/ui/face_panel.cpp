@@ -97,7 +97,7 @@ void FacePanel::draw_preview(float side) {
     const ImVec2 min = ImGui::GetCursorScreenPos(), size(side, side);
     ImGui::Dummy(size);
     Surfaces meshed;
-    if (!faces_.empty())
+    if (!faces_.empty() && document.map().contains(faces_[0].node))  // A drag may have taken a previewed brush back.
         mesh_node(document.map().node(faces_[0].node), document.map().header(), meshed, {faces_[0].face, 1, false});
     if (meshed.surfaces.empty()) return paint_material(editor_, document.options.material, min, min + size);
 
