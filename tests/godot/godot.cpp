@@ -43,8 +43,12 @@ Json run_in_godot(const Path& project, std::string_view script, const Json& requ
     const int status = Process(command, environment, scratch / "out", scratch / "err").wait();
     const std::string errors = must(read_file(scratch / "err"));
     INFO(errors);
-    for (const std::string_view line : split(errors, "\n"))
-        if (!contains(line, "V-Sync")) REQUIRE_FALSE((contains(line, "ERROR") || contains(line, "WARNING")));
+    for (const std::string_view line : split(errors, "\n")) {
+        // Two warnings are about the machine, not the scene: Xvfb has no V-Sync, and with frames run flat out on few
+        // cores, Jolt may have to wait for its threads.
+        if (contains(line, "V-Sync") || contains(line, "Jolt Physics job system exceeded")) continue;
+        REQUIRE_FALSE((contains(line, "ERROR") || contains(line, "WARNING")));
+    }
     REQUIRE(status == 0);
     return Json::parse(must(read_file(scratch / "answer")));
 }
