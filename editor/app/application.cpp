@@ -14,10 +14,10 @@ constexpr int frames_after_event = 3;
 void Application::draw_frame() {
     Editor& editor = interface.editor;
     if (window.take_close_request()) interface.files.quit();
-    if (const std::vector<Path> dropped = window.take_dropped_files(); !dropped.empty())
-        interface.files.open(dropped.front());
+    interface.drop(window.take_dropped_files());
     window.begin_frame(editor.settings.scale);
     interface.build_frame(window.fly_keys());
+    widget_log.end_frame();
     window.capture_pointer(editor.input.navigator.captures_pointer());
     interface.render_views();
     window.draw_interface();

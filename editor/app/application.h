@@ -2,6 +2,7 @@
 
 #include "editor/app/window.h"
 #include "editor/ui/interface.h"
+#include "editor/ui/widget_log.h"
 
 namespace trowel {
 
@@ -17,6 +18,7 @@ public:
     void draw_frame();
 
     Window window;
+    WidgetLog widget_log;
     Interface interface;
 };
 

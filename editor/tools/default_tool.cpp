@@ -68,7 +68,17 @@ std::unique_ptr<Drag> DefaultTool::start_drag(const Pointer& press) {
                                                  : start_box_selecting(workspace_, press);
 }
 
-void DefaultTool::click(const Pointer& pointer) {
+bool DefaultTool::click(const Pointer& pointer) {
+    select_at(pointer);
+    return true;
+}
+
+bool DefaultTool::double_click(const Pointer& pointer) {
+    select_more_at(pointer);
+    return true;
+}
+
+void DefaultTool::select_at(const Pointer& pointer) {
     Document& document = *workspace_.document;
     const Selection& selection = document.selection();
     const std::optional<Hit> hit = workspace_.pickable_hit(pointer);
@@ -97,7 +107,7 @@ void DefaultTool::double_click_face(const Pointer& pointer, const Hit& hit) {
     document.select(document.selection().of_faces(std::move(faces)));
 }
 
-void DefaultTool::double_click(const Pointer& pointer) {
+void DefaultTool::select_more_at(const Pointer& pointer) {
     Document& document = *workspace_.document;
     const Map& map = document.map();
     const Selection& selection = document.selection();
@@ -106,14 +116,14 @@ void DefaultTool::double_click(const Pointer& pointer) {
     if (!hit)
         return pointer.keys.ctrl ? void() : document.select({.open_group = group_around(map, selection.open_group)});
     if (const NodeRef object = object_of(map, hit->node, selection.open_group); map.kind(object) == NodeKind::group)
-        return pointer.keys.ctrl ? click(pointer) : document.select({.open_group = object});
+        return pointer.keys.ctrl ? select_at(pointer) : document.select({.open_group = object});
     std::vector<NodeRef> brushes = entity_brushes(document, hit->node);
-    if (brushes.empty()) return click(pointer);
+    if (brushes.empty()) return select_at(pointer);
     if (pointer.keys.ctrl) std::ranges::copy(selection.objects, std::back_inserter(brushes));
     document.select(selection.of_objects(std::move(brushes)));
 }
 
-void DefaultTool::drill(const Pointer& pointer, int steps) {
+bool DefaultTool::wheel(const Pointer& pointer, int steps) {
     Document& document = *workspace_.document;
     const Selection& selection = document.selection();
     std::vector<NodeRef> stack;
@@ -121,12 +131,13 @@ void DefaultTool::drill(const Pointer& pointer, int steps) {
         const NodeRef object = object_of(document.map(), hit.node, selection.open_group);
         if (std::ranges::find(stack, object) == stack.end()) stack.push_back(object);
     }
-    if (stack.empty()) return;
+    if (stack.empty()) return true;
     const auto current = std::ranges::find_if(stack, [&](NodeRef ref) { return selection.has(ref); });
     const ptrdiff_t next =
         current == stack.end() ? 0 : std::clamp<ptrdiff_t>(current - stack.begin() + steps, 0, std::ssize(stack) - 1);
     document.select(selection.of_objects({stack[next]}));
     workspace_.say(fmt::format("{} of {}", next + 1, stack.size()));
+    return true;
 }
 
 std::vector<Hint> DefaultTool::hover(const Pointer& pointer, Overlay& overlay) const {
@@ -169,6 +180,20 @@ std::vector<Hint> DefaultTool::hover(const Pointer& pointer, Overlay& overlay) c
     if (!selection.empty()) return {{"Click", "select"}, {"Drag", "box select"}, {"Esc", "deselect"}, camera};
     overlay.dots.push_back({footing_under(workspace_, pointer).corner(workspace_.snap_step(pointer)), Ink::handle});
     return {{"Drag", "draw a box"}, {"Click", "select"}, {"Shift+click", "select face"}, camera};
+}
+
+std::vector<Hint> DefaultTool::gestures() const {
+    return {{"Click", "Select an object. Ctrl toggles it."},
+            {"Shift+click", "Select a face. Ctrl toggles it."},
+            {"Double-click", "Open a group, or select an entity's brushes. With Shift, all faces of a brush."},
+            {"Ctrl+wheel", "Step the selection through what lies under the pointer."},
+            {"Drag, nothing selected", "Draw the shape. Alt sets its height, and Shift keeps it square."},
+            {"Drag the selection", "Move it. Alt lifts it, and Ctrl moves a copy."},
+            {"Drag off the selection", "Select with a box: rightward what is enclosed, leftward what is touched."},
+            {"Shift+drag", "Resize by a face. Ctrl extrudes or splits, and Alt tilts the sides."},
+            {"In a drag: X, Y, Z", "Lock to that axis."},
+            {"In a drag: V, Space", "Snap to corners and edges; do not snap at all."},
+            {"In a drag: a number", "An exact value. Tab goes to the next axis, and Enter ends the drag."}};
 }
 
 Vec3 placement_under(const Workspace& workspace, const Pointer& pointer, const Box& bounds) {

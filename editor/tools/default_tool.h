@@ -1,31 +1,29 @@
 #pragma once
 
-#include "editor/tools/drag.h"
+#include "editor/tools/tool.h"
 
 namespace trowel {
 
 /// What the left button does with no other tool chosen: select, draw, move, resize and extrude.
-class DefaultTool {
+class DefaultTool : public Tool {
 public:
-    explicit DefaultTool(Workspace& workspace) : workspace_(workspace) {}
+    using Tool::Tool;
 
-    /// The modifiers at the press choose the gesture. Null if there is none.
-    std::unique_ptr<Drag> start_drag(const Pointer& press);
-    void click(const Pointer& pointer);
-    /// Follows the `click` of its first half.
-    void double_click(const Pointer& pointer);
-    /// Steps the selection through what lies under the pointer; positive is farther.
-    void drill(const Pointer& pointer, int steps);
-    /// Shows what a press would do, and returns the gestures on offer.
-    std::vector<Hint> hover(const Pointer& pointer, Overlay& overlay) const;
+    std::unique_ptr<Drag> start_drag(const Pointer& press) override;
+    bool click(const Pointer& pointer) override;
+    bool double_click(const Pointer& pointer) override;
+    /// Steps the selection through what lies under the pointer.
+    bool wheel(const Pointer& pointer, int steps) override;
+    std::vector<Hint> hover(const Pointer& pointer, Overlay& overlay) const override;
+    std::vector<Hint> gestures() const override;
 
     bool box_armed = false;  ///< The next drag selects with a box.
 
 private:
     void click_face(const Pointer& pointer, const std::optional<Hit>& hit);
     void double_click_face(const Pointer& pointer, const Hit& hit);
-
-    Workspace& workspace_;
+    void select_at(const Pointer& pointer);
+    void select_more_at(const Pointer& pointer);
 };
 
 /// The move that sets something with these bounds on the surface under the pointer, snapped.

@@ -26,6 +26,10 @@ public:
     virtual void update(const Pointer& pointer) = 0;
     /// Commits what is shown, as one undo step.
     virtual void finish();
+    /// Whether it has a use for the wheel, which otherwise moves the camera. An update follows.
+    virtual bool wheel(int /*steps*/) { return false; }
+    /// Whether it acts by time, and so wants an update on every frame.
+    virtual bool continuous() const { return false; }
     virtual void draw(Overlay&) const {}
     virtual std::vector<Hint> hints() const { return {}; }
     /// Why the drag is holding short of the pointer, if it is.
@@ -45,25 +49,6 @@ protected:
 private:
     uint64_t state_;
     Step shown_;
-};
-
-/// Turns pointer movement into a snapped offset: over the ground or a 2D view's plane, vertically, or along a locked
-/// axis. When the constraint changes it carries on from where it is, with no jump.
-class Slider {
-public:
-    Slider(const Pointer& press, const Vec3& grabbed) : grabbed_(grabbed), last_(press) {}
-
-    /// Unsnapped. A pointer past the horizon changes nothing.
-    Vec3 follow(const Pointer& pointer, bool vertical);
-
-private:
-    std::optional<Vec3> point_under(const Pointer& pointer) const;
-
-    Vec3 grabbed_;
-    Pointer last_;
-    std::optional<int> axis_;
-    Vec3 base_{0}, offset_{0};
-    std::optional<Vec3> anchor_;
 };
 
 // The drags of the default tool.

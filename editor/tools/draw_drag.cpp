@@ -1,5 +1,6 @@
-#include "editor/tools/drag.h"
+#include "editor/tools/mover.h"
 #include "engine/commands/objects.h"
+#include "engine/commands/shapes.h"
 
 namespace trowel {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "editor/tools/mover.h"
 #include "engine/commands/objects.h"
 #include "engine/geometry/brush.h"
 #include "engine/geometry/face_moves.h"

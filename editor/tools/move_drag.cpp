@@ -1,6 +1,4 @@
-#include <fmt/format.h>
-
-#include "editor/tools/drag.h"
+#include "editor/tools/mover.h"
 #include "engine/commands/objects.h"
 
 namespace trowel {
@@ -12,11 +10,7 @@ constexpr size_t most_parts_moved_live = 8000;
 class MoveDrag : public Drag {
 public:
     MoveDrag(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies)
-        : Drag(workspace),
-          grabbed_(grabbed),
-          bounds_(document_.selection_bounds()),
-          copies_(copies),
-          slider_(press, grabbed) {
+        : Drag(workspace), bounds_(document_.selection_bounds()), copies_(copies), mover_(workspace, press, grabbed) {
         size_t parts = 0;
         for (const NodeRef object : selection_.objects) {
             map_.for_each_within(object, [&](NodeRef ref) {
@@ -30,9 +24,7 @@ public:
     }
 
     void update(const Pointer& pointer) override {
-        Vec3 by = slider_.follow(pointer, pointer.keys.alt);
-        if (pointer.keys.shift) by *= unit_axis(major_axis(by));
-        by = snapped(by, workspace_.snap_step(pointer));
+        const Vec3 by = mover_.follow(pointer);
         const Status fits = check_within_world(bounds_.moved(by));
         refusal_ = fits ? "" : fits.error().message;
         if (!fits || std::exchange(by_, by) == by) return;
@@ -43,26 +35,11 @@ public:
     void finish() override { live_ ? Drag::finish() : document_.commit(step()); }
 
     void draw(Overlay& overlay) const override {
-        Vec3 from = grabbed_;
-        std::string text;
-        for (const int axis : {0, 2, 1}) {
-            if (by_[axis] == 0) continue;
-            overlay.lines.push_back({from, from + by_ * unit_axis(axis), axis_ink(axis)});
-            from = overlay.lines.back().to;
-            text += fmt::format("{}{} {}", text.empty() ? "" : "   ", "XYZ"[axis], workspace_.length_text(by_[axis]));
-        }
-        overlay.dots.push_back({grabbed_, Ink::handle});
-        if (!text.empty()) overlay.labels.push_back({from, text, Ink::handle});
+        mover_.draw(overlay, by_);
         if (!refusal_.empty()) overlay.box(bounds_.moved(by_), Ink::refused);
     }
 
-    std::vector<Hint> hints() const override {
-        return {{"Alt", "vertically"},
-                {"Shift", "one axis"},
-                {"X Y Z", "lock axis"},
-                {"Space", "no snap"},
-                {"Esc", "cancel"}};
-    }
+    std::vector<Hint> hints() const override { return Mover::hints(); }
 
 private:
     Step step() const {
@@ -70,11 +47,10 @@ private:
         return (copies_ ? duplicate_step : move_step)(map_, selection_, by_, document_.options.alignment);
     }
 
-    Vec3 grabbed_;
     Box bounds_;
     bool copies_;
     bool live_ = true;
-    Slider slider_;
+    Mover mover_;
     Vec3 by_{0};
 };
 

@@ -1,6 +1,7 @@
 #include "editor/tools/overlay.h"
 
 #include <algorithm>
+#include <set>
 
 namespace trowel {
 namespace {
@@ -24,6 +25,24 @@ void Overlay::box(const Box& box, Ink ink) {
     for (int corner = 0; corner < 8 && !box.empty(); ++corner)
         for (const int bit : {1, 2, 4})
             if (!(corner & bit)) lines.push_back({box.corner(corner), box.corner(corner | bit), ink});
+}
+
+void Overlay::edges(const Polygons& shape, Ink ink) {
+    std::set<std::pair<uint32_t, uint32_t>> drawn;
+    for (const Face& face : shape.faces) {
+        const std::span<const uint32_t> loop = shape.indices_of(face);
+        for (size_t k = 0; k < loop.size(); ++k) {
+            const uint32_t from = loop[k], to = loop[(k + 1) % loop.size()];
+            if (drawn.insert(std::minmax(from, to)).second)
+                lines.push_back({shape.vertices[from], shape.vertices[to], ink});
+        }
+    }
+}
+
+void Overlay::arc(const Vec3& center, const Vec3& axis, const Vec3& arm, double degrees, Ink ink) {
+    const int steps = 1 + static_cast<int>(std::abs(degrees) / 5);
+    const auto at = [&](int step) { return center + rotation_about(axis, degrees * step / steps) * arm; };
+    for (int step = 0; step < steps; ++step) lines.push_back({at(step), at(step + 1), ink});
 }
 
 void add_dimensions(Overlay& overlay, const Workspace& workspace, const View& view) {
@@ -63,7 +82,7 @@ void add_guides(Overlay& overlay, const Workspace& workspace) {
             const std::optional<Hit> hit = document.picker().nearest(ray, others);
             const bool meets = hit && hit->distance <= guide_length;
             overlay.lines.push_back({ray.origin, meets ? hit->point : ray.at(guide_length), Ink::guide});
-            if (meets && hit->distance > weld_tolerance) overlay.dots.push_back({hit->point, Ink::guide});
+            if (meets && hit->distance > weld_tolerance) overlay.dots.push_back({hit->point, Ink::guide, 2});
         }
     }
 }

@@ -8,7 +8,19 @@
 namespace trowel {
 
 /// What a shape means. The interface gives each its colour and weight.
-enum class Ink { hover, handle, guide, refused, x, y, z, name };
+enum class Ink {
+    hover,
+    handle,
+    chosen,  ///< A handle that is selected.
+    hot,     ///< A handle that a press would take.
+    guide,
+    ghost,  ///< What is not there yet, or is about to go.
+    refused,
+    x,
+    y,
+    z,
+    name,
+};
 
 /// Shapes that tools draw on top of the views. They are in the world, so every pane shows them.
 struct Overlay {
@@ -19,6 +31,13 @@ struct Overlay {
     struct Dot {
         Vec3 at;
         Ink ink;
+        float radius = 3;  ///< Nominal pixels. Handles that can be dragged have 4.
+    };
+    /// A convex polygon, filled so that the view shows through it unless it is `solid`.
+    struct Patch {
+        std::vector<Vec3> corners;
+        Ink ink;
+        bool solid = false;
     };
     struct Label {
         Vec3 at;
@@ -30,6 +49,7 @@ struct Overlay {
         Vec2 from, to;
     };
 
+    std::vector<Patch> patches;
     std::vector<Line> lines;
     std::vector<Dot> dots;
     std::vector<Label> labels;
@@ -37,6 +57,10 @@ struct Overlay {
 
     void outline(std::span<const Vec3> corners, Ink ink);
     void box(const Box& box, Ink ink);
+    /// Every edge, once.
+    void edges(const Polygons& shape, Ink ink);
+    /// Counter-clockwise about `axis`, from the end of `arm`.
+    void arc(const Vec3& center, const Vec3& axis, const Vec3& arm, double degrees, Ink ink);
 };
 
 inline Ink axis_ink(int axis) {

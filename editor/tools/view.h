@@ -10,6 +10,16 @@ namespace trowel {
 
 enum class ViewKind { perspective, top, front, side };
 
+/// Where the grid lies. Drawing, moving, nudging and the 2D views follow it.
+struct Workplane {
+    Vec3 origin{0};
+    Mat3 axes{1};  ///< Right-handed unit columns, the second of which is the plane's normal.
+
+    Vec3 local(const Vec3& point) const { return (point - origin) * axes; }
+    Transform to_world() const { return {axes, origin}; }
+    bool operator==(const Workplane&) const = default;
+};
+
 /// Where all the panes look. The 2D views share one centre and zoom, and so the axes that they have in common.
 struct Camera {
     Vec3 position{260, 220, 380};
@@ -18,6 +28,7 @@ struct Camera {
     double lens = 1;  ///< Magnification.
     Vec3 center{0};
     double zoom = 1;  ///< Pixels a unit.
+    Workplane workplane;
 
     Vec3 forward() const;
     Vec3 right() const;

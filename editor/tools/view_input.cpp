@@ -1,58 +1,115 @@
 #include "editor/tools/view_input.h"
 
+#include <algorithm>
+
+#include "editor/tools/arithmetic.h"
+
 namespace trowel {
 namespace {
 
 constexpr double drag_threshold = 4;
 
+/// What is still being typed counts as far as it makes sense, so that the preview follows every key.
+std::vector<double> numbers_in(std::string_view typed, double units_per_meter) {
+    std::vector<double> numbers;
+    for (size_t start = 0; !typed.empty() && start <= typed.size();) {
+        std::string_view field = typed.substr(start, typed.find('\t', start) - start);
+        start += field.size() + 1;
+        while (!field.empty() && !evaluate(field, units_per_meter)) field.remove_suffix(1);
+        numbers.push_back(evaluate(field, units_per_meter).value_or(0));
+    }
+    return numbers;
+}
+
 }  // namespace
+
+auto ViewInput::first_answer(const auto& ask) {
+    for (Tool* first : {companion.get(), chosen_.get()}) {
+        if (!first || default_tool.box_armed) continue;
+        if (auto answer = ask(*first)) return answer;
+    }
+    return ask(default_tool);
+}
 
 void ViewInput::point(const Pointer& pointer) {
     drop_outdated_drag();
     const Vec2 by = pointer.at - std::exchange(raw_position_, pointer.at);
     Pointer next = pointer;
     next.axis_lock = pointer_.axis_lock;
+    next.typed = pointer_.typed;
     if (navigator.captures_pointer()) next.at = pointer_.at;
     if (by != Vec2(0)) navigator.move(next, by);
     next.view.camera = workspace_.camera;
     const bool changed = std::exchange(pointer_, next) != next;
 
     const Document& document = *workspace_.document;
-    if (!drag_ && !document.selection().objects.empty() && !document.selection_bounds().empty())
-        workspace_.last_selection = document.selection_bounds();
-    if (press_ && !dragged_ && glm::distance(press_->at, pointer_.at) >= drag_threshold * pointer_.pixel) {
-        dragged_ = true;
-        drag_ = tool.start_drag(*press_);
+    if (!drag_) {
+        tool().refresh();
+        if (!document.selection().objects.empty() && !document.selection_bounds().empty())
+            workspace_.last_selection = document.selection_bounds();
     }
-    if (drag_ && (std::exchange(drag_grid_, document.options.grid) != document.options.grid || changed))
-        drag_->update(pointer_);
+    if (press_ && !dragged_ && glm::distance(press_->at, pointer_.at) >= drag_threshold * pointer_.pixel) start_drag();
+    const bool new_grid = std::exchange(drag_grid_, document.options.grid) != document.options.grid;
+    if (drag_ && (new_grid || changed || drag_->continuous())) drag_->update(pointer_);
+}
+
+void ViewInput::start_drag() {
+    dragged_ = true;
+    workspace_.document->cancel_preview();
+    drag_ = first_answer([&](Tool& asked) { return asked.start_drag(*press_); });
 }
 
 void ViewInput::press(Button button, bool is_second_click) {
     if (navigator.fly_locked()) return navigator.toggle_fly_lock();
+    if (drag_ && !press_ && button != Button::middle) return button == Button::left ? finish_drag() : drop_press();
     if (button != Button::left) return navigator.press(button, pointer_);
     if (engaged()) return;
     press_ = pointer_;
     is_second_click_ = is_second_click;
     dragged_ = false;
+    if (!tool().drags_on_press(pointer_)) return;
+    start_drag();
+    if (drag_) drag_->update(pointer_);
 }
 
 bool ViewInput::release(Button button) {
-    if (button != Button::left) return navigator.release(button) && !press_;
-    drop_outdated_drag();
-    if (drag_) drag_->finish();
-    if (press_ && !dragged_) is_second_click_ ? tool.double_click(*press_) : tool.click(*press_);
-    drop_press();
+    if (button != Button::left)
+        return navigator.release(button) && !engaged() &&
+               !first_answer([&](Tool& asked) { return asked.right_click(pointer_); });
+    if (!press_) return false;
+    if (!dragged_) {
+        const Pointer at = *std::exchange(press_, {});
+        // A tool with no use for a double click takes it as a second click.
+        first_answer([&](Tool& asked) { return (is_second_click_ && asked.double_click(at)) || asked.click(at); });
+        return false;
+    }
+    finish_drag();
     return false;
 }
 
 void ViewInput::wheel(double steps) {
-    if (!pointer_.keys.ctrl || engaged()) return navigator.wheel(pointer_, steps);
     // A touchpad sends fractions of a step.
-    drill_steps_ += steps;
-    const int whole = static_cast<int>(drill_steps_);
-    drill_steps_ -= whole;
-    if (whole != 0) tool.drill(pointer_, whole);
+    const int whole = static_cast<int>(wheel_steps_ += steps);
+    wheel_steps_ -= whole;
+    drop_outdated_drag();
+    if (drag_ && !navigator.active() && drag_->wheel(whole)) return drag_->update(pointer_);
+    if (!pointer_.keys.ctrl || engaged()) return navigator.wheel(pointer_, steps);
+    if (whole != 0) first_answer([&](Tool& asked) { return asked.wheel(pointer_, whole); });
+}
+
+void ViewInput::choose_tool(std::unique_ptr<Tool> next, std::string id) {
+    drop_press();
+    workspace_.document->cancel_preview();
+    if (chosen_) chosen_->leave();
+    chosen_ = std::move(next);
+    tool_id_ = std::move(id);
+    tool().refresh();
+}
+
+void ViewInput::begin_modal(std::unique_ptr<Drag> drag) {
+    drop_press();
+    drag_ = std::move(drag);
+    if (drag_) drag_->update(pointer_);
 }
 
 void ViewInput::lock_axis(int axis) {
@@ -62,10 +119,29 @@ void ViewInput::lock_axis(int axis) {
     drag_->update(pointer_);
 }
 
+void ViewInput::type(char character) {
+    drop_outdated_drag();
+    if (!drag_ || (character == '\t' && std::ranges::count(typed_, '\t') == 2)) return;
+    if (character != '\b') {
+        typed_ += character;
+    } else if (!typed_.empty()) {
+        typed_.pop_back();
+    }
+    pointer_.typed = numbers_in(typed_, workspace_.document->project().settings.units_per_meter);
+    drag_->update(pointer_);
+}
+
+void ViewInput::finish_drag() {
+    drop_outdated_drag();
+    if (drag_) drag_->finish();
+    drop_press();
+}
+
 void ViewInput::back() {
     Document& document = *workspace_.document;
+    if (press_ || drag_ || navigator.fly_locked() || default_tool.box_armed) return reset();
+    if (chosen_) return chosen_->back() ? void() : choose_tool(nullptr);
     const Selection& selection = document.selection();
-    if (press_ || navigator.fly_locked() || tool.box_armed) return reset();
     if (!selection.empty()) return document.select(selection.none());
     if (selection.open_group == root) return;
     document.select(
@@ -76,6 +152,8 @@ void ViewInput::drop_press() {
     drag_.reset();
     press_.reset();
     pointer_.axis_lock.reset();
+    pointer_.typed.clear();
+    typed_.clear();
 }
 
 void ViewInput::drop_outdated_drag() {
@@ -84,15 +162,21 @@ void ViewInput::drop_outdated_drag() {
 
 void ViewInput::reset() {
     drop_press();
-    tool.box_armed = false;
+    default_tool.box_armed = false;
     navigator.stop();
 }
 
 std::vector<Hint> ViewInput::feedback(Overlay& overlay) const {
     if (drag_) return drag_->draw(overlay), drag_->hints();
-    if (!navigator.active()) return tool.hover(pointer_, overlay);
-    if (!pointer_.view.is_3d()) return {};
-    return {{"W A S D", "fly"}, {"Q X", "up, down"}, {"Shift", "fast"}, {"Alt", "slow"}, {"Wheel", "speed"}};
+    if (navigator.active()) {
+        if (!pointer_.view.is_3d()) return {};
+        return {{"W A S D", "fly"}, {"Q X", "up, down"}, {"Shift", "fast"}, {"Alt", "slow"}, {"Wheel", "speed"}};
+    }
+    for (const Tool* first : {companion.get(), chosen_.get()}) {
+        if (!first || default_tool.box_armed) continue;
+        if (std::vector<Hint> hints = first->hover(pointer_, overlay); !hints.empty()) return hints;
+    }
+    return default_tool.hover(pointer_, overlay);
 }
 
 }  // namespace trowel

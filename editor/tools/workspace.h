@@ -19,6 +19,9 @@ struct Pointer {
     double pixel = 1;              ///< The size of a nominal pixel on this screen, for distances such as "within 10".
     std::optional<int> axis_lock;  ///< In a drag.
     bool unsnapped = false;
+    bool to_geometry = false;  ///< In a drag: snap to other objects' corners and edges.
+    /// Numbers typed in a drag, one for each axis that Tab has reached. They overrule the mouse.
+    std::vector<double> typed;
 
     Ray ray() const { return view.ray(at); }
     bool operator==(const Pointer&) const = default;
@@ -38,6 +41,9 @@ struct Message {
     std::chrono::steady_clock::time_point since;
 };
 
+/// Whose mouse gestures to follow where editors differ.
+enum class Habits { trenchbroom, hammer, blender };
+
 /// What the mouse tools work on.
 struct Workspace {
     std::unique_ptr<Document> document = std::make_unique<Document>();
@@ -45,7 +51,8 @@ struct Workspace {
     Shift shift;
     Box last_selection{Vec3(0), Vec3(64)};  ///< Gives a new box its floor in 3D and its depth in 2D.
     bool metres = false;                    ///< For labels.
-    Message message;                        ///< In the status bar.
+    Habits habits = Habits::trenchbroom;
+    Message message;  ///< In the status bar.
 
     void say(std::string text, bool is_error = false) {
         message = {std::move(text), is_error, std::chrono::steady_clock::now()};
@@ -66,13 +73,5 @@ struct Workspace {
     /// The nearest part of a selected object under the pointer, even behind others.
     std::optional<Hit> selection_hit(const Pointer& pointer) const;
 };
-
-inline double snapped(double value, double step) {
-    return std::round(value / step) * step + 0.0;
-}
-
-inline Vec3 snapped(const Vec3& v, double step) {
-    return glm::round(v / step) * step + 0.0;
-}
 
 }  // namespace trowel

@@ -28,6 +28,7 @@ void draw_menu(Editor& editor, const std::string& path, const std::function<void
             ImGui::EndMenu();
         }
     }
+    for (auto [extra, end] = editor.menu_extras.equal_range(path); extra != end; ++extra) extra->second();
 }
 
 void toolbar_gap() {
@@ -64,7 +65,7 @@ void draw_grid_step(Editor& editor) {
 std::string menu_label(const Editor& editor, const Command& command) {
     if (command.needs == Needs::undo) return fmt::format("Undo {}", editor.document().undo_label());
     if (command.needs == Needs::redo) return fmt::format("Redo {}", editor.document().redo_label());
-    return command.params.empty() ? command.label : command.label + "…";
+    return asks_first(command) ? command.label + "…" : command.label;
 }
 
 void command_item(Editor& editor, std::string_view id) {
@@ -74,6 +75,7 @@ void command_item(Editor& editor, std::string_view id) {
                         command.checked && command.checked(document),
                         static_cast<bool>(precondition(command, document))))
         editor.invoke(command.id);
+    if (!command.help.empty()) tooltip(command.help);
 }
 
 void command_button(Editor& editor, std::string_view id, const char* glyph) {
@@ -82,7 +84,7 @@ void command_button(Editor& editor, std::string_view id, const char* glyph) {
     ImGui::BeginDisabled(!precondition(command, editor.document()));
     if (icon_button(glyph, command.checked && command.checked(editor.document()))) editor.invoke(command.id);
     ImGui::EndDisabled();
-    tooltip(menu_label(editor, command), editor.key_of(command));
+    tooltip(menu_label(editor, command), editor.key_of(command), command.help);
     ImGui::PopID();
 }
 
@@ -92,7 +94,8 @@ void draw_menu_bar(Editor& editor, const std::function<void()>& recent_files) {
     ImGui::PopStyleVar();
     if (!open) return;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(14), px(8)});
-    for (const char* menu : {"File", "Edit", "Select", "Object", "Material", "Grid", "View", "Godot", "Help"}) {
+    for (const char* menu : {"File", "Edit", "Select", "Tools", "Object", "Brush", "Material", "Grid", "View",
+                             "Scripts", "Godot", "Help"}) {
         if (!ImGui::BeginMenu(menu)) continue;
         draw_menu(editor, menu, recent_files);
         ImGui::EndMenu();

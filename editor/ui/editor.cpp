@@ -9,6 +9,7 @@ Editor::Editor(Settings saved, std::function<void()> wake_up) : settings(std::mo
 
 void Editor::replace_document(std::unique_ptr<Document> next) {
     input.reset();
+    input.choose_tool(nullptr);
     next->options = document().options;
     workspace.document = std::move(next);
     workspace.last_selection = Workspace().last_selection;
@@ -24,6 +25,22 @@ void Editor::sync() {
         ++generation;
     }
     chunks->sync(document());
+}
+
+void Editor::add_tool(Command command, const char* glyph, std::function<std::unique_ptr<Tool>(Workspace&)> make) {
+    tools.emplace_back(command.id, glyph);
+    command.menu = "Tools";
+    command.checked = [this, id = command.id](const Document&) { return input.tool_id() == id; };
+    command.run = simply([this, id = command.id, make_tool = std::move(make)] {
+        input.tool_id() == id ? input.choose_tool(nullptr) : input.choose_tool(make_tool(workspace), id);
+    });
+    commands.add(std::move(command));
+}
+
+void Editor::add_switch(Command command, bool& value) {
+    command.checked = [&value](const Document&) { return value; };
+    command.run = simply([&value] { value = !value; });
+    commands.add(std::move(command));
 }
 
 const std::vector<std::string>& Editor::keys_of(const Command& command) const {

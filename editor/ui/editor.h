@@ -7,6 +7,29 @@
 
 namespace trowel {
 
+/// Where a panel goes. Those that share a place are its tabs.
+enum class Dock {
+    left,
+    inspector,  ///< At the top right, as tall as it needs.
+    browser,    ///< Below that.
+    beside,     ///< Between the views and the inspector.
+    below,      ///< Under the views.
+    dialog,     ///< It makes its own window.
+};
+
+struct Panel {
+    Dock dock;
+    std::string title;
+    std::function<void()> draw;
+    // These may be empty.
+    std::function<bool()> shown;
+    std::function<void()> update;  ///< At the start of every frame, shown or not.
+    std::function<bool()> idle;    ///< False while it has work in the background.
+};
+
+/// What something that is being dragged from a panel does over a view: shows where it would land, or lands.
+using ViewDrop = std::function<void(const Pointer& pointer, Overlay& overlay, bool released)>;
+
 /// What all the panels share.
 struct Editor {
     /// `wake_up` makes the main loop draw a frame, from any thread.
@@ -27,6 +50,18 @@ struct Editor {
     /// Asks for another frame within this many seconds, even if nothing happens.
     void redraw_in(double seconds) { next_frame_in = std::min(next_frame_in, seconds); }
 
+    /// Adds `command` to the Tools menu and the tool bar. It chooses the tool that `make` makes, or leaves it again.
+    void add_tool(Command command, const char* glyph, std::function<std::unique_ptr<Tool>(Workspace&)> make);
+    /// Adds a command that turns `value` on and off.
+    void add_switch(Command command, bool& value);
+    /// Makes a part of the interface that lives as long as the editor.
+    template <class Part>
+    Part& own(auto&&... arguments) {
+        auto part = std::make_shared<Part>(std::forward<decltype(arguments)>(arguments)...);
+        parts_.push_back(part);
+        return *part;
+    }
+
     Settings settings;
     const std::function<void()> wake;
     Workspace workspace;
@@ -39,7 +74,19 @@ struct Editor {
     uint64_t generation = 0;
     double next_frame_in = infinity;
 
+    // What features add to the window.
+    std::vector<Panel> panels;
+    std::string raised_panel;                                       ///< Set to a title to bring that tab to the front.
+    std::vector<std::pair<std::string, const char*>> tools;         ///< Command ids and glyphs.
+    std::multimap<std::string, std::function<void()>> menu_extras;  ///< Drawn at the end of the menu with that path.
+    std::vector<std::function<void(const std::optional<Hit>&)>> context_menu_extras;
+    std::vector<std::function<void(Overlay&, const View&)>> annotators;
+    /// Each is offered a file that is dropped on the window, and says whether it took it.
+    std::vector<std::function<bool(const Path&)>> file_takers;
+    ViewDrop view_drop;  ///< See `offer_to_views`.
+
 private:
+    std::vector<std::shared_ptr<void>> parts_;
     std::optional<uint64_t> surroundings_revision_;
 };
 

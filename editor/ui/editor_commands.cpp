@@ -2,18 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "engine/commands/clipboard.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/selecting.h"
 #include "engine/core/text.h"
 
 namespace trowel {
 namespace {
-
-void add_switch(Editor& editor, Command command, bool& value) {
-    command.checked = [&value](const Document&) { return value; };
-    command.run = simply([&value] { value = !value; });
-    editor.commands.add(std::move(command));
-}
 
 void add_nudges(Editor& editor, Viewports& viewports, bool copies) {
     struct Nudge {
@@ -31,40 +26,10 @@ void add_nudges(Editor& editor, Viewports& viewports, bool copies) {
                              .label = fmt::format("{} {}", copies ? "Duplicate" : "Nudge", way.name),
                              .menu = copies ? "Object/Duplicate and Nudge" : "Object/Nudge",
                              .keys = {std::string(copies ? "Ctrl+" : "") + way.key},
+                             .context = Context::objects,
                              .repeats = true,
                              .needs = Needs::objects,
                              .run = run});
-    }
-}
-
-void add_bookmarks(Editor& editor) {
-    for (const bool stores : {false, true}) {
-        for (int number = 1; number <= 9; ++number) {
-            const std::string slot = std::to_string(number);
-            const auto store = [&editor, slot](Document& document, const Args&) {
-                auto header = std::make_shared<MapHeader>(document.map().header());
-                const Camera& camera = editor.workspace.camera;
-                header->bookmarks[slot] = {camera.position, camera.yaw, camera.pitch};
-                editor.workspace.say("Set bookmark " + slot + ".");
-                return commit(document, Step{"Set Bookmark", {.header = std::move(header)}});
-            };
-            const auto recall = [&editor, slot](Document& document, const Args&) -> Status {
-                const auto& bookmarks = document.map().header().bookmarks;
-                if (!bookmarks.contains(slot)) return Error{"Bookmark " + slot + " has not been set."};
-                const Bookmark& bookmark = bookmarks.at(slot);
-                const Camera& now = editor.workspace.camera;
-                editor.input.navigator.glide_to(
-                    {bookmark.position, bookmark.yaw, bookmark.pitch, now.lens, now.center, now.zoom});
-                return {};
-            };
-            Command command{.id = (stores ? "bookmark.set" : "bookmark.go") + slot,
-                            .label = (stores ? "Set Bookmark " : "Go to Bookmark ") + slot,
-                            .menu = "View/Bookmarks",
-                            .starts_section = stores && number == 1,
-                            .keys = {(stores ? "Alt+Shift+" : "Alt+") + slot}};
-            stores ? command.run = store : command.run = recall;
-            editor.commands.add(std::move(command));
-        }
     }
 }
 
@@ -81,8 +46,8 @@ void add_pane_commands(Editor& editor, Viewports& viewports) {
                        viewports.maximised = false;
                    })});
     }
-    add_switch(editor, {.id = "view.maximise", .label = "Maximise Pane", .menu = "View", .keys = {"Shift+Space"}},
-               viewports.maximised);
+    editor.add_switch({.id = "view.maximise", .label = "Maximise Pane", .menu = "View", .keys = {"Shift+Space"}},
+                      viewports.maximised);
     const auto add_kind = [&](const char* id, const char* name, const char* key, ViewKind kind) {
         table.add({.id = id,
                    .label = name,
@@ -154,10 +119,9 @@ void add_pointer_commands(Editor& editor, Viewports& viewports) {
                    return commit(document, select_with_brushes(document, Reach::enclosed,
                                                                view.is_3d() ? unit_axis(up_axis) : view.forward()));
                }});
-    add_switch(
-        editor,
+    editor.add_switch(
         {.id = "select.box", .label = "Box Select", .menu = "Select", .starts_section = true, .keys = {"Shift+B"}},
-        editor.input.tool.box_armed);
+        editor.input.default_tool.box_armed);
     table.add({.id = "back", .label = "Back Out", .menu = "Select", .keys = {"Esc"}, .run = simply([&editor] {
                                                                                          editor.input.back();
                                                                                      })});
@@ -207,19 +171,18 @@ void add_view_commands(Editor& editor, Viewports& viewports) {
                .menu = "View",
                .keys = {"Ctrl+Alt+Z"},
                .run = simply([&editor] { editor.workspace.camera.lens = 1; })});
-    add_bookmarks(editor);
     add_pane_commands(editor, viewports);
-    add_switch(editor, {.id = "view.edges", .label = "Edges in 3D", .menu = "View", .starts_section = true},
-               settings.show_edges);
-    add_switch(editor, {.id = "view.textured_2d", .label = "Textures in 2D", .menu = "View"}, settings.textured_2d);
-    add_switch(editor, {.id = "view.shaded", .label = "Shading", .menu = "View"}, settings.shaded);
-    add_switch(editor, {.id = "view.metres", .label = "Lengths in Metres", .menu = "View"}, settings.metres);
-    add_switch(editor,
-               {.id = "view.outliner", .label = "Outliner", .menu = "View", .starts_section = true, .keys = {"Ctrl+1"}},
-               settings.show_outliner);
-    add_switch(editor, {.id = "view.inspector", .label = "Face and Materials", .menu = "View", .keys = {"Ctrl+3"}},
-               settings.show_inspector);
-    add_switch(editor, {.id = "grid.show", .label = "Show Grid", .menu = "Grid", .keys = {"0"}}, settings.show_grid);
+    editor.add_switch({.id = "view.edges", .label = "Edges in 3D", .menu = "View", .starts_section = true},
+                      settings.show_edges);
+    editor.add_switch({.id = "view.textured_2d", .label = "Textures in 2D", .menu = "View"}, settings.textured_2d);
+    editor.add_switch({.id = "view.shaded", .label = "Shading", .menu = "View"}, settings.shaded);
+    editor.add_switch({.id = "view.metres", .label = "Lengths in Metres", .menu = "View"}, settings.metres);
+    editor.add_switch(
+        {.id = "view.outliner", .label = "Outliner", .menu = "View", .starts_section = true, .keys = {"Ctrl+1"}},
+        settings.show_outliner);
+    editor.add_switch({.id = "view.inspector", .label = "Face and Materials", .menu = "View", .keys = {"Ctrl+3"}},
+                      settings.show_inspector);
+    editor.add_switch({.id = "grid.show", .label = "Show Grid", .menu = "Grid", .keys = {"0"}}, settings.show_grid);
 }
 
 }  // namespace trowel

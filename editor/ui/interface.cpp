@@ -2,9 +2,14 @@
 
 #include <imgui_internal.h>
 
+#include <algorithm>
+
 #include "editor/ui/bars.h"
 #include "editor/ui/editor_commands.h"
+#include "editor/ui/features.h"
 #include "editor/ui/shortcuts.h"
+#include "editor/ui/tool_bars.h"
+#include "editor/ui/widgets.h"
 
 namespace trowel {
 namespace {
@@ -22,6 +27,10 @@ void panel(const char* id, ImVec2 corner, ImVec2 size, ImVec2 padding, const std
     ImGui::EndChild();
 }
 
+bool is_shown(const Panel& part) {
+    return !part.shown || part.shown();
+}
+
 }  // namespace
 
 Interface::Interface(Settings settings, std::function<void()> wake) : editor(std::move(settings), std::move(wake)) {
@@ -33,39 +42,35 @@ void Interface::add_commands() {
     files.add_commands();
     add_history_commands(table);
     add_clipboard_commands(editor, viewports_);
-    add_object_commands(table);
-    add_selection_commands(table);
-    add_material_commands(table);
-    add_grid_commands(table);
+    add_editing_commands(table);
+    add_tool_commands(editor);
     add_pointer_commands(editor, viewports_);
     add_view_commands(editor, viewports_);
+    for (const auto add : {add_transforming, add_corner_editing, add_cutting, add_texturing, add_surfacing})
+        add(editor, viewports_);
+    add_organising(editor, viewports_, problems_);
+    add_scripting(editor);
     godot_.add_commands();
     files.on_saved = [this] { godot_.note_save(); };
-    using Page = SettingsDialog::Page;
-    const auto showing = [this](Page page) { return simply([this, page] { settings_dialog_.open(page); }); };
-    table.add({.id = "settings",
-               .label = "Settings…",
-               .menu = "Edit",
-               .starts_section = true,
-               .keys = {"Ctrl+,"},
-               .run = showing(Page::editor)});
-    table.add({.id = "settings.project", .label = "Project Settings…", .menu = "Edit", .run = showing(Page::project)});
     table.add({.id = "palette",
                .label = "Find a Command…",
                .menu = "Help",
                .keys = {"F3", "Ctrl+Shift+P"},
                .run = simply([this] { palette_.open(); })});
-    table.add({.id = "settings.keys", .label = "Keys…", .menu = "Help", .keys = {"F1"}, .run = showing(Page::keys)});
+    add_preferences(editor);
 }
 
 void Interface::build_frame(FlyKeys fly_keys) {
     editor.next_frame_in = infinity;
     editor.workspace.metres = editor.settings.metres;
+    editor.workspace.habits = editor.settings.habits;
     files.update();
     editor.sync();
     editor.materials->update();
     problems_.update();
     godot_.update();
+    for (const Panel& part : editor.panels)
+        if (part.update) part.update();
 
     handle_shortcuts(editor);
     draw_menu_bar(editor, [this] { files.draw_recent_items(); });
@@ -85,10 +90,15 @@ void Interface::build_frame(FlyKeys fly_keys) {
         files.draw_dialogs();
     } else {
         palette_.draw();
-        settings_dialog_.draw();
+        for (const Panel& part : editor.panels)
+            if (part.dock == Dock::dialog && is_shown(part)) part.draw();
     }
     close_abandoned_dialog();
     run_invoked();
+    if (std::string remark = editor.document().take_remark(); !remark.empty()) {
+        editor.workspace.say(std::move(remark));
+        editor.redraw_in(0);
+    }
 }
 
 void Interface::draw_panels(FlyKeys fly_keys) {
@@ -101,23 +111,77 @@ void Interface::draw_panels(FlyKeys fly_keys) {
     const float right = size.x - (settings.show_inspector ? px(std::min(settings.inspector_width, widest)) + gap : 0);
 
     panel("toolbar", corner, {size.x, toolbar_height}, {px(6), px(4)}, [&] { draw_toolbar(editor); });
+    const float tools_width = ImGui::GetFrameHeight() + px(10), strip_height = ImGui::GetFrameHeight() + px(8);
+    const float middle = left + tools_width + gap, bottom = top + height, views_top = top + strip_height + gap;
+    const float below =
+        has_panels(Dock::below) ? px(std::min(settings.console_height, 0.6f * height / scale)) + gap : 0;
+    const float beside = has_panels(Dock::beside) ? std::floor((right - middle) * settings.uv_editor_share) + gap : 0;
+    const ImVec2 views_end(right - beside, bottom - below);
     // The views come first, so that the panels show what this frame's input has done.
-    viewports_.draw({left, top}, {right - left, height}, fly_keys);
+    viewports_.draw({middle, views_top}, views_end - ImVec2(middle, views_top), fly_keys);
+    panel("tools", {left, top}, {tools_width, height}, {px(4), px(4)}, [&] { draw_tool_buttons(editor); });
+    panel("options", {middle, top}, {right - middle, strip_height}, {px(10), px(4)},
+          [&] { draw_tool_options(editor); });
+    if (beside > 0) {
+        const float tall = views_end.y - views_top;
+        splitter("beside width", {views_end.x, views_top}, {gap, tall}, 0, settings.uv_editor_share,
+                 -1 / (right - middle), 0.2f, 0.8f);
+        panel("beside", {views_end.x + gap, views_top}, {beside - gap, tall}, padding,
+              [&] { draw_dock(Dock::beside); });
+    }
+    if (below > 0) {
+        splitter("below height", {middle, views_end.y}, {right - middle, gap}, 1, settings.console_height, -1 / scale,
+                 90, 900);
+        panel("below", {middle, views_end.y + gap}, {right - middle, below - gap}, padding,
+              [&] { draw_dock(Dock::below); });
+    }
     if (settings.show_outliner) {
         splitter("outliner width", {left - gap, top}, {gap, height}, 0, settings.outliner_width, 1 / scale, 140, 900);
-        panel("outliner", {0, top}, {left - gap, height}, padding, [&] { outliner_.draw(); });
+        panel("outliner", {0, top}, {left - gap, height}, padding, [&] { draw_dock(Dock::left); });
     }
     if (settings.show_inspector) {
         splitter("inspector width", {right, top}, {gap, height}, 0, settings.inspector_width, -1 / scale, 270, 900);
         panel("inspector", {right + gap, top}, {size.x - right - gap, height}, padding, [&] {
-            face_panel_.draw();
+            draw_dock(Dock::inspector);
             ImGui::Spacing();
             ImGui::Separator();
             ImGui::Spacing();
-            browser_.draw();
+            draw_dock(Dock::browser);
         });
     }
     panel("status", {0, top + height + gap}, {size.x, status_height}, {px(10), px(6)}, [&] { draw_status_bar(); });
+}
+
+bool Interface::has_panels(Dock dock) const {
+    return std::ranges::any_of(editor.panels, [&](const Panel& part) { return part.dock == dock && is_shown(part); });
+}
+
+void Interface::draw_dock(Dock dock) {
+    std::vector<const Panel*> parts;
+    for (const Panel& part : editor.panels)
+        if (part.dock == dock && is_shown(part)) parts.push_back(&part);
+    if (parts.size() == 1) return parts.front()->draw();
+    ImGui::PushID(static_cast<int>(dock));
+    if (ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip)) {
+        for (const Panel* part : parts) {
+            const bool raised = editor.raised_panel == part->title;
+            if (raised) editor.raised_panel.clear();
+            if (!ImGui::BeginTabItem(part->title.c_str(), nullptr, raised ? ImGuiTabItemFlags_SetSelected : 0))
+                continue;
+            part->draw();
+            ImGui::EndTabItem();
+        }
+        ImGui::EndTabBar();
+    }
+    ImGui::PopID();
+}
+
+void Interface::drop(std::span<const Path> dropped) {
+    bool opened = false;
+    for (const Path& file : dropped) {
+        const bool taken = std::ranges::any_of(editor.file_takers, [&](const auto& take) { return take(file); });
+        if (!taken && !std::exchange(opened, true)) files.open(file);
+    }
 }
 
 void Interface::draw_status_bar() {
@@ -135,7 +199,7 @@ void Interface::draw_status_bar() {
 void Interface::run_invoked() {
     for (auto& [id, args] : std::exchange(editor.invoked, {})) {
         const Command& command = *editor.commands.find(id);
-        if (!command.params.empty() && args.empty() && precondition(command, editor.document())) {
+        if (asks_first(command) && args.empty() && precondition(command, editor.document())) {
             palette_.ask_for(command);
         } else {
             editor.workspace.report(editor.commands.run(id, editor.document(), std::move(args)));
@@ -151,7 +215,8 @@ void Interface::render_views() {
 }
 
 bool Interface::settled() const {
-    return files.idle() && problems_.idle() && editor.materials->loader().idle() && !editor.input.navigator.animating();
+    return std::ranges::all_of(editor.panels, [](const Panel& part) { return !part.idle || part.idle(); }) &&
+           files.idle() && problems_.idle() && editor.materials->loader().idle() && !editor.input.navigator.animating();
 }
 
 }  // namespace trowel

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "editor/ui/face_panel.h"
 #include "editor/ui/godot_runner.h"
 #include "editor/ui/map_files.h"
-#include "editor/ui/material_browser.h"
-#include "editor/ui/outliner.h"
 #include "editor/ui/palette.h"
-#include "editor/ui/settings_dialog.h"
 #include "editor/ui/viewports.h"
 
 namespace trowel {
@@ -20,6 +16,8 @@ public:
     void build_frame(FlyKeys fly_keys);
     /// Draws the views' pictures. Call next, before ImGui's draw data is rendered.
     void render_views();
+    /// Takes files that were dropped on the window.
+    void drop(std::span<const Path> dropped);
     /// Whether nothing is still loading or being checked.
     bool settled() const;
 
@@ -29,17 +27,15 @@ public:
 private:
     void add_commands();
     void draw_panels(FlyKeys fly_keys);
+    bool has_panels(Dock dock) const;
+    void draw_dock(Dock dock);
     void draw_status_bar();
     void run_invoked();
 
     Viewports viewports_{editor};
     Problems problems_{editor};
     GodotRunner godot_{editor, problems_};
-    Outliner outliner_{editor, problems_};
-    FacePanel face_panel_{editor};
-    MaterialBrowser browser_{editor};
     Palette palette_{editor};
-    SettingsDialog settings_dialog_{editor};
 };
 
 }  // namespace trowel

@@ -7,6 +7,7 @@
 
 #include "editor/ui/viewports.h"
 #include "editor/ui/widgets.h"
+#include "engine/commands/materials.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -97,7 +98,17 @@ void MaterialBrowser::draw_cell(Name name, float side) {
                                                         name.str(), short_number(size.x), short_number(size.y)));
     }
     if (ImGui::BeginDragDropSource()) {
-        ImGui::SetDragDropPayload(material_payload, &name, sizeof name);
+        offer_to_views(editor_, [this, name](const Pointer& pointer, Overlay& overlay, bool released) {
+            const std::optional<Hit> hit = editor_.workspace.pickable_hit(pointer);
+            if (!hit || !hit->face) return;
+            const Map& map = editor_.document().map();
+            const std::vector<FaceRef> faces = pointer.keys.shift ? affected_faces(map, {.objects = {hit->node}})
+                                                                  : std::vector<FaceRef>{{hit->node, *hit->face}};
+            const Polygons& shape = *map.node(hit->node).polygons();
+            for (const FaceRef& ref : std::span(faces).first(std::min<size_t>(faces.size(), 400)))
+                overlay.outline(shape.corners(shape.faces[ref.face]), Ink::handle);
+            if (released) editor_.document().commit(material_step(map, faces, name));
+        });
         label(name.str());
         label("Shift: the whole object", theme::muted);
         ImGui::EndDragDropSource();

@@ -7,6 +7,7 @@
 #include "editor/ui/widgets.h"
 #include "engine/commands/node_search.h"
 #include "engine/commands/objects.h"
+#include "engine/commands/organisation.h"
 #include "engine/commands/selecting.h"
 #include "engine/core/text.h"
 

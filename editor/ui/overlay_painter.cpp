@@ -13,6 +13,9 @@ ImU32 color_of(Ink ink) {
     switch (ink) {
         case Ink::hover: return IM_COL32(255, 255, 255, 170);
         case Ink::handle: return IM_COL32(255, 226, 92, 255);
+        case Ink::chosen: return IM_COL32(255, 96, 48, 255);
+        case Ink::hot: return IM_COL32_WHITE;
+        case Ink::ghost: return IM_COL32(120, 200, 255, 200);
         case Ink::guide: return IM_COL32(255, 176, 84, 105);
         case Ink::refused: return IM_COL32(255, 66, 58, 255);
         case Ink::x: return theme::axis_color(0);
@@ -28,17 +31,27 @@ void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner, std:
     const auto on_screen = [&](const Vec2& at) {
         return corner + ImVec2(static_cast<float>(at.x), static_cast<float>(at.y));
     };
+    for (const Overlay::Patch& patch : overlay.patches) {
+        std::vector<Vec3> corners = patch.corners;
+        if (view.is_3d())
+            for (const Plane& side : view.volume()) corners = clip_outline(corners, side);
+        for (const Vec3& point : corners)
+            if (const std::optional<Vec2> at = view.project(point)) draw.PathLineTo(on_screen(*at));
+        // A smoothed edge needs one winding, and would show as a seam between patches.
+        const ImDrawListFlags flags = std::exchange(draw.Flags, draw.Flags & ~ImDrawListFlags_AntiAliasedFill);
+        draw.PathFillConvex((color_of(patch.ink) & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, patch.solid ? 255 : 56));
+        draw.Flags = flags;
+    }
     for (const Overlay::Line& line : overlay.lines) {
-        const bool thin = line.ink == Ink::guide || line.ink == Ink::hover;
+        const bool thin = line.ink == Ink::guide || line.ink == Ink::hover || line.ink == Ink::ghost;
         if (const auto ends = view.project(line.from, line.to))
             draw.AddLine(on_screen((*ends)[0]) - ImVec2(0.5f, 0.5f), on_screen((*ends)[1]) - ImVec2(0.5f, 0.5f),
                          color_of(line.ink), px(thin ? 1 : 2));
     }
     for (const Overlay::Dot& dot : overlay.dots) {
         if (const std::optional<Vec2> at = view.project(dot.at)) {
-            draw.AddCircleFilled(on_screen(*at), px(dot.ink == Ink::guide ? 3 : 4), theme::plate);
-            draw.AddCircleFilled(on_screen(*at), px(dot.ink == Ink::guide ? 2 : 3),
-                                 color_of(dot.ink) | IM_COL32_A_MASK);
+            draw.AddCircleFilled(on_screen(*at), px(dot.radius + 1), theme::plate);
+            draw.AddCircleFilled(on_screen(*at), px(dot.radius), color_of(dot.ink) | IM_COL32_A_MASK);
         }
     }
     for (const Overlay::Label& text : overlay.labels) {

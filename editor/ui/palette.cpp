@@ -18,6 +18,7 @@ size_t field_count(const Param& param) {
 
 Result<Value> parse(const Param& param, std::span<const std::string> fields, double units_per_meter) {
     if (std::holds_alternative<std::string>(param.fallback)) return Value(std::string(trim(fields[0])));
+    if (std::holds_alternative<bool>(param.fallback)) return Value(fields[0] == "true");
     const bool is_list = std::holds_alternative<std::vector<NodeId>>(param.fallback);
     std::vector<double> numbers;
     for (const std::string_view text :

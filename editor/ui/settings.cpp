@@ -13,6 +13,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(ViewKind, {{ViewKind::perspective, "3d"},
                                         {ViewKind::side, "side"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Quality,
                              {{Quality::automatic, "automatic"}, {Quality::high, "high"}, {Quality::fast, "fast"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Habits, {{Habits::trenchbroom, "trenchbroom"},
+                                      {Habits::hammer, "hammer"},
+                                      {Habits::blender, "blender"}})
 
 namespace {
 
@@ -33,6 +36,12 @@ void for_each_setting(S& settings, const Visit& visit) {
     visit("inspector_width", settings.inspector_width);
     visit("show_outliner", settings.show_outliner);
     visit("show_inspector", settings.show_inspector);
+    visit("show_uv_editor", settings.show_uv_editor);
+    visit("show_console", settings.show_console);
+    visit("uv_editor_share", settings.uv_editor_share);
+    visit("console_height", settings.console_height);
+    visit("thumbnail_size", settings.thumbnail_size);
+    visit("habits", settings.habits);
     visit("show_grid", settings.show_grid);
     visit("show_edges", settings.show_edges);
     visit("textured_2d", settings.textured_2d);

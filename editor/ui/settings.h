@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "editor/tools/view.h"
+#include "editor/tools/workspace.h"
 #include "engine/core/files.h"
 
 namespace trowel {
@@ -24,8 +24,11 @@ struct Settings {
     float pane_split_x = 0.5f, pane_split_y = 0.5f;
     float outliner_width = 250, inspector_width = 320;
     bool show_outliner = true, show_inspector = true;
+    bool show_uv_editor = false, show_console = false;
+    float uv_editor_share = 0.45f, console_height = 200, thumbnail_size = 88;
     bool show_grid = true, show_edges = true, textured_2d = true, shaded = true, metres = false;
     bool super_for_alt = false;  ///< For desktops that take Alt+drag for themselves.
+    Habits habits = Habits::trenchbroom;
     double fly_speed = 400;
     std::string godot;  ///< The program. Empty: the environment's GODOT, or else PATH.
     bool build_on_save = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "editor/ui/drag_keys.h"
 #include "editor/ui/widgets.h"
 
 namespace trowel {
@@ -42,6 +43,18 @@ bool allowed_now(const Editor& editor, const Command& command) {
     return !editor.input.engaged();
 }
 
+const Command* command_for(Editor& editor, const std::string& chord) {
+    const Selection& selection = editor.document().selection();
+    const Context selected = selection.faces.empty() ? Context::objects : Context::faces;
+    const Context of_tool = editor.input.tool().context();
+    for (const Context context : {of_tool == Context::global ? selected : of_tool, selected, Context::global})
+        for (const Command& command : editor.commands.all())
+            if (command.context == context && std::ranges::count(editor.keys_of(command), chord) > 0 &&
+                allowed_now(editor, command))
+                return &command;
+    return nullptr;
+}
+
 }  // namespace
 
 std::vector<std::string> pressed_chords(bool with_repeats) {
@@ -67,23 +80,21 @@ void handle_shortcuts(Editor& editor) {
     }
     // A widget that is being dragged has the keys.
     if (ImGui::IsAnyItemActive() && !editor.input.engaged()) return;
-    if (editor.input.drag() && !editor.input.navigator.active())
-        for (int axis = 0; axis < 3; ++axis)
-            if (ImGui::IsKeyPressed(static_cast<ImGuiKey>(ImGuiKey_X + axis), false)) editor.input.lock_axis(axis);
+    if (editor.input.drag() && !editor.input.navigator.active()) {
+        handle_drag_keys(editor);
+        if (!editor.input.drag()) return;
+    }
     // Whatever modifiers the drag is holding.
     if (editor.input.engaged() && escape_pressed()) return editor.input.back();
 
     const std::vector<std::string> fresh = pressed_chords();
     for (const std::string& chord : pressed_chords(true)) {
-        for (const Command& command : editor.commands.all()) {
-            if (std::ranges::count(editor.keys_of(command), chord) == 0 || !allowed_now(editor, command)) continue;
-            if (!command.repeats && std::ranges::count(fresh, chord) == 0) break;
-            if (!editor.input.drag()) {
-                editor.invoke(command.id);
-            } else {
-                editor.workspace.report(command.run(editor.document(), {}));  // Directly, which keeps the preview.
-            }
-            break;
+        const Command* command = command_for(editor, chord);
+        if (!command || (!command->repeats && std::ranges::count(fresh, chord) == 0)) continue;
+        if (!editor.input.drag()) {
+            editor.invoke(command->id);
+        } else if (editor.input.typed().empty()) {
+            editor.workspace.report(command->run(editor.document(), {}));  // Directly, which keeps the preview.
         }
     }
 }

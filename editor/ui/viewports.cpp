@@ -5,17 +5,23 @@
 
 #include "editor/ui/bars.h"
 #include "editor/ui/overlay_painter.h"
+#include "editor/ui/picture.h"
 #include "editor/ui/shortcuts.h"
 #include "editor/ui/widgets.h"
-#include "engine/commands/materials.h"
 
 namespace trowel {
 namespace {
 
 constexpr std::array<const char*, 4> view_names = {"3D", "Top", "Front", "Side"};
 constexpr std::array<Button, 3> buttons = {Button::left, Button::right, Button::middle};
+constexpr const char* view_payload = "view";
 
 }  // namespace
+
+void offer_to_views(Editor& editor, ViewDrop drop) {
+    editor.view_drop = std::move(drop);
+    ImGui::SetDragDropPayload(view_payload, nullptr, 0);
+}
 
 View Viewports::view_of(size_t pane) const {
     const ImVec2 size = panes_[pane].size;
@@ -29,7 +35,8 @@ Pointer Viewports::pointer_in(size_t pane) const {
             .at = ImGui::IsMousePosValid() ? Vec2(at.x, at.y) : editor_.input.pointer().at,
             .keys = {io.KeyShift, io.KeyCtrl, editor_.settings.super_for_alt ? io.KeySuper : io.KeyAlt},
             .pixel = px(100) / 100,
-            .unsnapped = ImGui::IsKeyDown(ImGuiKey_Space)};
+            .unsnapped = ImGui::IsKeyDown(ImGuiKey_Space),
+            .to_geometry = editor_.input.drag() && ImGui::IsKeyDown(ImGuiKey_V)};
 }
 
 Pointer Viewports::target() const {
@@ -104,7 +111,7 @@ bool Viewports::draw_pane(size_t index) {
     const bool over =
         ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenOverlappedByItem |
                              (ImGui::GetIO().WantTextInput ? ImGuiHoveredFlags_AllowWhenBlockedByActiveItem : 0));
-    take_dropped_material(index);
+    take_drop(index);
     ImGui::PopID();
     const ImVec2 at = ImGui::GetMousePos() - pane.corner;
     const bool on_header =
@@ -112,21 +119,10 @@ bool Viewports::draw_pane(size_t index) {
     return over && !on_header;
 }
 
-void Viewports::take_dropped_material(size_t index) {
+void Viewports::take_drop(size_t index) {
     if (!ImGui::BeginDragDropTarget()) return;
-    const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(material_payload, ImGuiDragDropFlags_AcceptPeekOnly);
-    const std::optional<Hit> hit = editor_.workspace.pickable_hit(pointer_in(index));
-    if (payload && hit && hit->face) {
-        Document& document = editor_.document();
-        const std::vector<FaceRef> faces = ImGui::GetIO().KeyShift
-                                               ? affected_faces(document.map(), {.objects = {hit->node}})
-                                               : std::vector<FaceRef>{{hit->node, *hit->face}};
-        const Polygons& shape = *document.map().node(hit->node).polygons();
-        for (const FaceRef& ref : std::span(faces).first(std::min<size_t>(faces.size(), 400)))
-            overlay_.outline(shape.corners(shape.faces[ref.face]), Ink::handle);
-        if (payload->IsDelivery())
-            document.commit(material_step(document.map(), faces, *static_cast<const Name*>(payload->Data)));
-    }
+    if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(view_payload, ImGuiDragDropFlags_AcceptPeekOnly))
+        editor_.view_drop(pointer_in(index), overlay_, payload->IsDelivery());
     ImGui::EndDragDropTarget();
 }
 
@@ -157,7 +153,7 @@ void Viewports::take_input(FlyKeys fly_keys) {
             input.wheel(io.MouseWheel);
         }
     }
-    if (input.navigator.animating()) editor_.redraw_in(0);
+    if (input.navigator.animating() || (input.drag() && input.drag()->continuous())) editor_.redraw_in(0);
 }
 
 void Viewports::annotate(size_t index) {
@@ -170,7 +166,9 @@ void Viewports::annotate(size_t index) {
         add_entity_labels(pane.entity_labels, workspace, view);
     }
     Overlay own;
+    for (const auto& annotator : editor_.annotators) annotator(own, view);
     add_dimensions(own, workspace, view);
+    editor_.input.tool().draw(own, view, px(100) / 100);
     if (!view.is_3d()) add_camera_wedge(own, view, px(100) / 100);
     paint_overlays(std::array<const Overlay*, 3>{&own, &overlay_, &pane.entity_labels}, view, pane.corner);
     paint_compass(view, pane.corner + ImVec2(px(44), pane.size.y - px(44)));
@@ -237,6 +235,7 @@ void Viewports::draw_context_menu() {
         if (entity) offer("Select Every", entity->classname, "select.class", "classname");
         if (entity || menu_hit_->face) ImGui::Separator();
     }
+    for (const auto& extra : editor_.context_menu_extras) extra(menu_hit_);
     for (const std::string_view id : {"cut", "copy", "paste", "duplicate", "delete", "", "group", "ungroup", "hide",
                                       "isolate", "show_all", "", "material.apply", "view.focus"})
         id.empty() ? ImGui::Separator() : command_item(editor_, id);
@@ -254,9 +253,7 @@ void Viewports::render() {
     for (size_t index = 0; index < panes_.size(); ++index) {
         Pane& pane = panes_[index];
         if (pane.size.x == 0) continue;
-        const Picture picture{
-            view_of(index),      editor_.workspace.shift, settings.show_grid ? editor_.document().options.grid : 0,
-            settings.show_edges, settings.textured_2d,    settings.shaded};
+        const Picture picture = picture_of(editor_, view_of(index));
         const std::tuple state(picture, editor_.generation, editor_.chunks->revision(), editor_.materials->revision());
         if (std::exchange(pane.rendered, state) == state && (rough || !pane.rough)) continue;
         pane.rough = rough;

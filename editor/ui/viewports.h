@@ -6,8 +6,8 @@
 
 namespace trowel {
 
-/// The type of a material name that is being dragged from the browser.
-constexpr const char* material_payload = "material";
+/// Call between ImGui::BeginDragDropSource and its end, to let the views take what is being dragged.
+void offer_to_views(Editor& editor, ViewDrop drop);
 
 /// The one to four views, their mouse input and their context menu.
 class Viewports {
@@ -47,7 +47,7 @@ private:
     /// Paints what lies on top of the picture.
     void annotate(size_t index);
     void take_input(FlyKeys fly_keys);
-    void take_dropped_material(size_t index);
+    void take_drop(size_t index);
     void draw_context_menu();
 
     Editor& editor_;

@@ -3,6 +3,7 @@
 #include <imgui_internal.h>
 
 #include "editor/tools/arithmetic.h"
+#include "editor/ui/widget_log.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -67,15 +68,17 @@ std::string elided(std::string text, float width, bool keep_end) {
     return {};
 }
 
-void tooltip(std::string_view text, std::string_view keys) {
+void tooltip(std::string_view text, std::string_view keys, std::string_view more) {
+    name_last_widget(text);
     if (ImGui::IsItemActive() || !ImGui::BeginItemTooltip()) return;
     ImGui::PushTextWrapPos(px(420));
     label(text);
-    ImGui::PopTextWrapPos();
     if (!keys.empty()) {
         ImGui::SameLine(0, px(14));
         label(keys, theme::muted);
     }
+    if (!more.empty()) label(more, theme::muted);
+    ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
 }
 
@@ -100,7 +103,9 @@ bool primary_button(const char* text) {
 
 bool search_box(const char* hint, std::string& query, float spare) {
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - spare);
-    return ImGui::InputTextWithHint("##search", (std::string(icon::search) + " " + hint).c_str(), &query);
+    const bool changed = ImGui::InputTextWithHint("##search", (std::string(icon::search) + " " + hint).c_str(), &query);
+    name_last_widget(hint);
+    return changed;
 }
 
 bool list_row(std::string_view text, std::string_view aside, bool selected, ImU32 color) {
@@ -110,6 +115,7 @@ bool list_row(std::string_view text, std::string_view aside, bool selected, ImU3
                                            ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_DontClosePopups,
                                            {0, ImGui::GetTextLineHeight() + px(4)});
     if (!ImGui::IsItemVisible()) return clicked;
+    name_last_widget(text);
     const std::string right(aside);
     const float right_width = ImGui::CalcTextSize(right.c_str()).x;
     ImDrawList& draw = *ImGui::GetWindowDrawList();

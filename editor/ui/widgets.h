@@ -26,8 +26,8 @@ void heading(std::string_view text);
 /// Shortens `text` to fit, keeping its end if `keep_end`.
 std::string elided(std::string text, float width, bool keep_end = false);
 
-/// For the last item: what it does, and its keys.
-void tooltip(std::string_view text, std::string_view keys = {});
+/// For the last item: what it does, its keys, and more about it on a quieter line.
+void tooltip(std::string_view text, std::string_view keys = {}, std::string_view more = {});
 /// Flat until hovered. `lit` marks a switch that is on.
 bool icon_button(const char* glyph, bool lit = false, ImU32 color = theme::text);
 bool primary_button(const char* text);

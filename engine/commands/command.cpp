@@ -1,10 +1,15 @@
 #include "engine/commands/command.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 namespace trowel {
+
+bool asks_first(const Command& command) {
+    return !std::ranges::all_of(command.params, &Param::optional);
+}
 
 Status precondition(const Command& command, const Document& document) {
     const auto unless = [](bool met, const char* reason) { return met ? Status() : Error{reason}; };
@@ -12,6 +17,7 @@ Status precondition(const Command& command, const Document& document) {
         case Needs::nothing: break;
         case Needs::selection: return unless(!document.selection().empty(), "Select objects or faces first.");
         case Needs::objects: return unless(!document.selection().objects.empty(), "Select objects first.");
+        case Needs::faces: return unless(!document.selection().faces.empty(), "Select faces first, with Shift+click.");
         case Needs::undo: return unless(!document.undo_label().empty(), "There is nothing to undo.");
         case Needs::redo: return unless(!document.redo_label().empty(), "There is nothing to redo.");
     }
@@ -24,7 +30,7 @@ const Command* CommandTable::find(std::string_view id) const {
 }
 
 Status CommandTable::run(std::string_view id, Document& document, Args args) const {
-    constexpr const char* type_names[] = {"a number", "three numbers", "text", "a list of node ids"};
+    constexpr const char* type_names[] = {"a number", "three numbers", "text", "a list of node ids", "true or false"};
     const Command* command = find(id);
     if (!command) return Error{fmt::format("There is no command \"{}\".", id)};
     for (const auto& [name, value] : args) {
@@ -32,11 +38,21 @@ Status CommandTable::run(std::string_view id, Document& document, Args args) con
         if (param == command->params.end()) return Error{fmt::format(R"("{}" has no parameter "{}".)", id, name)};
         if (param->fallback.index() != value.index())
             return Error{fmt::format(R"("{}" needs {} as "{}".)", id, type_names[param->fallback.index()], name)};
+        if (!param->choices.empty() && std::ranges::count(param->choices, std::get<std::string>(value)) == 0)
+            return Error{fmt::format(R"("{}" needs one of {} as "{}".)", id, fmt::join(param->choices, ", "), name)};
     }
-    for (const Param& param : command->params) args.try_emplace(param.name, param.fallback);
+    for (const Param& param : command->params)
+        if (!param.optional) args.try_emplace(param.name, param.fallback);
     document.cancel_preview();
     if (Status ready = precondition(*command, document); !ready) return ready;
-    return command->run(document, args);
+    Status done = command->run(document, args);
+    if (done && command->repeatable) {
+        document.note_for_repeat([repeated = *command, args](Document& target) {
+            Status ready = precondition(repeated, target);
+            return ready ? repeated.run(target, args) : ready;
+        });
+    }
+    return done;
 }
 
 Status commit(Document& document, Result<Step> step) {
@@ -60,13 +76,32 @@ void add_history_commands(CommandTable& table) {
                .repeats = true,
                .needs = Needs::redo,
                .run = [](Document& document, const Args&) { return document.redo(), Status(); }});
+    table.add({.id = "repeat",
+               .label = "Repeat",
+               .help = "Does again all the edits made since you last changed the selection.",
+               .menu = "Edit",
+               .keys = {"Ctrl+R"},
+               .repeats = true,
+               .run = [](Document& document, const Args&) { return document.repeat(); }});
+    table.add({.id = "repeat.clear",
+               .label = "Clear Repeat",
+               .help = "Forgets what Repeat would do.",
+               .menu = "Edit",
+               .keys = {"Ctrl+Shift+R"},
+               .run = [](Document& document, const Args&) { return document.clear_repeat(), Status(); }});
+}
+
+void add_editing_commands(CommandTable& table) {
+    for (const auto add : {add_object_commands, add_transform_commands, add_shape_commands, add_csg_commands,
+                           add_corner_commands, add_organisation_commands, add_selection_commands,
+                           add_material_commands, add_alignment_commands, add_surface_commands, add_grid_commands})
+        add(table);
 }
 
 CommandTable headless_commands() {
     CommandTable table;
-    for (const auto add :
-         {add_history_commands, add_object_commands, add_selection_commands, add_material_commands, add_grid_commands})
-        add(table);
+    add_history_commands(table);
+    add_editing_commands(table);
     return table;
 }
 

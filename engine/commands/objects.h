@@ -12,19 +12,9 @@ Status check_within_world(const Box& box);
 Step move_step(const Map& map, const Selection& selection, const Vec3& by, Alignment alignment);
 /// The copies go beside their originals and become the selection.
 Step duplicate_step(const Map& map, const Selection& selection, const Vec3& by, Alignment alignment);
-/// Adds a box to `parent` and selects it.
-Step box_step(const Map& map, const Selection& selection, NodeRef parent, const Box& box, Name material);
 Step delete_step(const Map& map, const Selection& selection);
 
 /// Moves the selection, or a copy of it, as an arrow key does: moves in quick succession are one undo step.
 Status nudge(Document& document, const Vec3& by, bool copies);
-
-/// The selected objects as clipboard text. Brushes of an entity take the entity with them.
-std::string copy_selection(const Document& document);
-/// `placement` gives the move for the bounds of what is pasted.
-Result<Step> paste_step(const Document& document, std::string text, const std::function<Vec3(const Box&)>& placement);
-
-/// Changes the `hidden` or `locked` flag of these nodes.
-Step flag_step(const Map& map, std::span<const NodeRef> refs, bool Node::* flag, bool value);
 
 }  // namespace trowel

@@ -54,7 +54,8 @@ Result<NodeRef> Document::place_for_new() const {
 
 const Box& Document::selection_bounds() const {
     if (!selection_bounds_) {
-        selection_bounds_ = scene_.bounds(selection_->objects);
+        selection_bounds_ = selection_->corners.empty() ? scene_.bounds(selection_->objects) : Box();
+        for (const Vec3& corner : selection_->corners) selection_bounds_->add(corner);
         for (const FaceRef& ref : selection_->faces) {
             const Polygons& shape = *map().node(ref.node).polygons();
             for (const uint32_t index : shape.indices_of(shape.faces[ref.face]))
@@ -93,6 +94,7 @@ void Document::select(Selection selection) {
     if (selection == *settled_selection_) return;
     while (!redo_.empty() && redo_.back().edit.empty()) redo_.pop_back();
     remember("Selection", {});
+    repeats_closed_ = true;
     settle(std::make_shared<Selection>(std::move(selection)));
 }
 
@@ -122,6 +124,7 @@ void Document::remember(std::string label, Edit inverse) {
 
 void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
     cancel_preview();
+    if (!step.remark.empty()) remark_ = std::move(step.remark);
     if (step.edit.empty()) return select(step.selection.value_or(*settled_selection_));
     Edit inverse = apply(std::move(step.edit));
     const bool merged = step.merges && mergeable_since_ && now - *mergeable_since_ < merge_window &&
@@ -144,6 +147,48 @@ void Document::step_between(std::deque<Entry>& from, std::deque<Entry>& to) {
     std::swap(entry.state, state_);
     settle(std::exchange(entry.selection, settled_selection_));
     mergeable_since_.reset();
+    repeats_closed_ = true;
+}
+
+Step Document::rewind(std::string label) {
+    cancel_preview();
+    Step whole{std::move(label), {}, *settled_selection_};
+    redo_.clear();
+    while (!undo_.empty()) undo();
+    for (; !redo_.empty(); redo_.pop_back()) {
+        Edit& part = redo_.back().edit;
+        std::ranges::move(part.changes, std::back_inserter(whole.edit.changes));
+        if (part.header) whole.edit.header = std::move(part.header);
+    }
+    return whole;
+}
+
+Status Document::as_one_step(std::string label, const std::function<Status()>& body) {
+    auto history = std::tuple(std::exchange(undo_, {}), std::exchange(redo_, {}), std::exchange(undo_bytes_, 0),
+                              std::exchange(undo_budget_, SIZE_MAX), repeats_closed_);
+    mergeable_since_.reset();
+    Status done = body();
+    Step whole = rewind(std::move(label));
+    std::tie(undo_, redo_, undo_bytes_, undo_budget_, repeats_closed_) = std::move(history);
+    if (done) commit(std::move(whole));
+    return done;
+}
+
+void Document::note_for_repeat(Action action) {
+    if (std::exchange(repeats_closed_, false)) repeats_.clear();
+    repeats_.push_back(std::move(action));
+}
+
+Status Document::repeat() {
+    if (repeats_.empty()) return Error{"There is nothing to repeat. Duplicate, move or turn something first."};
+    std::vector<Action> actions = repeats_;
+    Status done = as_one_step("Repeat", [&] {
+        for (const Action& action : actions)
+            if (Status acted = action(*this); !acted) return acted;
+        return Status();
+    });
+    repeats_ = std::move(actions);
+    return done;
 }
 
 void Document::mark_saved(const Path& file, Encoding encoding, uint64_t state) {

@@ -13,11 +13,11 @@ struct EditOptions {
     double grid = 16;
     bool snap = true;
     Alignment alignment = Alignment::locked;
+    bool uv_lock = false;  ///< Textures also stretch with scaling, and with moves of vertices, edges and faces.
     Name material{"proto/grey"};
 
     /// To the nearest grid line, if snapping is on.
-    double snapped(double value) const { return snap ? std::round(value / grid) * grid + 0.0 : value; }
-    Vec3 snapped(const Vec3& v) const { return {snapped(v.x), snapped(v.y), snapped(v.z)}; }
+    Vec3 snapped(const Vec3& point) const { return snap ? trowel::snapped(point, grid) : point; }
 };
 
 /// A finished change, ready to commit as one undo step.
@@ -26,6 +26,7 @@ struct Step {
     Edit edit;
     std::optional<Selection> selection;  ///< What is selected afterwards; nothing keeps what still exists.
     bool merges = false;                 ///< Joins a like step made just before, as nudges do.
+    std::string remark;                  ///< What the user should hear about it, such as what was passed over.
 };
 
 /// An open map with its selection and history.
@@ -47,7 +48,7 @@ public:
     Result<NodeRef> place_for_new() const;
 
     const Selection& selection() const { return *selection_; }
-    /// Of the selected objects or faces.
+    /// Of the selected corners, objects or faces.
     const Box& selection_bounds() const;
     /// One undo step, which neither modifies the file nor discards redo.
     void select(Selection selection);
@@ -64,6 +65,19 @@ public:
     std::string_view redo_label() const { return redo_.empty() ? std::string_view() : redo_.back().label; }
     void undo() { step_between(undo_, redo_); }
     void redo() { step_between(redo_, undo_); }
+    /// Undoes and forgets the whole history, and returns it as one step.
+    Step rewind(std::string label);
+    /// Makes all that `body` commits one undo step, or takes it all back if `body` fails.
+    Status as_one_step(std::string label, const std::function<Status()>& body);
+    /// The remark of the last step that had one, once.
+    std::string take_remark() { return std::exchange(remark_, {}); }
+
+    using Action = std::function<Status(Document&)>;
+    /// Adds what was just done to the things that `repeat` does. The first after a `select` starts a new list.
+    void note_for_repeat(Action action);
+    Status repeat();
+    void clear_repeat() { repeats_.clear(); }
+
     /// The oldest steps are forgotten past this many bytes. The latest is always kept.
     void set_undo_budget(size_t bytes) { undo_budget_ = bytes; }
 
@@ -119,6 +133,9 @@ private:
     uint64_t state_ = 0, saved_state_ = 0, states_ = 0;
     uint64_t map_revision_ = 0, selection_revision_ = 0, surroundings_revision_ = 0;
     std::vector<NodeRef> changed_nodes_;
+    std::string remark_;
+    std::vector<Action> repeats_;
+    bool repeats_closed_ = false;
 };
 
 }  // namespace trowel

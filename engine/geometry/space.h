@@ -9,6 +9,7 @@
 #include <glm/vector_relational.hpp>
 
 #include <array>
+#include <cmath>
 #include <limits>
 #include <optional>
 
@@ -42,6 +43,15 @@ inline int major_axis(const Vec3& v) {
 
 inline bool welded(const Vec3& a, const Vec3& b) {
     return glm::all(glm::lessThanEqual(glm::abs(a - b), Vec3(weld_tolerance)));
+}
+
+/// To the nearest multiple of `step`, and never to -0.
+inline double snapped(double value, double step) {
+    return std::round(value / step) * step + 0.0;
+}
+
+inline Vec3 snapped(const Vec3& v, double step) {
+    return glm::round(v / step) * step + 0.0;
 }
 
 /// Removes rounding noise from a computed point: a coordinate that is all but on the finest grid lands on it.

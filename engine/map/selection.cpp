@@ -97,6 +97,7 @@ Selection pruned(const Map& map, Selection selection) {
     std::erase_if(selection.faces, [&](FaceRef ref) {
         return !usable(ref.node) || ref.face >= map.node(ref.node).polygons()->faces.size();
     });
+    if (selection.objects.empty()) selection.corners.clear();
     return selection;
 }
 

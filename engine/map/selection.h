@@ -16,6 +16,9 @@ struct Selection {
     std::vector<NodeRef> objects;
     std::vector<FaceRef> faces;
     NodeRef open_group = root;  ///< Only what is inside it can be picked.
+    /// Vertices of the selected objects, by place, so that those that coincide are one. An edge or face of a vertex,
+    /// edge or face tool is selected when all its corners are.
+    std::vector<Vec3> corners;
 
     bool empty() const { return objects.empty() && faces.empty(); }
     bool has(NodeRef object) const;

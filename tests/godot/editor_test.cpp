@@ -53,7 +53,8 @@ TEST_CASE("Godot's unlit picture matches the editor's: faces, blends, decals and
     editor.camera = {.position = {30, 260, 230}, .yaw = 0.05, .pitch = -0.7};
     editor.settings.show_grid = editor.settings.show_edges = editor.settings.shaded = false;
     REQUIRE(editor.screenshot(shop.save(), shop.folder / "editor.png").status == 0);
-    const View view{.camera = editor.camera, .size = Driver::view_size};
+    const Area pane = editor.area_of("view");
+    const View view{.camera = editor.camera, .size = pane.size};
     run_in_godot(shop.folder / "", "photograph.gd",
                  {{"scene", "res://maps/level.tscn"},
                   {"file", shop.folder / "godot.png"},
@@ -72,7 +73,7 @@ TEST_CASE("Godot's unlit picture matches the editor's: faces, blends, decals and
         for (int x = margin; x < theirs.size.x - margin; ++x) {
             const Vec3 color = color_at(theirs, {x, y});
             if (color.g < 8) continue;
-            const Vec3 gap = glm::abs(color - color_at(ours, glm::ivec2(x, y) + glm::ivec2(Driver::view_corner)));
+            const Vec3 gap = glm::abs(color - color_at(ours, glm::ivec2(x, y) + glm::ivec2(pane.corner)));
             ++covered;
             total_error += gap[major_axis(gap)];
             different += gap[major_axis(gap)] > 16;

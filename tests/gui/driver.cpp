@@ -30,8 +30,12 @@ Driver::Driver() {
 std::vector<std::string> Driver::prepare(const Path& file) {
     if (!file.empty()) settings.touch(file).camera = camera;
     must(write_settings(settings, settings_file_));
-    return {"DISPLAY=" + screen_.display(), "WAYLAND_DISPLAY=", "XDG_SESSION_TYPE=x11",
-            "XDG_CONFIG_HOME=" + (folder / "config").string(), "XDG_DATA_HOME=" + (folder / "data").string()};
+    return {"DISPLAY=" + screen_.display(),
+            "WAYLAND_DISPLAY=",
+            "XDG_SESSION_TYPE=x11",
+            "TROWEL_WIDGET_LOG=" + (folder / "widgets").string(),
+            "XDG_CONFIG_HOME=" + (folder / "config").string(),
+            "XDG_DATA_HOME=" + (folder / "data").string()};
 }
 
 void Driver::start(const Path& file) {
@@ -111,8 +115,34 @@ void Driver::take_focus_away() {
     act({"search", "--maxdepth", "0", "--name", "", "windowfocus"});
 }
 
+std::vector<Area> Driver::areas_of(std::string_view name) const {
+    std::vector<Area> areas;
+    std::ifstream log(folder / "widgets");
+    Vec2 min, max;
+    for (std::string label; log >> min.x >> min.y >> max.x >> max.y && log.ignore() && std::getline(log, label);) {
+        const size_t marks = label.find("##");
+        const bool named = label == name || label.substr(0, marks) == name ||
+                           (marks != std::string::npos && label.substr(label.rfind('#') + 1) == name);
+        if (named && (areas.empty() || areas.back().corner != min)) areas.push_back({min, max - min});
+    }
+    return areas;
+}
+
+Area Driver::area_of(std::string_view name, int nth) const {
+    std::vector<Area> areas;
+    if (!eventually([&] { return std::ssize(areas = areas_of(name)) > (nth < 0 ? -1 - nth : nth); }))
+        FAIL("No widget is named " << name << ". There are:\n" << must(read_file(folder / "widgets")));
+    return areas[nth < 0 ? std::ssize(areas) + nth : nth];
+}
+
+void Driver::command(const std::string& label) {
+    key("F3");
+    enter(label);
+}
+
 Vec2 Driver::pixel_of(const Vec3& point, ViewKind kind) const {
-    return view_corner + View{kind, camera, view_size}.project(point).value();
+    const Area view = area_of("view");
+    return view.corner + View{kind, camera, view.size}.project(point).value();
 }
 
 Map Driver::save(const Path& file) {

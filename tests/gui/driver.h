@@ -7,14 +7,15 @@
 
 namespace trowel::test {
 
+struct Area {
+    Vec2 corner, size;
+
+    Vec2 center() const { return corner + size / 2.0; }
+};
+
 /// Runs the real editor on a virtual screen, and works it with real mouse and key events.
 class Driver {
 public:
-    // Where things are in the window that `settings` asks for, with one pane.
-    static constexpr Vec2 view_corner{254, 66}, view_size{622, 602};
-    static constexpr Vec2 first_material{930, 400}, material_search{1000, 341};
-    static constexpr Vec2 offset_u_field{1030, 205}, scale_u_field{1030, 237};
-
     Driver();
 
     /// Starts the editor on `file` seen from `camera`, or on a new map.
@@ -40,7 +41,16 @@ public:
     void drag(const Vec2& from, const Vec2& to, const std::string& held = {});
     void take_focus_away();
 
-    /// Where a point of the world is in the window, in a pane of this kind.
+    /// Where a widget is, by its label, its id, the first line of its tooltip, or a row's text. Of several with that
+    /// name, `nth` counts in the order that they are drawn, or if negative from the last.
+    Area area_of(std::string_view name, int nth = 0) const;
+    Vec2 widget(std::string_view name, int nth = 0) const { return area_of(name, nth).center(); }
+    bool shows(std::string_view name) const { return !areas_of(name).empty(); }
+    void click_on(std::string_view name, int nth = 0) { click(widget(name, nth)); }
+    /// Runs the command with this label from the palette.
+    void command(const std::string& label);
+
+    /// Where a point of the world is in the window, in the first pane, which is of this kind.
     Vec2 pixel_of(const Vec3& point, ViewKind kind = ViewKind::perspective) const;
     std::string title() { return xdotool({"getwindowname", window_}); }
     /// Presses Ctrl+S and reads the file back.
@@ -55,6 +65,7 @@ public:
 private:
     std::vector<std::string> prepare(const Path& file);
     void wait_until_at_rest();
+    std::vector<Area> areas_of(std::string_view name) const;
 
     const Screen screen_{folder / "display"};
     const Path settings_file_ = folder / "config/trowel/settings.json";

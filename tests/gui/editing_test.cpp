@@ -53,12 +53,12 @@ TEST_CASE("a room is drawn, resized, textured, undone, redone and saved with the
 
     editor.key("Escape");
     editor.click(at({64, 64, 128}), "shift");
-    editor.click(Driver::material_search);
+    editor.click_on("Search");
     editor.enter("red BRICK");
-    editor.click(Driver::first_material);
-    editor.click(Driver::scale_u_field);
+    editor.click(editor.widget("cell"));
+    editor.click(editor.widget("value", 2));
     editor.enter("1/2");
-    editor.drag(Driver::offset_u_field, Driver::offset_u_field + Vec2(24, 0));
+    editor.drag(editor.widget("value"), editor.widget("value") + Vec2(24, 0));
 
     const Path file = editor.folder / "room.gtm";
     editor.key("ctrl+s");
@@ -101,9 +101,9 @@ TEST_CASE("nudging, the clipboard, the palette and dropping a material reach the
     Driver editor;
     const Path file = crate_map(editor);
     editor.start(file);
-    editor.click(Driver::material_search);
+    editor.click_on("Search");
     editor.enter("brick/red");
-    editor.drag(Driver::first_material, editor.pixel_of({0, 64, 0}));
+    editor.drag(editor.widget("cell"), editor.pixel_of({0, 64, 0}));
     editor.click(editor.pixel_of({0, 32, 32}));
     editor.key("Right");
     editor.key("Prior");
@@ -153,7 +153,7 @@ TEST_CASE("looking and flying move the camera, which is remembered with the pane
     Driver editor;
     editor.camera = {.position = {0, 32, 300}, .yaw = 0, .pitch = 0};
     editor.start(crate_map(editor));
-    editor.point_at(Driver::view_corner + Driver::view_size / 2.0);
+    editor.point_at({590, 367});
     editor.act({"mousedown", "3"});
     for (int step = 0; step < 4; ++step) editor.act({"mousemove_relative", "25", "0"});
     editor.act({"keydown", "q", "sleep", "0.4", "keyup", "q"});

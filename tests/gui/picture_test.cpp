@@ -136,14 +136,15 @@ TEST_CASE("the demo and each sample map put something in the view", "[gui]") {
     const Path file = name == "demo" ? data_folder() / "demo/maps/courtyard.gtm" : samples("gtm") / name;
     Driver editor;
     const Box bounds = Scene(must(load_map(file)).map, file).bounds(std::array<NodeRef, 1>{1});
-    editor.camera = framing({}, bounds, Driver::view_size);
+    editor.camera = framing({}, bounds, {580, 560});
     REQUIRE(editor.screenshot(file, editor.folder / "full.png").status == 0);
     REQUIRE(editor.screenshot(editor.folder.write("empty.gtm", saved_text(new_map())), editor.folder / "empty.png")
                 .status == 0);
     const Image full = must(read_image(editor.folder / "full.png")),
                 empty = must(read_image(editor.folder / "empty.png"));
 
-    const glm::ivec2 low = Driver::view_corner + 50.0, high = Driver::view_corner + Driver::view_size - 50.0;
+    const Area pane = editor.area_of("view");
+    const glm::ivec2 low = pane.corner + 50.0, high = pane.corner + pane.size - 50.0;
     int covered = 0;
     for (int y = low.y; y < high.y; ++y)
         for (int x = low.x; x < high.x; ++x)

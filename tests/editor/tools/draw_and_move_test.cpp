@@ -1,4 +1,5 @@
 #include "engine/commands/objects.h"
+#include "engine/commands/organisation.h"
 #include "tests/editor/tools/user.h"
 
 namespace trowel::test {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/commands/clipboard.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/selecting.h"
 #include "engine/geometry/brush.h"

@@ -1,4 +1,5 @@
 #include "engine/commands/objects.h"
+#include "engine/commands/organisation.h"
 #include "tests/editor/tools/user.h"
 
 namespace trowel::test {
@@ -107,11 +108,11 @@ TEST_CASE("a box takes what it encloses rightward and what it touches leftward")
         user.click(user.on(2), shift);
     }
     SECTION("armed by its key") {
-        user.input.tool.box_armed = true;
+        user.input.default_tool.box_armed = true;
     }
     user.drag_box(rightward, held);
     CHECK(user.objects() == expected);
-    CHECK_FALSE(user.input.tool.box_armed);
+    CHECK_FALSE(user.input.default_tool.box_armed);
 }
 
 TEST_CASE("the first corner of a 2D box stays on the map while the view pans") {

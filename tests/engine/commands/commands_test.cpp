@@ -2,9 +2,11 @@
 
 #include <set>
 
+#include "engine/commands/clipboard.h"
 #include "engine/commands/command.h"
 #include "engine/commands/node_search.h"
 #include "engine/commands/objects.h"
+#include "engine/commands/organisation.h"
 #include "engine/commands/selecting.h"
 #include "engine/geometry/brush.h"
 #include "tests/support/support.h"

@@ -1,0 +1,91 @@
+#include "editor/tools/snapping.h"
+
+#include <algorithm>
+
+#include "editor/tools/drag.h"
+
+namespace trowel {
+namespace {
+
+struct Candidate {
+    int rank;  ///< Vertices win over midpoints, and those over crossings.
+    double pixels;
+    Vec3 point;
+};
+
+void add_edge_points(std::vector<Candidate>& found, const Pointer& pointer, const Vec3& from, const Vec3& to,
+                     double step) {
+    if (from == to || pixels_from(pointer, from, to) > pick_radius) return;
+    const auto offer = [&](int rank, const Vec3& point) {
+        if (const double pixels = pixels_from(pointer, point); pixels <= pick_radius)
+            found.push_back({rank, pixels, point});
+    };
+    offer(0, from);
+    offer(0, to);
+    offer(1, tidy((from + to) / 2.0));
+    const Ray edge{from, glm::normalize(to - from)};
+    const int axis = major_axis(edge.direction);
+    const double crossing = snapped(edge.at(edge.closest_to(pointer.ray()).value_or(0))[axis], step);
+    if (const double share = (crossing - from[axis]) / (to[axis] - from[axis]); share > 0 && share < 1)
+        offer(2, tidy(glm::mix(from, to, share)));
+}
+
+}  // namespace
+
+double pixels_from(const Pointer& pointer, const Vec3& point) {
+    const std::optional<Vec2> at = pointer.view.project(point);
+    return at ? glm::distance(*at, pointer.at) / pointer.pixel : infinity;
+}
+
+double pixels_from(const Pointer& pointer, const Vec3& from, const Vec3& to) {
+    const auto ends = pointer.view.project(from, to);
+    if (!ends) return infinity;
+    const Vec2 start = (*ends)[0], along = (*ends)[1] - start;
+    const double share = glm::dot(pointer.at - start, along) / std::max(glm::dot(along, along), 1e-12);
+    return glm::distance(start + along * std::clamp(share, 0.0, 1.0), pointer.at) / pointer.pixel;
+}
+
+std::optional<Vec3> geometry_point_near(const Workspace& workspace, const Pointer& pointer, const NodeFilter& accept) {
+    Document& document = *workspace.document;
+    const Vec2 reach(pick_radius * pointer.pixel);
+    const std::vector<Plane> volume = pointer.view.volume(pointer.at - reach, pointer.at + reach);
+    std::vector<Candidate> found;
+    document.scene().index().search([&](const Box& box) { return may_see(volume, box); },
+                                    [&](NodeRef ref) {
+                                        const Polygons* shape = document.map().node(ref).polygons();
+                                        if (!shape || !accept(ref)) return;
+                                        for (const Face& face : shape->faces)
+                                            for (uint32_t k = 0; k < face.count; ++k)
+                                                add_edge_points(found, pointer, shape->corner(face, k),
+                                                                shape->corner(face, (k + 1) % face.count),
+                                                                workspace.snap_step(pointer));
+                                    });
+    const View& view = pointer.view;
+    std::ranges::sort(found, {}, [&](const Candidate& candidate) {
+        return std::tuple(candidate.rank, std::round(candidate.pixels), glm::dot(candidate.point, view.forward()));
+    });
+    for (const Candidate& candidate : found) {
+        if (!view.is_3d()) return candidate.point;
+        const Vec3 sight = candidate.point - view.eye();
+        const std::optional<Hit> wall = document.picker().nearest({view.eye(), glm::normalize(sight)}, accept);
+        if (!wall || wall->distance > glm::length(sight) - 0.01) return candidate.point;
+    }
+    return std::nullopt;
+}
+
+Vec3 snapped_on(const Plane& surface, const Vec3& point, double step) {
+    Vec3 on_grid = snapped(point, step);
+    const int axis = major_axis(surface.normal);
+    on_grid[axis] -= surface.distance(on_grid) / surface.normal[axis];
+    return tidy(on_grid);
+}
+
+Vec3 point_under(const Workspace& workspace, const Pointer& pointer) {
+    if (!pointer.unsnapped)
+        if (const auto point = geometry_point_near(workspace, pointer, workspace.document->editable())) return *point;
+    const Footing footing = footing_under(workspace, pointer);
+    const Vec3 normal = pointer.view.is_3d() ? footing.normal : pointer.view.forward();
+    return snapped_on(Plane::through(footing.point, normal), footing.point, workspace.snap_step(pointer));
+}
+
+}  // namespace trowel

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "editor/tools/workspace.h"
+
+namespace trowel {
+
+/// Handles and snap points are taken within this many nominal pixels.
+constexpr double pick_radius = 10;
+
+/// Nominal pixels from the pointer to a point or a line, or infinity if that is behind the camera.
+double pixels_from(const Pointer& pointer, const Vec3& point);
+double pixels_from(const Pointer& pointer, const Vec3& from, const Vec3& to);
+
+/// The vertex, else edge midpoint, else crossing of an edge and the grid, that is close to the pointer and in sight.
+std::optional<Vec3> geometry_point_near(const Workspace& workspace, const Pointer& pointer, const NodeFilter& accept);
+
+/// The grid point nearest to `point` as seen along the major axis of `surface`, lifted onto it.
+Vec3 snapped_on(const Plane& surface, const Vec3& point, double step);
+
+/// Where a click places a point: on nearby geometry, else on the grid of the surface or floor under the pointer.
+Vec3 point_under(const Workspace& workspace, const Pointer& pointer);
+
+}  // namespace trowel

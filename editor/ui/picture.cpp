@@ -1,0 +1,15 @@
+#include "editor/ui/picture.h"
+
+namespace trowel {
+
+Picture picture_of(const Editor& editor, const View& view) {
+    const Settings& settings = editor.settings;
+    return {view,
+            editor.workspace.shift,
+            settings.show_grid ? editor.document().options.grid : 0,
+            settings.show_edges,
+            settings.textured_2d,
+            settings.shaded};
+}
+
+}  // namespace trowel

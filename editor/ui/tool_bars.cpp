@@ -1,0 +1,142 @@
+#include "editor/ui/tool_bars.h"
+
+#include <imgui_internal.h>
+
+#include <algorithm>
+
+#include "editor/ui/bars.h"
+#include "editor/ui/widgets.h"
+
+namespace trowel {
+namespace {
+
+constexpr const char* select_glyph = "\ue569";
+/// More choices than this go in a list that drops down.
+constexpr size_t most_choice_buttons = 4;
+
+void caption(const std::string& text) {
+    if (text.empty()) return;
+    ImGui::AlignTextToFramePadding();
+    label(text, theme::muted);
+    ImGui::SameLine(0, px(6));
+}
+
+bool lit_button(const std::string& text, bool lit) {
+    ImGui::PushStyleColor(ImGuiCol_Button, lit ? theme::accent_wash : theme::field);
+    ImGui::PushStyleColor(ImGuiCol_Text, lit ? theme::accent : theme::text);
+    const bool pressed = ImGui::Button(text.c_str());
+    ImGui::PopStyleColor(2);
+    return pressed;
+}
+
+// Each of these draws one kind of control, and says whether the user changed its value.
+
+bool draw_control(Editor& editor, const std::string& name, const Option::Number& number) {
+    static double at_press = 0;  // Only one field is scrubbed at a time.
+    caption(name);
+    const NumberChange change = number_field(name.c_str(), *number.value, px(52), number.step,
+                                             editor.document().project().settings.units_per_meter);
+    if (ImGui::IsItemActivated()) at_press = *number.value;
+    if (change.kind == NumberChange::none) return false;
+    double value = change.kind == NumberChange::typed ? change.value : at_press + change.value;
+    value = std::clamp(number.whole ? std::round(value) : value, number.low, number.high);
+    return std::exchange(*number.value, value) != value;
+}
+
+bool draw_control(Editor&, const std::string& name, const Option::Choice& choice) {
+    caption(name);
+    const int before = *choice.chosen;
+    const bool drops_down = choice.names.size() > most_choice_buttons;
+    if (drops_down) {
+        if (lit_button(choice.names[before] + " " + icon::expanded + "###" + name, false)) ImGui::OpenPopup("choices");
+        if (!ImGui::BeginPopup("choices")) return false;
+    }
+    for (int index = 0; index < std::ssize(choice.names); ++index) {
+        if (index > 0 && !drops_down) ImGui::SameLine(0, px(2));
+        if (drops_down ? ImGui::MenuItem(choice.names[index].c_str(), nullptr, index == before)
+                       : lit_button(choice.names[index], index == before))
+            *choice.chosen = index;
+    }
+    if (drops_down) ImGui::EndPopup();
+    return *choice.chosen != before;
+}
+
+bool draw_control(Editor&, const std::string& name, bool* on) {
+    return ImGui::Checkbox(name.c_str(), on);
+}
+
+bool draw_control(Editor&, const std::string& name, Color* color) {
+    caption(name);
+    return ImGui::ColorEdit3(name.c_str(), &color->x, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoLabel);
+}
+
+bool draw_control(Editor& editor, const std::string& name, const Option::Button& button) {
+    const Command& command = *editor.commands.find(button.command);
+    ImGui::BeginDisabled(!precondition(command, editor.document()));
+    if (ImGui::Button(name.c_str())) editor.invoke(command.id);
+    ImGui::EndDisabled();
+    tooltip(command.label, editor.key_of(command), command.help);
+    return false;
+}
+
+}  // namespace
+
+void add_tool_commands(Editor& editor) {
+    editor.tools.emplace_back("tool.select", select_glyph);
+    editor.commands.add({.id = "tool.select",
+                         .label = "Select and Draw",
+                         .help = "Select, draw, move, resize and extrude.",
+                         .menu = "Tools",
+                         .keys = {"Shift+Esc"},
+                         .checked = [&editor](const Document&) { return editor.input.tool_id().empty(); },
+                         .run = simply([&editor] { editor.input.choose_tool(nullptr); })});
+    editor.commands.add({.id = "tool.apply",
+                         .label = "Apply Tool",
+                         .menu = "Edit/Tool",
+                         .keys = {"Enter", "NumEnter"},
+                         .context = Context::points,
+                         .run = [&editor](Document&, const Args&) { return editor.input.tool().apply(); }});
+    editor.commands.add({.id = "tool.remove_last",
+                         .label = "Remove Last Point",
+                         .menu = "Edit/Tool",
+                         .keys = {"Delete", "Backspace"},
+                         .context = Context::points,
+                         .run = [&editor](Document&, const Args&) { return editor.input.tool().remove_last(); }});
+}
+
+void draw_tool_buttons(Editor& editor) {
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(3)});
+    for (const auto& [id, glyph] : editor.tools) {
+        if (editor.commands.find(id)->starts_section) ImGui::Separator();
+        command_button(editor, id, glyph);
+    }
+    ImGui::PopStyleVar();
+}
+
+void draw_tool_options(Editor& editor) {
+    // In a narrow window the wheel brings the rest of the row into view.
+    if (ImGui::IsWindowHovered()) ImGui::SetScrollX(ImGui::GetScrollX() - ImGui::GetIO().MouseWheel * px(60));
+    const std::string& id = editor.input.tool_id();
+    const Command& command = *editor.commands.find(id.empty() ? "tool.select" : id);
+    ImGui::AlignTextToFramePadding();
+    heading(command.label);
+    Tool& tool = editor.input.tool();
+    const std::vector<Option> options = tool.options();
+    bool changed = false;
+    for (const Option& option : options) {
+        ImGui::SameLine(0, px(14));
+        ImGui::PushID(option.label.c_str());
+        ImGui::BeginGroup();
+        changed |= std::visit([&](const auto& control) { return draw_control(editor, option.label, control); },
+                              option.control);
+        ImGui::EndGroup();
+        if (!option.help.empty()) tooltip(option.help);
+        ImGui::PopID();
+    }
+    if (changed) tool.option_changed();
+    if (!options.empty()) return;
+    ImGui::SameLine(0, px(14));
+    label(command.help, theme::muted);
+}
+
+}  // namespace trowel

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/document/document.h"
+
+namespace trowel {
+
+/// The selected objects as clipboard text. Brushes of an entity take the entity with them.
+std::string copy_selection(const Document& document);
+/// `placement` gives the move for the bounds of what is pasted.
+Result<Step> paste_step(const Document& document, std::string text, const std::function<Vec3(const Box&)>& placement);
+
+}  // namespace trowel

@@ -1,0 +1,7 @@
+#include "engine/commands/command.h"
+
+namespace trowel {
+
+void add_corner_commands(CommandTable&) {}
+
+}  // namespace trowel
