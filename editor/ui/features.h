@@ -11,6 +11,7 @@ void add_transforming(Editor& editor, Viewports& viewports);
 void add_corner_editing(Editor& editor, Viewports& viewports);
 void add_cutting(Editor& editor, Viewports& viewports);
 void add_texturing(Editor& editor, Viewports& viewports);
+void add_uv_editing(Editor& editor, Viewports& viewports);
 void add_surfacing(Editor& editor, Viewports& viewports);
 void add_organising(Editor& editor, Viewports& viewports, Problems& problems);
 void add_scripting(Editor& editor);

@@ -46,7 +46,8 @@ void Interface::add_commands() {
     add_tool_commands(editor);
     add_pointer_commands(editor, viewports_);
     add_view_commands(editor, viewports_);
-    for (const auto add : {add_transforming, add_corner_editing, add_cutting, add_texturing, add_surfacing})
+    for (const auto add :
+         {add_transforming, add_corner_editing, add_cutting, add_texturing, add_uv_editing, add_surfacing})
         add(editor, viewports_);
     add_organising(editor, viewports_, problems_);
     add_scripting(editor);

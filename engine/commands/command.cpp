@@ -92,9 +92,10 @@ void add_history_commands(CommandTable& table) {
 }
 
 void add_editing_commands(CommandTable& table) {
-    for (const auto add : {add_object_commands, add_transform_commands, add_shape_commands, add_csg_commands,
-                           add_corner_commands, add_organisation_commands, add_selection_commands,
-                           add_material_commands, add_alignment_commands, add_surface_commands, add_grid_commands})
+    for (const auto add :
+         {add_object_commands, add_transform_commands, add_shape_commands, add_csg_commands, add_corner_commands,
+          add_organisation_commands, add_selection_commands, add_material_commands, add_alignment_commands,
+          add_hotspot_commands, add_surface_commands, add_grid_commands})
         add(table);
 }
 

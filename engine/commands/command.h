@@ -95,6 +95,7 @@ void add_organisation_commands(CommandTable& table);
 void add_selection_commands(CommandTable& table);
 void add_material_commands(CommandTable& table);
 void add_alignment_commands(CommandTable& table);
+void add_hotspot_commands(CommandTable& table);
 void add_surface_commands(CommandTable& table);
 void add_grid_commands(CommandTable& table);
 
