@@ -5,6 +5,7 @@
 #include "engine/commands/command.h"
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
+#include "engine/project/material.h"
 
 namespace trowel {
 namespace {
@@ -16,10 +17,8 @@ Status apply_material(Document& document, Name material) {
     return commit(document, material_step(document.map(), faces, material));
 }
 
-}  // namespace
-
-Edit change_faces(const Map& map, std::span<const FaceRef> faces,
-                  const std::function<void(const Polygons&, Face&)>& change) {
+/// Calls `change(k, shape, face)` on a copy of each `faces[k]`.
+Edit edit_faces(const Map& map, std::span<const FaceRef> faces, const auto& change) {
     std::vector<size_t> starts;
     for (size_t k = 0; k < faces.size(); ++k)
         if (k == 0 || faces[k].node != faces[k - 1].node) starts.push_back(k);
@@ -33,13 +32,53 @@ Edit change_faces(const Map& map, std::span<const FaceRef> faces,
         for (size_t k = starts[run]; k < starts[run + 1]; ++k) {
             Face& face = shape.faces[faces[k].face];
             const Face old = face;
-            change(shape, face);
+            change(k, shape, face);
             changed |= face.material != old.material || face.uv != old.uv || face.extras != old.extras;
         }
         if (changed) edit.changes[run] = {.ref = ref, .node = seal(std::move(node))};
     });
     std::erase_if(edit.changes, [](const Change& unchanged) { return !unchanged.node; });
     return edit;
+}
+
+}  // namespace
+
+Vec2 TileSizes::operator()(Name material) const {
+    const std::lock_guard lock(mutex_);
+    const auto [found, is_new] = sizes_.try_emplace(material);
+    if (!is_new) return found->second;
+    if (!catalog_) catalog_ = std::make_shared<MaterialCatalog>(document_.project());
+    return found->second = texture_size(document_.map().header(), material, catalog_->describe(material).texture_size);
+}
+
+TexturedFace TileSizes::textured(const Map& map, FaceRef ref) const {
+    const Polygons& shape = *map.node(ref.node).polygons();
+    return {shape, shape.faces[ref.face], (*this)(shape.faces[ref.face].material)};
+}
+
+std::vector<TexturedFace> TileSizes::textured(const Map& map, std::span<const FaceRef> refs) const {
+    std::vector<TexturedFace> faces;
+    faces.reserve(refs.size());
+    for (const FaceRef& ref : refs) faces.push_back(textured(map, ref));
+    return faces;
+}
+
+Edit change_faces(const Map& map, std::span<const FaceRef> faces,
+                  const std::function<void(const Polygons&, Face&)>& change) {
+    return edit_faces(map, faces, [&](size_t, const Polygons& shape, Face& face) { change(shape, face); });
+}
+
+Edit replace_faces(const Map& map, std::span<const FaceRef> faces, const std::function<Face(size_t)>& next) {
+    return edit_faces(map, faces, [&](size_t index, const Polygons&, Face& face) { face = next(index); });
+}
+
+std::pair<FaceRef, Vec3> texture_pivot(const Document& document, std::span<const FaceRef> faces) {
+    // A corner, so that on-grid work stays on the grid.
+    const Polygons& shape = *document.map().node(faces[0].node).polygons();
+    const Face& face = shape.faces[faces[0].face];
+    const Projection upright = Projection::reset(shape.area_normal(face));
+    return {faces[0], std::ranges::min(shape.corners(face), {},
+                                       [&](const Vec3& corner) { return glm::dot(upright.texel(corner), Vec2(1)); })};
 }
 
 Step material_step(const Map& map, std::span<const FaceRef> faces, Name material) {

@@ -1,0 +1,173 @@
+#include "engine/texturing/wrap.h"
+
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+#include <deque>
+
+#include "engine/geometry/box_tree.h"
+#include "engine/texturing/fit.h"
+
+namespace trowel {
+namespace {
+
+/// Edges this close count as one. Imported brushes meet less exactly than those made here.
+constexpr double edge_tolerance = 0.01;
+
+/// The texel at a point of the face's outline. UVs of its own run straight from corner to corner.
+Vec2 texel_on_outline(const TexturedFace& on, const Vec3& point) {
+    if (!on.has_own_uvs()) return on.face.uv.texel(point);
+    double nearest = infinity;
+    Vec2 texel(0);
+    for (uint32_t k = 0; k < on.face.count; ++k) {
+        const uint32_t next = (k + 1) % on.face.count;
+        const Vec3 from = on.shape.corner(on.face, k), along = on.shape.corner(on.face, next) - from;
+        const double share =
+            std::clamp(glm::dot(point - from, along) / std::max(glm::dot(along, along), 1e-30), 0.0, 1.0);
+        const double distance = glm::distance(from + along * share, point);
+        if (distance < nearest) texel = glm::mix(on.texel(k), on.texel(next), share);
+        nearest = std::min(nearest, distance);
+    }
+    return texel;
+}
+
+/// The face's projection, corrected to be exact along `edge` where it only comes close to UVs of the face's own.
+Projection projection_along(const TexturedFace& on, const std::array<Vec3, 2>& edge) {
+    Projection result = on.projection();
+    if (!on.has_own_uvs()) return result;
+    const Vec2 start = texel_on_outline(on, edge[0]), run = result.texel(edge[1]) - result.texel(edge[0]);
+    if (glm::length(run) < 1e-9) return result;
+    const Vec2 error = texel_on_outline(on, edge[1]) - start - run;
+    if (glm::length(error) > 1e-9)
+        result = remapped(result, {Mat2(1) + glm::outerProduct(error, run) / glm::dot(run, run)});
+    result.offset += start - result.texel(edge[0]);
+    return result;
+}
+
+/// The turn about `hinge` that takes the unit normal `from` to `to`. A bent face's normal need not be square to it.
+Transform fold(const Ray& hinge, const Vec3& from, const Vec3& to) {
+    const auto frame = [&](const Vec3& normal) {
+        const Vec3 across = glm::normalize(glm::cross(hinge.direction, normal));
+        return Mat3(hinge.direction, across, glm::cross(hinge.direction, across));
+    };
+    const Mat3 turn = frame(to) * glm::transpose(frame(from));
+    return {turn, hinge.origin - turn * hinge.origin};
+}
+
+bool parallel(const Vec3& a, const Vec3& b) {
+    return glm::length(glm::cross(a, b)) < 1e-6;
+}
+
+Box box_of(const TexturedFace& on) {
+    Box box;
+    for (const uint32_t index : on.shape.indices_of(on.face)) box.add(on.shape.vertices[index]);
+    return box.grown(edge_tolerance);
+}
+
+}  // namespace
+
+std::optional<std::array<Vec3, 2>> shared_edge(const TexturedFace& a, const TexturedFace& b) {
+    std::optional<std::array<Vec3, 2>> longest;
+    double most = edge_tolerance;
+    for (uint32_t i = 0; i < a.face.count; ++i) {
+        const Vec3 &start = a.shape.corner(a.face, i), &end = a.shape.corner(a.face, (i + 1) % a.face.count);
+        const double length = glm::distance(start, end);
+        if (length <= most) continue;
+        const Ray line{start, (end - start) / length};
+        const auto along = [&](uint32_t corner) -> std::optional<double> {
+            const Vec3& point = b.shape.corner(b.face, corner % b.face.count);
+            const double distance = glm::dot(point - start, line.direction);
+            const Vec3 off = point - line.at(distance);
+            return glm::dot(off, off) < edge_tolerance * edge_tolerance ? std::optional(distance) : std::nullopt;
+        };
+        for (uint32_t j = 0; j < b.face.count; ++j) {
+            const std::optional<double> from = along(j), to = from ? along(j + 1) : std::nullopt;
+            if (!to) continue;
+            const double low = std::max(std::min(*from, *to), 0.0), high = std::min(std::max(*from, *to), length);
+            if (high - low <= most) continue;
+            most = high - low;
+            longest = {line.at(low), line.at(high)};
+        }
+    }
+    return longest;
+}
+
+Projection wrapped(const TexturedFace& source, const TexturedFace& target) {
+    const Vec3 from = source.normal(), to = target.normal();
+    const auto edge = shared_edge(source, target);
+    const Projection start = (edge ? projection_along(source, *edge) : source.projection()).usable_on(from);
+    const Vec3 here = source.shape.center(source.face), there = target.shape.center(target.face);
+    if (parallel(from, to)) {
+        if (glm::dot(from, to) > 0) return start;
+        // Back to back: as if it were walked round to the other side, still upright.
+        return start.carried(fold({(here + there) / 2.0, flat_on(from).v_axis}, from, to));
+    }
+    if (edge) {
+        const Vec3 along = glm::normalize((*edge)[1] - (*edge)[0]);
+        if (!parallel(along, from) && !parallel(along, to)) return start.carried(fold({(*edge)[0], along}, from, to));
+    }
+    const Vec3 along = glm::normalize(glm::cross(from, to)), across = glm::cross(along, from);
+    return start.carried(fold({here + across * (glm::dot(there - here, to) / glm::dot(across, to)), along}, from, to));
+}
+
+Projection copied(const TexturedFace& source, const TexturedFace& target) {
+    const Projection projection = source.projection();
+    return projection.usable_on(target.normal()) == projection ? projection : wrapped(source, target);
+}
+
+bool seamless(const TexturedFace& a, const TexturedFace& b) {
+    const auto edge = shared_edge(a, b);
+    return edge && std::ranges::all_of(*edge, [&](const Vec3& end) {
+               return glm::distance(texel_on_outline(a, end), texel_on_outline(b, end)) < 0.05;
+           });
+}
+
+std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first) {
+    BoxTree tree;
+    for (uint32_t k = 0; k < faces.size(); ++k) tree.set(k, box_of(faces[k]));
+    tree.settle();
+
+    std::vector<Reached> order;
+    order.reserve(faces.size());
+    std::vector<bool> done(faces.size());
+    std::deque<Reached> joined, over_seams;
+    std::vector<uint32_t> near;
+    size_t unreached = 0;
+    for (joined.push_back({first, first}); order.size() < faces.size();) {
+        while (done[unreached]) ++unreached;
+        if (joined.empty() && over_seams.empty()) joined.push_back({unreached, unreached});
+        std::deque<Reached>& queue = joined.empty() ? over_seams : joined;
+        const Reached next = queue.front();
+        queue.pop_front();
+        if (done[next.face]) continue;
+        done[next.face] = true;
+        order.push_back(next);
+
+        const TexturedFace& here = faces[next.face];
+        const Box box = box_of(here);
+        near.clear();
+        tree.search([&](const Box& other) { return box.touches(other); },
+                    [&](uint32_t other) { done[other] ? void() : near.push_back(other); });
+        std::ranges::sort(near);
+        for (const uint32_t other : near)
+            if (shared_edge(here, faces[other]))
+                (seamless(here, faces[other]) ? joined : over_seams).push_back({other, next.face});
+    }
+    return order;
+}
+
+std::vector<Face> wrapped_over(std::span<const TexturedFace> faces, size_t first, bool keep_joins) {
+    std::vector<Face> result(faces.size());
+    std::vector<bool> kept(faces.size());
+    for (const auto& [index, from] : walk_over(faces, first)) {
+        const size_t source = index == from ? first : from;
+        const TexturedFace& target = faces[index];
+        kept[index] = index == first || (keep_joins && kept[source] && seamless(faces[source], target));
+        result[index] =
+            kept[index] ? target.face
+                        : target.projected(wrapped({faces[source].shape, result[source], faces[source].tile}, target));
+    }
+    return result;
+}
+
+}  // namespace trowel

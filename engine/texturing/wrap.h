@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/texturing/texels.h"
+
+namespace trowel {
+
+/// The ends of the longest stretch along which an edge of `a` runs on an edge of `b`, if there is one.
+std::optional<std::array<Vec3, 2>> shared_edge(const TexturedFace& a, const TexturedFace& b);
+
+/// The projection of `source`, folded onto `target` about their shared edge, or else about the line where their planes
+/// meet. There is no seam there, and no stretching or mirroring.
+Projection wrapped(const TexturedFace& source, const TexturedFace& target);
+
+/// The projection of `source` as it is, or wrapped if it would streak across `target`.
+Projection copied(const TexturedFace& source, const TexturedFace& target);
+
+/// Whether the two share an edge and have the same texels along it.
+bool seamless(const TexturedFace& a, const TexturedFace& b);
+
+/// One face of a walk, and the earlier one that it is reached from. The first of each connected set comes from itself.
+struct Reached {
+    size_t face = 0, from = 0;
+};
+
+/// Visits every face once, breadth first over shared edges, starting at `first`. It crosses a seam only when it has to.
+std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first = 0);
+
+/// The faces, with the texture of `first` carried on over them all. With `keep_joins`, those that are already joined
+/// to it without a seam stay as they are. Materials do not change.
+std::vector<Face> wrapped_over(std::span<const TexturedFace> faces, size_t first, bool keep_joins);
+
+}  // namespace trowel
