@@ -3,7 +3,7 @@
 
 in vec2 screen;
 
-uniform vec3 origin, forward, half_width, half_height;
+uniform vec3 origin, forward, half_width, half_height, zenith;  // In the workplane's axes.
 uniform vec3 across_color, along_color;  // Of the two axes that the grid shows.
 uniform vec3 paper;
 uniform float grid_step;  // 0 hides it.
@@ -14,12 +14,12 @@ void main() {
     vec3 offset = half_width * screen.x + half_height * screen.y;
 #ifdef SKY
     vec3 ray = forward + offset;
-    float height = normalize(ray).y;
+    float height = dot(normalize(ray), zenith);
     vec3 horizon = vec3(0.56, 0.63, 0.71);
     vec3 shown = mix(horizon, height > 0.0 ? vec3(0.24, 0.36, 0.55) : vec3(0.17, 0.18, 0.21), sqrt(min(abs(height) * (height > 0.0 ? 1.8 : 6.0), 1.0)));
     float reach = -origin.y / ray.y;
     vec2 at = origin.xz + ray.xz * reach;
-    float strength = reach > 0.0 ? min(abs(height) * 5.0, 1.0) : 0.0;
+    float strength = reach > 0.0 ? min(abs(normalize(ray).y) * 5.0, 1.0) : 0.0;
 #else
     vec3 shown = paper;
     vec2 at = vec2(dot(origin + offset, abs(normalize(half_width))), dot(origin + offset, abs(normalize(half_height))));

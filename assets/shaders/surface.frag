@@ -1,9 +1,11 @@
-// Compiled with one of PLAIN, BLEND, TERRAIN and MARKER, and any of CUT and GLOW.
+// Compiled with one of PLAIN, BLEND, TERRAIN, MARKER and INSPECT, and any of CUT, GLOW and SEE_THROUGH.
 #include "blend.glsl"
 #include "grid.glsl"
 
 in vec3 world;
 in vec3 world_normal;
+in vec3 on_grid;
+in vec3 grid_facing;
 in vec2 repeats;
 in vec4 paint;
 in vec3 light;
@@ -21,7 +23,14 @@ uniform float grid_step;  // 0 hides it.
 uniform vec4 selection_tint;
 uniform vec4 veil;  // Mixed into everything, to keep a 2D view's lines readable.
 
-out vec4 result;
+layout(location = 0, index = 0) out vec4 result;
+
+#ifdef INSPECT
+#include "inspect.glsl"
+#endif
+#ifdef SEE_THROUGH
+#include "see_through.glsl"
+#endif
 
 #ifdef TERRAIN
 vec3 terrain_layer(sampler2D image, int k, float weight, vec3 dx, vec3 dy, vec3 shares) {
@@ -36,6 +45,8 @@ void main() {
     vec3 glow = vec3(0.0);
 #if defined(MARKER)
     vec4 albedo = vec4(paint.rgb * paint.rgb, 1.0);
+#elif defined(INSPECT)
+    vec4 albedo = vec4(pow(inspected(dx, dy), vec3(2.2)), 1.0);
 #elif defined(TERRAIN)
     vec4 weights = layer_weights(paint, layer_count);
     vec3 shares = projection_shares(normalize(world_normal));
@@ -61,8 +72,14 @@ void main() {
     if (albedo.a < alpha_threshold) discard;
 #endif
 
+#ifdef INSPECT
+    // Colours that are read against a key get only enough shading to show the shapes.
+    vec3 lit = albedo.rgb * (view_mode == show_normals ? vec3(1.0) : vec3(0.55 + 0.45 * min(light.g, 1.0)));
+#else
+    vec3 lit = albedo.rgb * light + glow;
+#endif
     // Linear to sRGB within 0.4%, from square roots alone: a software renderer pays dearly for pow.
-    vec3 root2 = sqrt(clamp(albedo.rgb * light + glow, 0.0, 1.0)), root4 = sqrt(root2);
+    vec3 root2 = sqrt(clamp(lit, 0.0, 1.0)), root4 = sqrt(root2);
     vec3 shown = max(0.585122 * root2 + 0.783140 * root4 - 0.368262 * sqrt(root4), 0.0);
     float grey = dot(shown, vec3(0.3, 0.5, 0.2));
     shown = mix(shown, vec3(0.16 + 0.35 * grey), 0.8 * state.y);
@@ -70,10 +87,14 @@ void main() {
     shown = mix(shown, selection_tint.rgb, selection_tint.a * state.x);
 
 #ifndef MARKER
-    vec3 facing = abs(world_normal), pixel = max(abs(dx) + abs(dy), 1e-6);
+    vec3 facing = abs(grid_facing), pixel = max(fwidth(on_grid), 1e-6);
     bool on_x = facing.x > max(facing.y, facing.z), on_y = !on_x && facing.y >= facing.z;
-    float cover = grid_cover(on_x ? world.zy : on_y ? world.xz : world.xy, on_x ? pixel.zy : on_y ? pixel.xz : pixel.xy, max(grid_step, 1e-6));
+    float cover = grid_cover(on_x ? on_grid.zy : on_y ? on_grid.xz : on_grid.xy, on_x ? pixel.zy : on_y ? pixel.xz : pixel.xy, max(grid_step, 1e-6));
     shown = mix(shown, vec3(grey > 0.62 && veil.a == 0.0 ? 0.0 : 1.0), 0.16 * cover);
 #endif
-    result = vec4(shown, albedo.a * opacity.x + opacity.y);
+#ifdef SEE_THROUGH
+    lay_over(shown, albedo.a * opacity.x + opacity.y);
+#else
+    result = vec4(shown, 1.0);
+#endif
 }

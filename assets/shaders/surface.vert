@@ -5,10 +5,14 @@ layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 color;
 
 uniform vec4 uv_transform;  // Scale, then offset.
+uniform vec3 grid_origin;
+uniform mat3 grid_axes;
 uniform float shading;       // 0 shows the materials' own colours.
 
 out vec3 world;
 out vec3 world_normal;
+out vec3 on_grid;  // The position in the workplane's axes.
+out vec3 grid_facing;
 out vec2 repeats;
 out vec4 paint;
 out vec3 light;
@@ -19,6 +23,8 @@ void main() {
     gl_Position = clip_position(flags);
     world = position + shift;
     world_normal = normal;
+    on_grid = (world - grid_origin) * grid_axes;
+    grid_facing = normal * grid_axes;
     repeats = uv * uv_transform.xy + uv_transform.zw;
     paint = color;
     state = vec2((flags & selected_bit) != 0u, (flags & dimmed_bit) != 0u);

@@ -19,9 +19,10 @@ uint64_t cell_key(const Vec3& point) {
     return cell.x << 42 | cell.y << 21 | cell.z;
 }
 
-std::map<Name, bool> world_projected(const MapHeader& header) {
-    std::map<Name, bool> materials;
-    for (const auto& [name, settings] : header.textures) materials[name] = settings.world_projection;
+std::vector<Name> world_projected(const MapHeader& header) {
+    std::vector<Name> materials;
+    for (const auto& [name, settings] : header.textures)
+        if (settings.world_projection) materials.push_back(name);
     return materials;
 }
 
@@ -52,13 +53,17 @@ void Chunks::sync(Document& document) {
         std::exchange(surroundings_revision_, document.surroundings_revision()) != document.surroundings_revision();
     if (auto projected = world_projected(map.header()); moved_house || projected != world_projected_) {
         world_projected_ = std::move(projected);
+        meshed_.clear();
         for (NodeRef ref = 1; ref < map.next_ref(); ++ref) changed.push_back(ref);
     }
     const bool reselected =
         std::exchange(selection_revision_, document.selection_revision()) != document.selection_revision();
+    // A change of the header alone, such as a material's size, meshes nothing and still changes the picture.
+    revision_ += std::exchange(map_revision_, document.map_revision()) != document.map_revision();
     if (changed.empty() && !reselected) return;
 
     cell_of_.resize(map.next_ref());
+    meshed_.resize(map.next_ref());
     flags_.resize((map.next_ref() / flag_row + 1) * flag_row);
     std::ranges::sort(changed);
     changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
@@ -77,6 +82,10 @@ void Chunks::mark_outdated(Chunk& chunk) {
 }
 
 void Chunks::place(const Scene& scene, NodeRef ref) {
+    // A preview names again all that its drag has changed so far, most of it as it was in the last frame.
+    const NodePtr shape =
+        scene.map().contains(ref) && scene.map().node(ref).polygons() ? scene.map().shared(ref) : nullptr;
+    if (std::exchange(meshed_[ref], shape) == shape && shape) return;
     Chunk* const old = std::exchange(cell_of_[ref], nullptr);
     if (old) mark_outdated(*old);
     large_nodes_.erase(ref);

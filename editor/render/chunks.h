@@ -54,6 +54,7 @@ private:
     std::unordered_map<uint64_t, Chunk> cells_;
     std::map<NodeRef, std::vector<Chunk>> large_nodes_;
     std::vector<Chunk*> cell_of_;  ///< By node.
+    std::vector<NodePtr> meshed_;  ///< By node: the brush or mesh that its chunk shows.
     std::vector<Chunk*> outdated_;
     Chunk selected_faces_;
     BatchPacker packer_;
@@ -64,8 +65,8 @@ private:
     size_t first_changed_flag_ = SIZE_MAX, last_changed_flag_ = 0, uploaded_flags_ = 0;
     Texture flag_texture_;
 
-    std::optional<uint64_t> surroundings_revision_, selection_revision_;
-    std::map<Name, bool> world_projected_;
+    std::optional<uint64_t> surroundings_revision_, selection_revision_, map_revision_;
+    std::vector<Name> world_projected_;
     NodeRef open_group_ = root;
     uint64_t revision_ = 0;
 };

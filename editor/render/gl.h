@@ -2,6 +2,7 @@
 
 #include <glad/gl.h>
 
+#include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 
 #include <bit>
@@ -61,12 +62,13 @@ public:
     void set(const char* name, glm::vec2 value) { glUniform2f(location(name), value.x, value.y); }
     void set(const char* name, glm::vec3 value) { glUniform3fv(location(name), 1, &value.x); }
     void set(const char* name, glm::vec4 value) { glUniform4fv(location(name), 1, &value.x); }
-    void set(const char* name, const std::array<glm::vec3, 4>& values) {
-        glUniform3fv(location(name), 4, &values[0].x);
+    void set(const char* name, std::span<const glm::vec3> values) {
+        glUniform3fv(location(name), static_cast<GLsizei>(values.size()), &values[0].x);
     }
     void set(const char* name, const std::array<glm::vec4, 4>& values) {
         glUniform4fv(location(name), 4, &values[0].x);
     }
+    void set(const char* name, const glm::mat3& value) { glUniformMatrix3fv(location(name), 1, GL_FALSE, &value[0].x); }
     void set(const char* name, const glm::mat4& value) { glUniformMatrix4fv(location(name), 1, GL_FALSE, &value[0].x); }
 
 private:

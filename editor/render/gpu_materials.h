@@ -7,33 +7,54 @@ namespace trowel {
 
 struct GpuMaterial {
     Material material;
-    Texture albedo;    ///< Always there: plain until the image has loaded, a placeholder if it is missing.
-    Texture emission;  ///< Only if the material has such an image.
+    Texture albedo;        ///< Always there: plain until the image has loaded, a placeholder if it is missing.
+    Texture emission;      ///< Only if the material has such an image.
+    glm::ivec2 pixels{1};  ///< Of the albedo texture.
     bool loaded = false;
 };
 
 /// A project's materials as textures. Asking for one starts loading it.
 class GpuMaterials {
 public:
+    /// Past this many, the thumbnails that have been out of sight longest are dropped.
+    static constexpr size_t most_thumbnails = 512;
+
     /// `wake` is called on another thread when `update` has something to do.
     GpuMaterials(const Project& project, std::function<void()> wake);
 
-    /// The reference stays valid, and its content changes as images arrive.
+    /// Its content changes as images arrive. A thumbnail is only loaded and kept while it is asked for in every frame,
+    /// and is only valid until the next `update`.
     const GpuMaterial& get(Name name, ImageDetail detail = ImageDetail::full);
-    /// Uploads what has been loaded.
+    /// Uploads what has been loaded. Call at the start of a frame.
     void update();
     void set_anisotropic(bool on);
 
     MaterialLoader& loader() { return loader_; }
     /// Rises when what the views draw has changed.
     uint64_t revision() const { return revision_; }
+    size_t thumbnail_count() const { return thumbnails_.size(); }
+
+    const double units_per_meter;
+    /// Whether the project's renderer mixes what is see-through in linear light. Compatibility mixes it in sRGB.
+    const bool blends_linearly;
 
 private:
+    struct Thumbnail : GpuMaterial {
+        bool requested = false;
+        uint64_t last_frame = 0;
+    };
+
+    const GpuMaterial& thumbnail(Name name);
+    void store(LoadedMaterial& loaded, GpuMaterial& stored) const;
+    void drop_old_thumbnails();
     Texture upload(const Image& image, ImageDetail detail, bool nearest) const;
     void apply_anisotropy(const Texture& texture) const;
 
     MaterialLoader loader_;
-    std::unordered_map<Name, GpuMaterial> materials_, thumbnails_;
+    std::unordered_map<Name, GpuMaterial> materials_;
+    std::unordered_map<Name, Thumbnail> thumbnails_;
+    size_t thumbnails_under_way_ = 0;
+    uint64_t frame_ = 0;
     bool anisotropic_ = true;
     uint64_t revision_ = 0;
 };

@@ -68,6 +68,8 @@ Program& ViewRenderer::surface_program(const Frame& frame, const Look& look, con
     std::string defines = "#define PLAIN\n";
     if (look.mapping == Mapping::marker) {
         defines = "#define MARKER\n";
+    } else if (frame.picture.mode != ViewMode::materials && !is_ghost(material.material)) {
+        defines = look.terrain ? "#define INSPECT\n#define LAYERED\n" : "#define INSPECT\n";
     } else if (look.mapping == Mapping::terrain) {
         defines = "#define TERRAIN\n";
     } else if (!look.blend.material.empty()) {
@@ -77,6 +79,7 @@ Program& ViewRenderer::surface_program(const Frame& frame, const Look& look, con
         if (glows(material)) defines += "#define GLOW\n";
         if (material.material.transparency == Transparency::cut) defines += "#define CUT\n";
     }
+    if (is_see_through(look, material.material)) defines += "#define SEE_THROUGH\n";
     return program("surface", defines);
 }
 
@@ -120,6 +123,7 @@ void ViewRenderer::set_look(Program& program, const Frame& frame, const Look& lo
                                   glm::clamp(Vec2(layer.detile, layer.detile_sharpen), 0.0, 1.0));
         }
         program.set("layer_count", count);
+        program.set("uv_transform", glm::vec4(glm::vec2(layers[0]), 0, 0));
     } else if (look.mapping != Mapping::marker) {
         const Blend& blend = look.blend;
         use_face_material(0, look.material);
@@ -133,6 +137,9 @@ void ViewRenderer::set_look(Program& program, const Frame& frame, const Look& lo
                                   blend.detile, blend.detile_sharpen);
         }
     }
+    program.set("texels_a_meter", glm::vec2(Vec2(own.pixels) * frame.materials.units_per_meter));
+    program.set("is_blend", look.blend.material.empty() ? 0 : 1);
+    program.set("linear_blending", frame.materials.blends_linearly && !is_ghost(material) ? 1 : 0);
     program.set("tints", tints);
     program.set("layers", layers);
     program.set("emissions", emissions);
@@ -145,13 +152,31 @@ void ViewRenderer::set_look(Program& program, const Frame& frame, const Look& lo
     glPolygonOffset(look.decal ? 0 : 1, look.decal ? -4 : 2);  // Faces give way to their edges, and to decals.
 }
 
+void ViewRenderer::set_up_surfaces(Program& program, const Frame& frame, const Pass& pass) {
+    const Picture& picture = frame.picture;
+    set_placement(program, frame, pass);
+    program.set("image1", 1);
+    program.set("image2", 2);
+    program.set("image3", 3);
+    program.set("grid_step", static_cast<float>(picture.grid_step));
+    program.set("grid_origin", glm::vec3(picture.view.camera.workplane.origin));
+    program.set("grid_axes", glm::mat3(picture.view.camera.workplane.axes));
+    program.set("selection_tint", glm::vec4(selection_color, 0.12f));
+    program.set("veil", glm::vec4(paper, picture.view.is_3d() ? 0 : 0.55f));
+    program.set("shading", picture.shaded ? 1.0f : 0.0f);
+    program.set("view_mode", static_cast<int>(picture.mode));
+    program.set("lowest_density", float{lowest_density});
+    program.set("density_colors", density_colors);
+}
+
 void ViewRenderer::draw_surfaces(const Frame& frame, const Pass& pass, bool see_through) {
     struct Call {
         const Chunk* chunk;
         const Batch* batch;
         size_t order;
     };
-    // Opaque batches go by look, to spare state changes, and within a look from near to far. The rest go far to near.
+    // Opaque batches go by look, to spare state changes, and within a look from near to far. The rest go far to near,
+    // and decals first, since they lie on what is opaque.
     std::vector<Call> calls;
     std::unordered_map<Name, size_t> ranks;
     for (const Chunk* chunk : pass.chunks)
@@ -160,26 +185,17 @@ void ViewRenderer::draw_surfaces(const Frame& frame, const Pass& pass, bool see_
                 calls.push_back(
                     {chunk, &batch,
                      see_through ? ~calls.size() : ranks.try_emplace(batch.look.material, ranks.size()).first->second});
-    std::ranges::stable_sort(calls, {}, &Call::order);
+    std::ranges::stable_sort(calls, {},
+                             [](const Call& call) { return std::pair(!call.batch->look.decal, call.order); });
 
     const Look* look = nullptr;
     const Program* in_use = nullptr;
-    const bool in_3d = frame.picture.view.is_3d();
     for (const Call& call : calls) {
         if (!look || *look != call.batch->look) {
             look = &call.batch->look;
             const GpuMaterial& material = frame.material_of(*look);
             Program& shader = surface_program(frame, *look, material);
-            if (std::exchange(in_use, &shader) != &shader) {
-                set_placement(shader, frame, pass);
-                shader.set("image1", 1);
-                shader.set("image2", 2);
-                shader.set("image3", 3);
-                shader.set("grid_step", static_cast<float>(frame.picture.grid_step));
-                shader.set("shading", frame.picture.shaded ? 1.0f : 0.0f);
-                shader.set("selection_tint", glm::vec4(selection_color, 0.12f));
-                shader.set("veil", glm::vec4(paper, in_3d ? 0 : 0.55f));
-            }
+            if (std::exchange(in_use, &shader) != &shader) set_up_surfaces(shader, frame, pass);
             set_look(shader, frame, *look, material);
         }
         glBindVertexArray(call.chunk->vertex_array.id());
@@ -233,12 +249,15 @@ void ViewRenderer::draw_backdrop(const Picture& picture) {
     Program& shader = program("backdrop", view.is_3d() ? "#define SKY\n" : "");
     const Vec2 half = view.size / 2.0 / (view.is_3d() ? view.focal_length() : view.camera.zoom);
     shader.use();
-    shader.set("origin", glm::vec3(view.origin()));
-    shader.set("forward", glm::vec3(view.forward()));
-    shader.set("half_width", glm::vec3(view.right() * half.x));
-    shader.set("half_height", glm::vec3(view.up() * half.y));
-    shader.set("across_color", axis_colors[view.is_3d() ? 0 : major_axis(view.right())]);
-    shader.set("along_color", axis_colors[view.is_3d() ? 2 : major_axis(view.up())]);
+    const Workplane& plane = view.camera.workplane;
+    const Vec3 right = view.right() * plane.axes, up = view.up() * plane.axes;
+    shader.set("origin", glm::vec3(plane.local(view.origin())));
+    shader.set("forward", glm::vec3(view.forward() * plane.axes));
+    shader.set("half_width", glm::vec3(right * half.x));
+    shader.set("half_height", glm::vec3(up * half.y));
+    shader.set("zenith", glm::vec3(unit_axis(up_axis) * plane.axes));
+    shader.set("across_color", axis_colors[view.is_3d() ? 0 : major_axis(right)]);
+    shader.set("along_color", axis_colors[view.is_3d() ? 2 : major_axis(up)]);
     shader.set("paper", paper);
     shader.set("grid_step", static_cast<float>(picture.grid_step));
     glDisable(GL_CULL_FACE);
@@ -284,8 +303,9 @@ void ViewRenderer::draw(const Picture& picture, const Chunks& chunks, GpuMateria
     draw_backdrop(picture);
 
     glEnable(GL_BLEND);
-    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glBlendFunc(GL_ONE, GL_SRC1_COLOR);
     draw_all_surfaces(true);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     if (!view.is_3d()) {
         glDisable(GL_DEPTH_TEST);
         draw_edges(frame, still, {0.72f, 0.76f, 0.84f, 0.42f}, true);

@@ -10,6 +10,19 @@ namespace trowel {
 constexpr std::array<glm::vec3, 3> axis_colors = {{{0.95f, 0.42f, 0.42f}, {0.52f, 0.85f, 0.42f}, {0.42f, 0.64f, 1}}};
 constexpr glm::vec3 selection_color(1, 0.62f, 0.2f);
 
+/// What faces show. The numbers are those in inspect.glsl.
+enum class ViewMode { materials, uv_checker, texel_density, vertex_color, blend_weight, normals };
+
+/// The texel density view has a colour for this many pixels a metre, and one for each doubling of it.
+constexpr int lowest_density = 16;
+constexpr std::array<glm::vec3, 7> density_colors = {{{0.25f, 0.2f, 0.75f},
+                                                      {0.2f, 0.5f, 1},
+                                                      {0.2f, 0.85f, 0.9f},
+                                                      {0.3f, 0.85f, 0.3f},
+                                                      {1, 0.9f, 0.25f},
+                                                      {1, 0.55f, 0.15f},
+                                                      {0.95f, 0.2f, 0.25f}}};
+
 /// Everything besides the map and its materials that decides what a view shows.
 struct Picture {
     View view;
@@ -18,6 +31,7 @@ struct Picture {
     bool edges = true;      ///< In 3D.
     bool textured_2d = true;
     bool shaded = true;
+    ViewMode mode = ViewMode::materials;
 
     bool operator==(const Picture&) const = default;
 };
@@ -40,6 +54,7 @@ private:
     Program& surface_program(const Frame& frame, const Look& look, const GpuMaterial& material);
     void set_placement(Program& program, const Frame& frame, const Pass& pass);
     void set_look(Program& program, const Frame& frame, const Look& look, const GpuMaterial& material);
+    void set_up_surfaces(Program& program, const Frame& frame, const Pass& pass);
     void draw_surfaces(const Frame& frame, const Pass& pass, bool see_through);
     void draw_edges(const Frame& frame, const Pass& pass, const glm::vec4& color, bool with_wires,
                     float fade_distance = 0);
