@@ -1,4 +1,4 @@
-# Lays out share/trowel beside bin, where the programs look for their shaders, fonts, materials and demo.
+# Lays out share/trowel beside bin, where the programs look for their shaders, fonts, materials, scripts and demo.
 
 set(data_dir "${PROJECT_BINARY_DIR}/share/trowel")
 set(data_files "")
@@ -9,7 +9,8 @@ macro(add_data source destination)
     list(APPEND data_files "${data_dir}/${destination}")
 endmacro()
 
-file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/assets" assets/shaders/* assets/godot/* assets/demo/*)
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/assets"
+     assets/shaders/* assets/godot/* assets/demo/* assets/scripts/*)
 foreach(asset IN LISTS assets)
     add_data("${PROJECT_SOURCE_DIR}/assets/${asset}" "${asset}")
 endforeach()
