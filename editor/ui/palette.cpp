@@ -1,11 +1,14 @@
 #include "editor/ui/palette.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 
 #include "editor/tools/arithmetic.h"
 #include "editor/ui/bars.h"
+#include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
 #include "engine/core/text.h"
 
@@ -16,15 +19,71 @@ size_t field_count(const Param& param) {
     return std::holds_alternative<Vec3>(param.fallback) ? 3 : 1;
 }
 
+/// "segment_count" as "Segment count".
+std::string readable(std::string name) {
+    std::ranges::replace(name, '_', ' ');
+    if (!name.empty()) name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
+    return name;
+}
+
+std::string starting_text(const Param& param, size_t field) {
+    if (param.optional) return {};
+    if (const auto* vector = std::get_if<Vec3>(&param.fallback))
+        return short_number((*vector)[static_cast<int>(field)]);
+    if (const auto* number = std::get_if<double>(&param.fallback)) return short_number(*number, 6);
+    if (const auto* text = std::get_if<std::string>(&param.fallback)) return *text;
+    if (const auto* on = std::get_if<bool>(&param.fallback)) return *on ? "yes" : "no";
+    return fmt::format("{}", fmt::join(std::get<std::vector<NodeId>>(param.fallback), ", "));
+}
+
+void draw_choices(const char* id, std::vector<std::string> choices, bool optional, std::string& answer) {
+    const auto shown = [](const std::string& choice) { return choice.empty() ? "Automatic" : readable(choice); };
+    const bool open = ImGui::BeginCombo(id, shown(answer).c_str());
+    if (!open) return name_last_widget(id);
+    if (optional) choices.insert(choices.begin(), "");
+    for (const std::string& choice : choices)
+        if (ImGui::Selectable(shown(choice).c_str(), choice == answer)) answer = choice;
+    ImGui::EndCombo();
+}
+
+/// `focus` is cleared by the first field that can be typed in.
+void draw_fields(const Param& param, std::span<std::string> fields, bool& focus) {
+    const std::string id = "##" + param.name;
+    ImGui::SetNextItemWidth(-1);
+    if (!param.choices.empty()) return draw_choices(id.c_str(), param.choices, param.optional, fields[0]);
+    if (std::holds_alternative<bool>(param.fallback)) {
+        if (param.optional) return draw_choices(id.c_str(), {"yes", "no"}, true, fields[0]);
+        if (bool on = fields[0] == "yes"; ImGui::Checkbox(id.c_str(), &on)) fields[0] = on ? "yes" : "no";
+        return;
+    }
+    const float width = (ImGui::GetContentRegionAvail().x + px(6)) / static_cast<float>(fields.size()) - px(6);
+    for (int field = 0; field < std::ssize(fields); ++field) {
+        if (field > 0) ImGui::SameLine(0, px(6));
+        if (std::exchange(focus, false)) ImGui::SetKeyboardFocusHere();
+        ImGui::PushID(field);
+        ImGui::SetNextItemWidth(width);
+        ImGui::InputTextWithHint(id.c_str(), param.optional ? "optional" : "", &fields[field],
+                                 ImGuiInputTextFlags_AutoSelectAll);
+        ImGui::PopID();
+        if (fields.size() == 1) continue;
+        const ImVec2 corner = ImGui::GetItemRectMin();
+        ImGui::GetWindowDrawList()->AddRectFilled(corner + ImVec2(0, px(6)),
+                                                  corner + ImVec2(px(2), ImGui::GetFrameHeight() - px(6)),
+                                                  theme::axis_color(field));
+    }
+}
+
 Result<Value> parse(const Param& param, std::span<const std::string> fields, double units_per_meter) {
     if (std::holds_alternative<std::string>(param.fallback)) return Value(std::string(trim(fields[0])));
-    if (std::holds_alternative<bool>(param.fallback)) return Value(fields[0] == "true");
+    if (std::holds_alternative<bool>(param.fallback)) return Value(fields[0] == "yes");
     const bool is_list = std::holds_alternative<std::vector<NodeId>>(param.fallback);
     std::vector<double> numbers;
     for (const std::string_view text :
          is_list ? split(fields[0], " ,") : std::vector<std::string_view>(fields.begin(), fields.end())) {
         const std::optional<double> number = evaluate(text, units_per_meter);
+        if (trim(text).empty()) return Error{"a number is missing."};
         if (!number || std::abs(*number) > 1e15) return Error{fmt::format("\"{}\" is not a number.", text)};
+        if (is_list && *number != std::floor(*number)) return Error{fmt::format("\"{}\" is not a whole number.", text)};
         numbers.push_back(*number);
     }
     if (is_list) return Value(std::vector<NodeId>(numbers.begin(), numbers.end()));
@@ -43,14 +102,8 @@ void Palette::ask_for(const Command& command) {
     asking_ = &command;
     answers_.clear();
     complaint_.clear();
-    for (const Param& param : command.params) {
-        if (const auto* vector = std::get_if<Vec3>(&param.fallback)) {
-            for (int axis = 0; axis < 3; ++axis) answers_.push_back(short_number((*vector)[axis]));
-        } else {
-            const auto* number = std::get_if<double>(&param.fallback);
-            answers_.push_back(number ? short_number(*number) : "");
-        }
-    }
+    for (const Param& param : command.params)
+        for (size_t field = 0; field < field_count(param); ++field) answers_.push_back(starting_text(param, field));
 }
 
 void Palette::draw() {
@@ -103,37 +156,42 @@ void Palette::draw_search() {
 }
 
 void Palette::draw_prompt() {
-    if (!begin_dialog(asking_->label.c_str(), 440)) return;
+    // These keys belong to a list of choices while it is open.
+    const bool has_keys = GImGui->OpenPopupStack.Size < 2;
+    if (!begin_dialog(asking_->label.c_str(), 460)) return;
+    if (!asking_->help.empty()) wrapped(asking_->help, theme::muted);
+    ImGui::Spacing();
+    float names_width = 0;
+    for (const Param& param : asking_->params)
+        names_width = std::max(names_width, ImGui::CalcTextSize(readable(param.name).c_str()).x);
     Args args;
     Status parsed;
+    bool focus = ImGui::IsWindowAppearing();
     std::span<std::string> rest = answers_;
     for (const Param& param : asking_->params) {
         const std::span<std::string> fields = rest.first(field_count(param));
         rest = rest.subspan(fields.size());
         ImGui::AlignTextToFramePadding();
-        label(param.name, theme::muted);
-        ImGui::SameLine(px(104));
-        const float width = (ImGui::GetContentRegionAvail().x + px(6)) / static_cast<float>(fields.size()) - px(6);
-        for (std::string& field : fields) {
-            if (&field != fields.data()) ImGui::SameLine(0, px(6));
-            if (&field == answers_.data() && ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-            ImGui::PushID(&field);
-            ImGui::SetNextItemWidth(width);
-            ImGui::InputText("##answer", &field, ImGuiInputTextFlags_AutoSelectAll);
-            ImGui::PopID();
-        }
+        label(readable(param.name));
+        ImGui::SameLine(names_width + px(36));
+        draw_fields(param, fields, focus);
+        if (param.optional && std::ranges::all_of(fields, [](const std::string& text) { return trim(text).empty(); }))
+            continue;
         if (Result<Value> value = parse(param, fields, editor_.document().project().settings.units_per_meter)) {
             args[param.name] = std::move(*value);
-        } else {
-            parsed = value.error();
+        } else if (parsed) {
+            parsed = Error{fmt::format("{}: {}", readable(param.name), value.error().message)};
         }
     }
     if (!complaint_.empty()) wrapped(complaint_, theme::error);
-    const bool accepted = primary_button("OK") || enter_pressed();
+    ImGui::Spacing();
+    const bool accepted = primary_button("OK") || (has_keys && enter_pressed());
     if (accepted && parsed) editor_.invoke(asking_->id, std::move(args));
     if (accepted && !parsed) complaint_ = parsed.error().message;
     ImGui::SameLine();
-    if (ImGui::Button("Cancel", {px(96), 0}) || escape_pressed() || (accepted && parsed)) asking_ = nullptr;
+    if (ImGui::Button("Cancel", {px(96), 0}) || (has_keys && escape_pressed()) || (accepted && parsed))
+        asking_ = nullptr;
+    if (!has_keys && escape_pressed()) ImGui::ClosePopupsExceptModals();
     ImGui::EndPopup();
 }
 

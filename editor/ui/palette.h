@@ -23,7 +23,7 @@ private:
     std::string query_;
     int chosen_ = 0;
     const Command* asking_ = nullptr;
-    std::vector<std::string> answers_;  ///< One for each number or text.
+    std::vector<std::string> answers_;  ///< One for each field. An optional parameter's may be left blank.
     std::string complaint_;
 };
 
