@@ -1,8 +1,8 @@
 #include "editor/ui/settings_dialog.h"
 
 #include <fmt/format.h>
+#include <imgui_internal.h>
 
-#include "editor/ui/shortcuts.h"
 #include "editor/ui/widgets.h"
 #include "engine/core/text.h"
 
@@ -53,31 +53,33 @@ void build_rows(ProjectSettings& settings) {
 void SettingsDialog::open(Page page) {
     open_ = true;
     turn_to_ = page;
-    rebinding_ = nullptr;
+    keys_.open();
     draft_ = editor_.document().project().settings;
     draft_extensions_ = fmt::format("{}", fmt::join(draft_.image_extensions, ", "));
     notice_ = {editor_.document().project().problem, true};
 }
 
 void SettingsDialog::draw() {
-    if (!open_ || !begin_dialog("Settings", 640)) return;
-    const bool escape_is_free = !rebinding_ && !ImGui::GetIO().WantTextInput;
+    if (!open_ || !begin_dialog("Settings", 780)) return;
+    const bool escape_is_free = !keys_.asking() && GImGui->OpenPopupStack.Size < 2 && !ImGui::GetIO().WantTextInput;
+    if (escape_pressed()) ImGui::ClosePopupsExceptModals();
     Page shown = Page::editor;
     if (ImGui::BeginTabBar("pages")) {
-        const auto page = [&](const char* title, Page which, void (SettingsDialog::*draw_page)()) {
+        const auto page = [&](const char* title, Page which, const std::function<void()>& draw_page) {
             if (!ImGui::BeginTabItem(title, nullptr, turn_to_ == which ? ImGuiTabItemFlags_SetSelected : 0)) return;
-            ImGui::BeginChild("page", {0, std::min(px(400), ImGui::GetIO().DisplaySize.y * 0.55f)});
+            ImGui::BeginChild("page", {0, std::min(px(560), ImGui::GetIO().DisplaySize.y * 0.82f - px(136))});
             shown = which;
-            (this->*draw_page)();
+            draw_page();
             ImGui::EndChild();
             ImGui::EndTabItem();
         };
-        page("Editor", Page::editor, &SettingsDialog::draw_editor_page);
-        page("Keys", Page::keys, &SettingsDialog::draw_keys_page);
-        page("Project", Page::project, &SettingsDialog::draw_project_page);
+        page("Editor", Page::editor, [this] { draw_editor_page(); });
+        page("Keys", Page::keys, [this] { keys_.draw(); });
+        page("Project", Page::project, [this] { draw_project_page(); });
         ImGui::EndTabBar();
     }
     turn_to_.reset();
+    if (shown != Page::keys && keys_.asking()) keys_.open();
     if (shown == Page::project && !editor_.document().project().is_starter) {
         if (primary_button("Save")) save_project();
         ImGui::SameLine();
@@ -103,49 +105,9 @@ void SettingsDialog::draw_editor_page() {
     if (int quality = static_cast<int>(settings.quality);
         ImGui::Combo("##quality", &quality, "Automatic\0High\0Fast\0"))
         settings.quality = static_cast<Quality>(quality);
-    row("Alt with the mouse", "Some desktops take Alt+drag for moving windows");
-    if (int key = settings.super_for_alt; ImGui::Combo("##alt", &key, "Alt\0Super\0"))
-        settings.super_for_alt = key == 1;
     text_row("Godot", "The Godot 4 program that Play starts", settings.godot, "From the variable GODOT, or else PATH");
     ImGui::Spacing();
     wrapped("Kept in " + settings_file().string(), theme::muted);
-}
-
-void SettingsDialog::bind(const Command& command, const std::string& chord) {
-    notice_ = {};
-    for (const Command& other : editor_.commands.all()) {
-        std::vector<std::string> keys = editor_.keys_of(other);
-        if (std::erase(keys, chord) == 0 || &other == &command) continue;
-        editor_.settings.keys[other.id] = keys;
-        notice_ = {fmt::format("{} was taken from {}.", chord, other.label)};
-    }
-    editor_.settings.keys[command.id] = {chord};
-}
-
-void SettingsDialog::draw_keys_page() {
-    search_box("Search commands and keys", key_query_, px(104));
-    ImGui::SameLine();
-    if (ImGui::Button("Reset All", {px(96), 0})) editor_.settings.keys.clear();
-    if (const std::vector<std::string> chords = pressed_chords(); rebinding_ && !chords.empty()) {
-        if (chords[0] == "Backspace") {
-            editor_.settings.keys[rebinding_->id] = {};
-        } else if (chords[0] != "Esc") {
-            bind(*rebinding_, chords[0]);
-        }
-        rebinding_ = nullptr;
-    }
-    ImGui::BeginChild("commands");
-    for (const Command& command : editor_.commands.all()) {
-        const std::string keys = fmt::format("{}", fmt::join(editor_.keys_of(command), "    "));
-        const std::string name = fmt::format("{}:  {}", command.menu, command.label);
-        if (!matches_search(fmt::format("{} {}", name, keys), key_query_)) continue;
-        ImGui::PushID(&command);
-        if (list_row(name, rebinding_ == &command ? "Press a key. Backspace clears, Esc cancels." : keys,
-                     rebinding_ == &command))
-            rebinding_ = &command;
-        ImGui::PopID();
-    }
-    ImGui::EndChild();
 }
 
 void SettingsDialog::draw_project_page() {

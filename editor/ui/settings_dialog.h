@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor/ui/editor.h"
+#include "editor/ui/keys_page.h"
 
 namespace trowel {
 
@@ -16,16 +16,13 @@ public:
 
 private:
     void draw_editor_page();
-    void draw_keys_page();
     void draw_project_page();
     void save_project();
-    void bind(const Command& command, const std::string& chord);
 
     Editor& editor_;
     bool open_ = false;
     std::optional<Page> turn_to_;
-    std::string key_query_;
-    const Command* rebinding_ = nullptr;
+    KeysPage keys_{editor_};
     ProjectSettings draft_;
     std::string draft_extensions_;
     Message notice_;

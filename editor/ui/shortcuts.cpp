@@ -5,36 +5,12 @@
 #include <algorithm>
 
 #include "editor/ui/drag_keys.h"
+#include "editor/ui/keyboard.h"
+#include "editor/ui/keymap.h"
 #include "editor/ui/widgets.h"
 
 namespace trowel {
 namespace {
-
-std::string key_name(ImGuiKey key) {
-    constexpr std::pair<ImGuiKey, const char*> shorter[] = {{ImGuiKey_LeftArrow, "Left"},
-                                                            {ImGuiKey_RightArrow, "Right"},
-                                                            {ImGuiKey_UpArrow, "Up"},
-                                                            {ImGuiKey_DownArrow, "Down"},
-                                                            {ImGuiKey_PageUp, "PgUp"},
-                                                            {ImGuiKey_PageDown, "PgDn"},
-                                                            {ImGuiKey_Escape, "Esc"},
-                                                            {ImGuiKey_LeftBracket, "["},
-                                                            {ImGuiKey_RightBracket, "]"},
-                                                            {ImGuiKey_Minus, "-"},
-                                                            {ImGuiKey_Equal, "="},
-                                                            {ImGuiKey_Comma, ","},
-                                                            {ImGuiKey_KeypadAdd, "Num+"},
-                                                            {ImGuiKey_KeypadSubtract, "Num-"},
-                                                            {ImGuiKey_KeypadDecimal, "NumDot"}};
-    for (const auto& [known, name] : shorter)
-        if (known == key) return name;
-    const std::string name = ImGui::GetKeyName(key);
-    return name.starts_with("Keypad") ? "Num" + name.substr(6) : name;
-}
-
-bool is_modifier(int key) {
-    return key >= ImGuiKey_LeftCtrl && key <= ImGuiKey_RightSuper;
-}
 
 bool allowed_now(const Editor& editor, const Command& command) {
     if (command.id == "back") return true;
@@ -55,18 +31,27 @@ const Command* command_for(Editor& editor, const std::string& chord) {
     return nullptr;
 }
 
+bool flies(const Editor& editor, std::string_view modifiers, std::string_view place) {
+    return editor.settings.habits == Habits::trenchbroom && (modifiers.empty() || modifiers == "Shift+") &&
+           std::ranges::any_of(held_keys(),
+                               [&](const Command& key) { return is_fly_key(key) && editor.key_of(key) == place; });
+}
+
+const Command* command_for(Editor& editor, const Stroke& stroke) {
+    if (flies(editor, stroke.modifiers, stroke.place)) return nullptr;
+    if (const Command* command = command_for(editor, stroke.chord())) return command;
+    // A shortcut that this layout lacks, or has on a fly key, is found where a US keyboard has it.
+    const std::string moved_to = place_of(stroke.place);
+    const bool lost = moved_to.empty() || flies(editor, stroke.modifiers, moved_to);
+    return lost ? command_for(editor, stroke.modifiers + stroke.place) : nullptr;
+}
+
 }  // namespace
 
-std::vector<std::string> pressed_chords(bool with_repeats) {
-    const ImGuiIO& io = ImGui::GetIO();
-    std::vector<std::string> chords;
-    for (int key = ImGuiKey_NamedKey_BEGIN; key < ImGuiKey_GamepadStart; ++key) {
-        if (is_modifier(key) || !ImGui::IsKeyPressed(static_cast<ImGuiKey>(key), with_repeats)) continue;
-        chords.push_back(std::string(io.KeyCtrl ? "Ctrl+" : "") + (io.KeyAlt ? "Alt+" : "") +
-                         (io.KeyShift ? "Shift+" : "") + (io.KeySuper ? "Super+" : "") +
-                         key_name(static_cast<ImGuiKey>(key)));
-    }
-    return chords;
+bool key_pressed_for(const Editor& editor, std::string_view id) {
+    const std::vector<std::string>& keys = editor.keys_of(*editor.commands.find(id));
+    return std::ranges::any_of(pressed_strokes(),
+                               [&](const Stroke& stroke) { return std::ranges::count(keys, stroke.chord()) > 0; });
 }
 
 bool views_have_keyboard() {
@@ -87,10 +72,10 @@ void handle_shortcuts(Editor& editor) {
     // Whatever modifiers the drag is holding.
     if (editor.input.engaged() && escape_pressed()) return editor.input.back();
 
-    const std::vector<std::string> fresh = pressed_chords();
-    for (const std::string& chord : pressed_chords(true)) {
-        const Command* command = command_for(editor, chord);
-        if (!command || (!command->repeats && std::ranges::count(fresh, chord) == 0)) continue;
+    const std::vector<Stroke> fresh = pressed_strokes();
+    for (const Stroke& stroke : pressed_strokes(true)) {
+        const Command* command = command_for(editor, stroke);
+        if (!command || (!command->repeats && std::ranges::count(fresh, stroke.key, &Stroke::key) == 0)) continue;
         if (!editor.input.drag()) {
             editor.invoke(command->id);
         } else if (editor.input.typed().empty()) {

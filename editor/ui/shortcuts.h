@@ -4,8 +4,8 @@
 
 namespace trowel {
 
-/// The keys that went down this frame, with their modifiers, spelled as commands spell them: "Ctrl+Alt+Shift+V".
-std::vector<std::string> pressed_chords(bool with_repeats = false);
+/// Whether a key of this command went down this frame, for a dialog or a text field that lets it through.
+bool key_pressed_for(const Editor& editor, std::string_view id);
 
 /// Invokes the commands whose keys were pressed. A text field, a dialog, looking and a drag each get the keys first.
 void handle_shortcuts(Editor& editor);
