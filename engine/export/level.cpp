@@ -131,7 +131,7 @@ bool Level::is_opaque(Name name) const {
     const Material& material = materials.at(name);
     // Nobody can tell what a custom shader lets through.
     return material.tool == ToolMaterial::none && material.transparency == Transparency::opaque &&
-           material.cull == Cull::back && !material.is_shader;
+           material.blend_mode == BlendMode::mix && material.cull == Cull::back && !material.is_shader;
 }
 
 Vec2 Level::texture_size_of(Name material) const {

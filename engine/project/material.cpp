@@ -83,6 +83,9 @@ void apply_resource(const TextResource& resource, const Project& project, Materi
     const double transparency = resource.number("transparency", 0), cull = resource.number("cull_mode", 0);
     if (transparency != 0)
         material.transparency = transparency == 2 || transparency == 3 ? Transparency::cut : Transparency::blended;
+    material.dithered = transparency == 3;
+    material.blend_mode = static_cast<BlendMode>(std::clamp(resource.number("blend_mode", 0), 0.0, 3.0));
+    material.unshaded = resource.number("shading_mode", 1) == 0;
     material.alpha_threshold = static_cast<float>(resource.number("alpha_scissor_threshold", 0.5));
     material.cull = cull == 2 ? Cull::none : cull == 1 ? Cull::front : Cull::back;
     material.nearest = std::fmod(resource.number("texture_filter", 3), 2) == 0;

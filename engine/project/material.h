@@ -4,7 +4,11 @@
 
 namespace trowel {
 
+struct Image;
+class WadTextures;
+
 enum class Transparency { opaque, blended, cut };
+enum class BlendMode { mix, add, subtract, multiply };
 enum class Cull { back, front, none };
 
 /// How a material name looks, as far as an editor can tell.
@@ -13,6 +17,7 @@ struct Material {
     std::string problem;  ///< Why it is drawn as a placeholder, if it is.
     Path file;            ///< Its .tres, if it has one.
     Path albedo_image;
+    std::shared_ptr<const Image> albedo_pixels;  ///< In place of `albedo_image`, for a texture in a WAD.
     Path emission_image;
     Path normal_image;
     Path roughness_image;
@@ -30,6 +35,9 @@ struct Material {
     Vec2 uv_offset{0};
     Transparency transparency = Transparency::opaque;
     float alpha_threshold = 0.5f;
+    bool dithered = false;  ///< Its cut is a fine pattern that follows the alpha.
+    BlendMode blend_mode = BlendMode::mix;
+    bool unshaded = false;
     Cull cull = Cull::back;
     bool nearest = false;
     bool vertex_colors = true;  ///< Whether painted colours tint it.
@@ -50,6 +58,8 @@ public:
     Material describe(Name name) const;
     /// The image called `name`, without an extension, or nothing.
     Path find_image(std::string_view name) const;
+    /// The textures of the map's WAD files and of those in the texture folder. Images and materials come first.
+    const WadTextures& wads() const { return *wads_; }
     /// Whether files have been added, removed or renamed since. Looks at folders only, so it is cheap.
     bool outdated() const;
 
@@ -66,6 +76,7 @@ private:
 
     Project project_;
     Files images_, materials_;
+    std::shared_ptr<const WadTextures> wads_;
     std::vector<Name> names_;
     std::vector<std::pair<Path, std::filesystem::file_time_type>> folders_;
 };

@@ -31,10 +31,9 @@ void MaterialLoader::request(Name name, ImageDetail detail) {
     has_work_.notify_one();
 }
 
-void MaterialLoader::reload() {
+void MaterialLoader::forget_thumbnail(Name name) {
     const std::lock_guard lock(mutex_);
-    reload_ = true;
-    has_work_.notify_one();
+    forgotten_.push_back(name);
 }
 
 std::vector<LoadedMaterial> MaterialLoader::take_loaded() {
@@ -44,30 +43,33 @@ std::vector<LoadedMaterial> MaterialLoader::take_loaded() {
 
 bool MaterialLoader::idle() const {
     const std::lock_guard lock(mutex_);
-    return !reload_ && !busy_ && requests_.empty() && loaded_.empty();
+    return !busy_ && requests_.empty() && loaded_.empty();
 }
 
 void MaterialLoader::run(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     while (true) {
-        has_work_.wait_for(lock, stop, poll_interval, [&] { return reload_ || !requests_.empty(); });
+        has_work_.wait_for(lock, stop, poll_interval, [&] { return !catalog_ || !requests_.empty(); });
         if (stop.stop_requested()) return;
-        const bool everything = std::exchange(reload_, false);
+        for (const Name name : std::exchange(forgotten_, {}))
+            std::erase_if(watches_, [&](const Watch& watch) {
+                return watch.request.name == name && watch.request.detail == ImageDetail::thumbnail;
+            });
         std::optional<Request> request;
-        if (!everything && !requests_.empty()) {
+        if (catalog_ && !requests_.empty()) {
             request = requests_.front();
             requests_.pop_front();
         }
-        busy_ = everything || request;
+        busy_ = !catalog_ || request;
         lock.unlock();
-        request ? load(*request) : look_for_changes(everything);
+        request ? load(*request) : look_for_changes();
         lock.lock();
         if (std::exchange(busy_, false)) wake_();
     }
 }
 
-void MaterialLoader::look_for_changes(bool everything) {
-    const bool rescan = everything || catalog_->outdated();
+void MaterialLoader::look_for_changes() {
+    const bool rescan = !catalog_ || catalog_->outdated();
     if (rescan) {
         auto fresh = std::make_shared<const MaterialCatalog>(project_);
         const std::lock_guard lock(mutex_);
@@ -80,7 +82,7 @@ void MaterialLoader::look_for_changes(bool everything) {
     size_t index = 0;
     std::erase_if(watches_, [&](const Watch& watch) {
         const bool due = index++ - window < thumbnails_per_poll || watch.request.detail == ImageDetail::full;
-        const bool changed = everything || (due && times_of(watch.material) != watch.times) ||
+        const bool changed = (due && times_of(watch.material) != watch.times) ||
                              (rescan && catalog_->describe(watch.request.name) != watch.material);
         if (changed) request(watch.request.name, watch.request.detail);
         return changed;

@@ -32,8 +32,8 @@ public:
     std::shared_ptr<const MaterialCatalog> catalog() const;
     /// Full images come first, then thumbnails, the latest request first.
     void request(Name name, ImageDetail detail);
-    /// Reads everything again, whether or not it seems to have changed.
-    void reload();
+    /// Stops watching a thumbnail that is no longer shown.
+    void forget_thumbnail(Name name);
     std::vector<LoadedMaterial> take_loaded();
     /// Whether all that was asked for has been taken.
     bool idle() const;
@@ -50,7 +50,7 @@ private:
     };
 
     void run(const std::stop_token& stop);
-    void look_for_changes(bool everything);
+    void look_for_changes();
     void load(const Request& request);
 
     const Project project_;
@@ -63,8 +63,8 @@ private:
     std::shared_ptr<const MaterialCatalog> catalog_;
     std::deque<Request> requests_;
     std::vector<LoadedMaterial> loaded_;
-    bool reload_ = true;
-    bool busy_ = false;
+    std::vector<Name> forgotten_;
+    bool busy_ = true;
     std::jthread thread_;  ///< Last, so that it stops before the rest goes.
 };
 

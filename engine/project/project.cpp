@@ -151,7 +151,7 @@ const EntityClass& Project::entity_class(Name classname) const {
     return found == entity_classes.end() ? unknown : found->second;
 }
 
-Project find_project(const Path& map_file) {
+Project find_project(const Path& map_file, const Properties&) {
     Project project{.root = data_folder() / "starter", .is_starter = true, .entity_classes = built_in_classes()};
     std::error_code error;
     for (Path folder = fs::absolute(map_file, error).lexically_normal();
@@ -202,9 +202,16 @@ ToolMaterial tool_material(const ProjectSettings& settings, Name material) {
     if (name == fold_case(settings.sky_material)) return ToolMaterial::sky;
     if (name == fold_case(settings.clip_material)) return ToolMaterial::solid;
 
-    const std::string_view leaf = std::string_view(name).substr(name.rfind('/') + 1);
+    std::string_view leaf = std::string_view(name).substr(name.rfind('/') + 1);
+    if (constexpr std::string_view hammer = "tools/tools"; name.starts_with(hammer)) {
+        leaf = std::string_view(name).substr(hammer.size());
+        if (leaf.starts_with("skybox")) return ToolMaterial::sky;
+        if (leaf.starts_with("black")) return ToolMaterial::none;
+        if (leaf == "blocklight" || leaf == "block_los" || leaf == "fog") return ToolMaterial::absent;
+    }
     if (leaf == "sky") return ToolMaterial::sky;
-    for (const std::string_view known : {"skip", "hint", "hintskip", "null", "areaportal", "origin"})
+    if (leaf == "origin") return ToolMaterial::origin;
+    for (const std::string_view known : {"skip", "hint", "hintskip", "null", "areaportal"})
         if (leaf == known) return ToolMaterial::absent;
     for (const std::string_view known : {"clip", "playerclip", "nodraw", "caulk", "trigger", "occluder"})
         if (leaf == known) return ToolMaterial::solid;

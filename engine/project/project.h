@@ -5,7 +5,8 @@
 
 #include "engine/core/files.h"
 #include "engine/core/name.h"
-#include "engine/geometry/space.h"
+#include "engine/core/properties.h"
+#include "engine/map/entity_class.h"
 
 namespace trowel {
 
@@ -33,20 +34,15 @@ struct ProjectSettings {
     bool operator==(const ProjectSettings&) const = default;
 };
 
-struct EntityClass {
-    Color color{0.8f, 0.5f, 1, 1};
-    Box box{Vec3(-8), Vec3(8)};          ///< Around the origin.
-    std::string node_class;              ///< The Godot node that it builds.
-    std::vector<std::string> name_keys;  ///< Its properties that hold the name of an entity.
-};
-
 /// The Godot project that a map lies in, or the starter materials standing in for one.
 struct Project {
     Path root;
     bool is_starter = false;
     ProjectSettings settings;
     std::unordered_map<Name, EntityClass> entity_classes;
-    std::string problem;  ///< Why a file of settings could not be read, if so. None of its settings then applies.
+    std::string problem;     ///< Why a file of settings could not be read, if so. None of its settings then applies.
+    std::vector<Path> wads;  ///< The WAD files that the map names.
+    std::vector<std::string> warnings;  ///< WAD and FGD files that are missing or damaged.
 
     Path settings_file() const { return root / "trowel.json"; }
     /// A `res://` path, or one relative to `base`, on this disk.
@@ -59,8 +55,8 @@ struct Project {
 };
 
 /// The nearest project around `map_file`, which may be empty. Without `trowel.json`, the map format's game config gives
-/// the settings.
-Project find_project(const Path& map_file);
+/// the settings. `worldspawn` may name WAD and FGD files of the map's own.
+Project find_project(const Path& map_file, const Properties& worldspawn = {});
 
 /// Why these settings cannot be used, if so.
 Status validate(const ProjectSettings& settings);
@@ -73,7 +69,7 @@ enum class ToolMaterial {
     solid,   ///< Not drawn, but collides: clip, trigger and the like.
     sky,     ///< Not drawn, but collides.
     absent,  ///< Neither drawn nor collided with: skip, hint and the like.
-    origin,  ///< The same, and the project's own marks a brush entity's pivot.
+    origin,  ///< The same, and marks a brush entity's pivot.
 };
 
 ToolMaterial tool_material(const ProjectSettings& settings, Name material);

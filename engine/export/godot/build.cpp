@@ -20,14 +20,16 @@ constexpr const char* map_marker = "metadata/trowel_map";
 /// Finding the hidden faces takes about this much of a build.
 constexpr double share_of_level = 0.4;
 
-Result<Project> project_for(const Path& map_file, const Path& scene) {
+Result<Project> project_for(const Map& map, const Path& map_file, const Path& scene) {
     Project project = find_project(scene);
     if (project.is_starter)
         return Error{
             fmt::format("{} is not inside a Godot project: no folder above it has a project.godot", scene.string())};
-    const Project of_map = find_project(map_file);
+    const Project of_map = find_project(map_file, map.header().properties);
     if (std::error_code error; !of_map.is_starter && !std::filesystem::equivalent(of_map.root, project.root, error))
         return Error{fmt::format("{} is outside the map's own project, {}", scene.string(), of_map.root.string())};
+    project.wads = of_map.wads;
+    if (!of_map.is_starter) project.entity_classes = of_map.entity_classes;
     return project;
 }
 
@@ -138,7 +140,7 @@ Path scene_beside(const Path& map_file) {
 
 BuildReport build_scene(const Map& map, const Path& map_file, const BuildOptions& options) {
     BuildReport report{.scene = options.scene.empty() ? scene_beside(map_file) : options.scene};
-    const Result<Project> project = project_for(map_file, report.scene);
+    const Result<Project> project = project_for(map, map_file, report.scene);
     const Result<std::string> uid = project ? uid_to_keep(report.scene) : project.error();
     if (!uid) {
         report.problems.push_back({true, root, uid.error().message});

@@ -123,17 +123,12 @@ TEST_CASE("settings that cannot be used are reported by file and reason, and non
 TEST_CASE("tool materials are known by the project's names, by folder and by their last part") {
     const ProjectSettings settings{.clip_material = "util/Wall"};
     using enum ToolMaterial;
-    const std::pair<const char*, ToolMaterial> cases[] = {{"UTIL/wall", solid},
-                                                          {"special/origin", origin},
-                                                          {"x/origin", absent},
-                                                          {"Special/Skip", absent},
-                                                          {"tools/hint", absent},
-                                                          {"tools/anything", solid},
-                                                          {"common/caulk", solid},
-                                                          {"sky", sky},
-                                                          {"outside/skyline", none},
-                                                          {"my/tools/hammer", none},
-                                                          {"", none}};
+    const std::pair<const char*, ToolMaterial> cases[] = {
+        {"UTIL/wall", solid},       {"special/origin", origin},  {"x/origin", origin},
+        {"TOOLS/TOOLSSKYBOX", sky}, {"TOOLS/TOOLSHINT", absent}, {"TOOLS/TOOLSNODRAW", solid},
+        {"TOOLS/TOOLSBLACK", none}, {"Special/Skip", absent},    {"tools/hint", absent},
+        {"tools/anything", solid},  {"common/caulk", solid},     {"sky", sky},
+        {"outside/skyline", none},  {"my/tools/hammer", none},   {"", none}};
     for (const auto& [name, kind] : cases) {
         CAPTURE(name);
         CHECK(tool_material(settings, Name(name)) == kind);
@@ -261,7 +256,7 @@ TEST_CASE("shrinking an image averages its pixels") {
     CHECK(shrunk(image, 2).size == glm::ivec2(2, 1));
 }
 
-TEST_CASE("the loader delivers only what is asked for, and all of it again on a reload") {
+TEST_CASE("the loader delivers only what is asked for") {
     const GodotProject godot;
     godot.image("big.png", 512, 256);
     godot.image("unused.png");
@@ -272,8 +267,6 @@ TEST_CASE("the loader delivers only what is asked for, and all of it again on a 
     CHECK(thumbnail.material.texture_size == Vec2(512, 256));
     loader.request(Name("big"), ImageDetail::full);
     CHECK(wait_for(loader, 1)[0].albedo.size == glm::ivec2(512, 256));
-    loader.reload();
-    CHECK(wait_for(loader, 2)[0].name == Name("big"));
 }
 
 TEST_CASE("new folders of textures and repainted images appear by themselves") {

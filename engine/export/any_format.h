@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/export/level.h"
+#include "engine/formats/import/note.h"
+
+namespace trowel {
+
+/// The extensions that `save_any_map` writes.
+std::vector<std::string> writable_extensions();
+
+/// Writes `map` in the format that the extension of `out` names, and returns what that could not hold. `source` is the
+/// file that the map came from, or empty. An imported source is never written over.
+Result<Notes> save_any_map(Map map, const Path& source, const Path& out, LevelOptions options = {});
+
+}  // namespace trowel

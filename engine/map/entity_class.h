@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/geometry/space.h"
+
+namespace trowel {
+
+/// One value of a list, or one bit of a set of flags.
+struct KeyChoice {
+    std::string value, label, help;
+    bool on = false;  ///< For a bit: whether it is set by default.
+};
+
+/// A property that a class offers. Every value is text, whatever its type.
+struct EntityKey {
+    enum class Type : uint8_t {
+        text,
+        integer,
+        number,
+        boolean,
+        choices,
+        flags,
+        color255,
+        color1,
+        angles,
+        vector,
+        name,    ///< What other entities call this one.
+        target,  ///< The name of another entity.
+        model,
+        sound,
+        material,
+    };
+
+    std::string name;
+    Type type = Type::text;
+    std::string label, help;
+    std::string fallback;  ///< What holds while the key is absent. For flags, the sum of the bits that are on.
+    std::vector<KeyChoice> choices;
+    bool read_only = false;
+};
+
+/// An input or an output.
+struct EntitySignal {
+    std::string name, parameter_type, help;
+};
+
+/// A kind of entity, with all that it inherits filled in.
+struct EntityClass {
+    enum class Form : uint8_t { unstated, point, brush };
+
+    Color color{0.8f, 0.5f, 1, 1};
+    Box box{Vec3(-8), Vec3(8)};          ///< Around the origin.
+    std::string node_class;              ///< The Godot node that it builds.
+    std::vector<std::string> name_keys;  ///< Its properties that hold the name of an entity.
+    Form form = Form::unstated;
+    std::string description;
+    std::string model;  ///< The path of a model or sprite to show for it, as its definition spells it.
+    std::vector<EntityKey> keys;
+    std::vector<EntitySignal> inputs, outputs;
+};
+
+}  // namespace trowel
