@@ -58,7 +58,9 @@ Step flag_step(const Map& map, std::span<const NodeRef> refs, bool Node::* flag,
     std::ranges::copy_if(refs, std::back_inserter(changing), [&](NodeRef ref) { return map.node(ref).*flag != value; });
     EditBuilder builder(map);
     builder.replace_each(changing, [&](Node node) { return node.*flag = value, node; });
-    return {flag == &Node::hidden ? (value ? "Hide" : "Show") : (value ? "Lock" : "Unlock"), builder.finish()};
+    return {.label = flag == &Node::hidden ? (value ? "Hide" : "Show") : (value ? "Lock" : "Unlock"),
+            .edit = builder.finish(),
+            .follows_links = false};
 }
 
 void add_organisation_commands(CommandTable& table) {

@@ -44,16 +44,29 @@ Status select_where(Document& document, const NodeFilter& wanted) {
 }
 
 Status select_ids(Document& document, const Args& args) {
-    const auto& ids = args.get<std::vector<NodeId>>("ids");
-    std::unordered_set<NodeId> missing(ids.begin(), ids.end());
-    const NodeRef open = document.selection().open_group;
     std::vector<NodeRef> objects;
-    document.map().for_each_below(root, [&](NodeRef ref) {
-        if (missing.erase(document.map().node(ref).id))
-            std::ranges::copy(objects_for(document, ref, open), std::back_inserter(objects));
-    });
-    if (!missing.empty()) return Error{fmt::format("There is no node {}.", std::ranges::min(missing))};
+    for (const NodeId id : args.get<std::vector<NodeId>>("ids")) {
+        const Result<NodeRef> ref = node_with_id(document, id);
+        if (!ref) return ref.error();
+        std::ranges::copy(objects_for(document, *ref, document.selection().open_group), std::back_inserter(objects));
+    }
     return select(document, std::move(objects));
+}
+
+Status select_faces(Document& document, const Args& args) {
+    const auto &ids = args.get<std::vector<NodeId>>("ids"), &numbers = args.get<std::vector<NodeId>>("faces");
+    if (ids.size() != numbers.size()) return Error{R"("ids" and "faces" must have the same length.)"};
+    std::vector<FaceRef> faces;
+    for (size_t k = 0; k < ids.size(); ++k) {
+        const Result<NodeRef> ref = node_with_id(document, ids[k]);
+        if (!ref) return ref.error();
+        const Polygons* shape = document.map().node(*ref).polygons();
+        if (!shape || numbers[k] < 1 || numbers[k] > std::ssize(shape->faces))
+            return Error{fmt::format("Node {} has no face {}.", ids[k], numbers[k])};
+        if (document.editable()(*ref)) faces.push_back({*ref, static_cast<uint32_t>(numbers[k] - 1)});
+    }
+    document.select(document.selection().of_faces(std::move(faces)));
+    return {};
 }
 
 Status select_siblings(Document& document, const Args&) {
@@ -94,6 +107,12 @@ Status select_class(Document& document, const Args& args) {
 }
 
 }  // namespace
+
+Result<NodeRef> node_with_id(const Document& document, NodeId id) {
+    const NodeRef ref = document.find(id);
+    if (ref == root) return Error{fmt::format("There is no node {}.", id)};
+    return ref;
+}
 
 std::vector<NodeRef> objects_in(Document& document, std::span<const Plane> planes, Reach reach,
                                 const std::optional<Vec3>& inside) {
@@ -140,6 +159,7 @@ std::vector<NodeRef> objects_for(const Document& document, NodeRef ref, NodeRef 
 void add_selection_commands(CommandTable& table) {
     table.add({.id = "select.all",
                .label = "Select All",
+               .help = "Selects every object that is neither hidden nor locked, within the open group.",
                .menu = "Select",
                .keys = {"Ctrl+A"},
                .run = [](Document& document, const Args&) {
@@ -147,12 +167,14 @@ void add_selection_commands(CommandTable& table) {
                }});
     table.add({.id = "select.none",
                .label = "Select None",
+               .help = "Clears the selection.",
                .menu = "Select",
                .keys = {"Ctrl+Shift+A"},
                .needs = Needs::selection,
                .run = [](Document& document, const Args&) { return select(document, {}); }});
     table.add({.id = "select.invert",
                .label = "Invert Selection",
+               .help = "Selects what is not selected, and deselects what is.",
                .menu = "Select",
                .keys = {"Ctrl+Alt+A"},
                .run = [](Document& document, const Args&) {
@@ -160,31 +182,41 @@ void add_selection_commands(CommandTable& table) {
                }});
     table.add({.id = "select.siblings",
                .label = "Select Siblings",
+               .help = "Selects everything in the same layer, group or entity as the selection.",
                .menu = "Select",
                .keys = {"Ctrl+B"},
                .needs = Needs::objects,
                .run = select_siblings});
     table.add({.id = "select.material",
                .label = "Select Faces by Material",
+               .help = "Selects every face that has this material.",
                .menu = "Select",
                .starts_section = true,
                .params = {{"material", std::string()}},
                .run = select_material});
     table.add({.id = "select.class",
                .label = "Select by Class",
+               .help = "Selects every entity of this class.",
                .menu = "Select",
                .params = {{"classname", std::string()}},
                .run = select_class});
     table.add({.id = "select",
                .label = "Select by Id",
+               .help = "Selects the nodes with these ids. One inside a closed group selects that group.",
                .menu = "Select",
                .params = {{"ids", std::vector<NodeId>()}},
                .run = select_ids});
+    table.add({.id = "select.faces",
+               .label = "Select Faces by Number",
+               .help = "Selects one face of each of the brushes or meshes with these ids. Faces count from 1.",
+               .params = {{"ids", std::vector<NodeId>()}, {"faces", std::vector<NodeId>()}},
+               .run = select_faces});
     const auto by_volume = [](Reach reach) {
         return [=](Document& document, const Args&) { return commit(document, select_with_brushes(document, reach)); };
     };
     table.add({.id = "select.touching",
                .label = "Select Touching",
+               .help = "Selects what the selected brushes touch, and deletes those brushes.",
                .menu = "Select",
                .starts_section = true,
                .keys = {"Ctrl+T"},
@@ -192,6 +224,7 @@ void add_selection_commands(CommandTable& table) {
                .run = by_volume(Reach::touched)});
     table.add({.id = "select.inside",
                .label = "Select Inside",
+               .help = "Selects what lies wholly inside the selected brushes, and deletes those brushes.",
                .menu = "Select",
                .keys = {"Ctrl+E"},
                .needs = Needs::objects,

@@ -4,6 +4,8 @@
 
 namespace trowel {
 
+Result<NodeRef> node_with_id(const Document& document, NodeId id);
+
 enum class Reach { touched, enclosed };
 
 /// The selectable objects in the convex volume behind all `planes`. `inside` is as for Picker::touching.

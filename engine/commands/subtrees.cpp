@@ -44,12 +44,6 @@ std::vector<NodeRef> as_objects(const Map& source, std::span<const NodeRef> orig
     return objects;
 }
 
-int depth_of(const Map& map, NodeRef ref) {
-    int depth = -1;
-    for (; ref != root; ref = map.parent(ref)) ++depth;
-    return depth;
-}
-
 Status check_depth(const Map& source, std::span<const NodeRef> tops, int new_depth) {
     bool fits = true;
     for (const NodeRef top : tops) {

@@ -14,9 +14,6 @@ std::vector<NodeRef> with_entities(const Map& map, const Selection& selection, B
 /// What to select for copies of `originals`: a brush entity is selected through its brushes.
 std::vector<NodeRef> as_objects(const Map& source, std::span<const NodeRef> originals, std::span<const NodeRef> copies);
 
-/// 0 for a layer.
-int depth_of(const Map& map, NodeRef ref);
-
 /// Whether `tops` may go to this depth. A map that is nested too deeply could be saved, but not opened again.
 Status check_depth(const Map& source, std::span<const NodeRef> tops, int new_depth);
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/document/link_follower.h"
+#include "engine/project/material.h"
+
 namespace trowel {
 namespace {
 
@@ -38,8 +41,40 @@ bool replace_same_nodes(const Edit& older, const Edit& newer) {
 
 }  // namespace
 
-Document::Document(Map map, Path file, Encoding encoding)
-    : scene_(std::move(map), file), file_(std::move(file)), encoding_(encoding) {}
+Document::Document(Map map, const Path& file, Encoding encoding)
+    : Document(Scene(std::move(map), file), file, encoding) {}
+
+Document::Document(Scene scene, Path file, Encoding encoding)
+    : scene_(std::move(scene)),
+      links_(std::make_unique<LinkFollower>(scene_.map())),
+      file_(std::move(file)),
+      encoding_(encoding) {}
+
+Document::~Document() = default;
+
+std::unique_ptr<Document> Document::scratch_copy() const {
+    std::unique_ptr<Document> copy(new Document(scene_, file_, encoding_));
+    copy->settle(settled_selection_);
+    copy->options = options;
+    copy->chosen_layer_ = chosen_layer_;
+    copy->undo_budget_ = SIZE_MAX;
+    return copy;
+}
+
+const MaterialCatalog& Document::catalog() const {
+    if (!catalog_ || catalog_->outdated()) catalog_ = std::make_shared<MaterialCatalog>(project());
+    return *catalog_;
+}
+
+NodeRef Document::find(NodeId id) const {
+    if (by_id_.empty()) {
+        by_id_.reserve(map().node_count());
+        map().for_each_below(root, [&](NodeRef ref) { by_id_.emplace(map().node(ref).id, ref); });
+    }
+    const auto found = by_id_.find(id);
+    return found != by_id_.end() && map().contains(found->second) && map().node(found->second).id == id ? found->second
+                                                                                                        : root;
+}
 
 NodeFilter Document::editable() const {
     return [this](NodeRef ref) { return is_editable(map(), ref, selection_->open_group); };
@@ -47,9 +82,15 @@ NodeFilter Document::editable() const {
 
 Result<NodeRef> Document::place_for_new() const {
     if (selection_->open_group != root) return selection_->open_group;
-    for (NodeRef layer = map().first_child(root); layer != root; layer = map().next_sibling(layer))
-        if (is_editable(map(), layer, root)) return layer;
+    if (const NodeRef layer = current_layer(); layer != root) return layer;
     return Error{"Every layer is hidden or locked. Show or unlock one in the outliner."};
+}
+
+NodeRef Document::current_layer() const {
+    const auto usable = [&](NodeRef layer) { return map().contains(layer) && is_editable(map(), layer, root); };
+    NodeRef layer = usable(chosen_layer_) ? chosen_layer_ : map().first_child(root);
+    while (layer != root && !usable(layer)) layer = map().next_sibling(layer);
+    return layer;
 }
 
 const Box& Document::selection_bounds() const {
@@ -79,7 +120,9 @@ void Document::settle(SharedSelection selection) {
 
 void Document::preview(Step step) {
     cancel_preview();
+    const bool followed = links_->follow(step);
     preview_inverse_ = step.edit.empty() ? Edit() : apply(std::move(step.edit));
+    if (followed) step.selection = pruned(map(), std::move(step.selection).value_or(*settled_selection_));
     if (step.selection) show(std::make_shared<Selection>(std::move(*step.selection)));
 }
 
@@ -104,7 +147,16 @@ Edit Document::apply(Edit edit) {
         std::ranges::sort(changed_nodes_);
         changed_nodes_.erase(std::unique(changed_nodes_.begin(), changed_nodes_.end()), changed_nodes_.end());
     }
-    for (const Change& change : edit.changes) changed_nodes_.push_back(change.ref);
+    bool reshapes_tree = false;
+    for (const Change& change : edit.changes) {
+        changed_nodes_.push_back(change.ref);
+        if (!by_id_.empty() && change.node && change.parent != Change::stays) by_id_[change.node->id] = change.ref;
+        reshapes_tree |= !change.node || change.parent != Change::stays;
+    }
+    if (reshapes_tree) {
+        links_->forget_order(edit);
+        ++tree_revision_;
+    }
     selection_bounds_.reset();
     ++map_revision_;
     return scene_.apply(std::move(edit));
@@ -124,9 +176,16 @@ void Document::remember(std::string label, Edit inverse) {
 
 void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
     cancel_preview();
+    links_->follow(step);
     if (!step.remark.empty()) remark_ = std::move(step.remark);
     if (step.edit.empty()) return select(step.selection.value_or(*settled_selection_));
     Edit inverse = apply(std::move(step.edit));
+    links_->note_commit();
+    if (map().header().active_cordon() && remark_.empty() && !inverse.header) {
+        const auto is_outside = [&](NodeRef ref) { return map().contains(ref) && map().cordoned_off(ref); };
+        if (std::ranges::any_of(step.selection ? step.selection->objects : settled_selection_->objects, is_outside))
+            remark_ = "That is outside the cordon, which hides it.";
+    }
     const bool merged = step.merges && mergeable_since_ && now - *mergeable_since_ < merge_window &&
                         undo_.back().label == step.label && replace_same_nodes(undo_.back().edit, inverse);
     if (!merged) remember(std::move(step.label), std::move(inverse));
@@ -152,7 +211,7 @@ void Document::step_between(std::deque<Entry>& from, std::deque<Entry>& to) {
 
 Step Document::rewind(std::string label) {
     cancel_preview();
-    Step whole{std::move(label), {}, *settled_selection_};
+    Step whole{.label = std::move(label), .selection = *settled_selection_, .follows_links = false};
     redo_.clear();
     while (!undo_.empty()) undo();
     for (; !redo_.empty(); redo_.pop_back()) {
@@ -202,6 +261,7 @@ void Document::mark_saved(const Path& file, Encoding encoding, uint64_t state) {
 
 void Document::reload_surroundings() {
     scene_ = Scene(scene_.map(), file_);
+    catalog_.reset();
     selection_bounds_.reset();
     ++surroundings_revision_;
 }

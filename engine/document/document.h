@@ -8,6 +8,9 @@
 
 namespace trowel {
 
+class LinkFollower;
+class MaterialCatalog;
+
 /// The user's standing choices that edits depend on. They are not saved in the map, and not undone.
 struct EditOptions {
     double grid = 16;
@@ -15,6 +18,8 @@ struct EditOptions {
     Alignment alignment = Alignment::locked;
     bool uv_lock = false;  ///< Textures also stretch with scaling, and with moves of vertices, edges and faces.
     Name material{"proto/grey"};
+    bool textures_as_one = false;  ///< Fit, justify and mirror use the joint bounds of the faces.
+    std::optional<std::pair<FaceRef, Vec3>> texture_pivot;  ///< A point on a face, used while that face is selected.
 
     /// To the nearest grid line, if snapping is on.
     Vec3 snapped(const Vec3& point) const { return snap ? trowel::snapped(point, grid) : point; }
@@ -27,6 +32,7 @@ struct Step {
     std::optional<Selection> selection;  ///< What is selected afterwards; nothing keeps what still exists.
     bool merges = false;                 ///< Joins a like step made just before, as nudges do.
     std::string remark;                  ///< What the user should hear about it, such as what was passed over.
+    bool follows_links = true;           ///< What it does inside a linked group is done in the copies too.
 };
 
 /// An open map with its selection and history.
@@ -35,17 +41,28 @@ public:
     static constexpr size_t default_undo_budget = size_t{1} << 30;
     static constexpr std::chrono::milliseconds merge_window{500};
 
-    explicit Document(Map map = new_map(), Path file = {}, Encoding encoding = Encoding::binary);
+    explicit Document(Map map = new_map(), const Path& file = {}, Encoding encoding = Encoding::binary);
     Document(const Document&) = delete;
+    ~Document();
+    /// The same map, selection and options, with an empty history that has no budget. Another thread may use it.
+    std::unique_ptr<Document> scratch_copy() const;
 
     const Scene& scene() const { return scene_; }
     const Map& map() const { return scene_.map(); }
     const Project& project() const { return scene_.project(); }
+    /// The project's materials as they are on disk now. Valid until the next call.
+    const MaterialCatalog& catalog() const;
+    /// The node with this id, or `root`. The first call indexes the map.
+    NodeRef find(NodeId id) const;
     Picker& picker() { return picker_; }
     /// Accepts the nodes that can be picked now.
     NodeFilter editable() const;
-    /// Where new objects go: the open group, else the first layer that is neither hidden nor locked.
+    /// Where new objects go: the open group, else the current layer.
     Result<NodeRef> place_for_new() const;
+    /// The chosen layer, or while that is gone, hidden or locked, the first that is none of those. Else `root`.
+    NodeRef current_layer() const;
+    /// The choice is neither saved nor undone.
+    void choose_layer(NodeRef layer) { chosen_layer_ = layer; }
 
     const Selection& selection() const { return *selection_; }
     /// Of the selected corners, objects or faces.
@@ -80,6 +97,7 @@ public:
 
     /// The oldest steps are forgotten past this many bytes. The latest is always kept.
     void set_undo_budget(size_t bytes) { undo_budget_ = bytes; }
+    size_t undo_bytes() const { return undo_bytes_; }
 
     const Path& file() const { return file_; }
     Encoding encoding() const { return encoding_; }
@@ -93,6 +111,8 @@ public:
 
     /// These rise with every change, for whoever caches something.
     uint64_t map_revision() const { return map_revision_; }
+    /// Only when nodes are added, removed or put elsewhere in the tree.
+    uint64_t tree_revision() const { return tree_revision_; }
     uint64_t selection_revision() const { return selection_revision_; }
     uint64_t surroundings_revision() const { return surroundings_revision_; }
     /// The nodes that were added, changed, moved or removed since the last call, possibly with repeats.
@@ -112,6 +132,7 @@ private:
         size_t bytes = 0;
     };
 
+    Document(Scene scene, Path file, Encoding encoding);
     Edit apply(Edit edit);
     void show(SharedSelection selection);
     void settle(SharedSelection selection);
@@ -119,6 +140,10 @@ private:
     void step_between(std::deque<Entry>& from, std::deque<Entry>& to);
 
     Scene scene_;
+    std::unique_ptr<LinkFollower> links_;
+    NodeRef chosen_layer_ = root;
+    mutable std::shared_ptr<const MaterialCatalog> catalog_;
+    mutable std::unordered_map<NodeId, NodeRef> by_id_;  ///< Keeps the entries of nodes that have gone.
     Picker picker_{scene_};
     Path file_;
     Encoding encoding_;
@@ -131,7 +156,7 @@ private:
     size_t undo_bytes_ = 0;
     std::optional<std::chrono::steady_clock::time_point> mergeable_since_;
     uint64_t state_ = 0, saved_state_ = 0, states_ = 0;
-    uint64_t map_revision_ = 0, selection_revision_ = 0, surroundings_revision_ = 0;
+    uint64_t map_revision_ = 0, tree_revision_ = 0, selection_revision_ = 0, surroundings_revision_ = 0;
     std::vector<NodeRef> changed_nodes_;
     std::string remark_;
     std::vector<Action> repeats_;

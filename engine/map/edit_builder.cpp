@@ -9,12 +9,15 @@ namespace {
 
 constexpr size_t nodes_per_task = 256;
 
-/// Whether the node itself holds a position. A brush entity's own origin is unused and stays as it is.
-bool has_place(const Map& map, NodeRef ref) {
-    return map.kind(ref) != NodeKind::entity || !map.has_children(ref);
+bool has_link(const Map& map, NodeRef ref) {
+    return map.kind(ref) == NodeKind::group && map.node(ref).as<Group>()->link_id;
 }
 
 }  // namespace
+
+bool has_place(const Map& map, NodeRef ref) {
+    return map.kind(ref) != NodeKind::entity || !map.has_children(ref);
+}
 
 NodeRef EditBuilder::add(Node node, NodeRef parent) {
     node.id = next_id_++;
@@ -56,45 +59,54 @@ void EditBuilder::replace_each(std::span<const NodeRef> refs, const std::functio
 }
 
 void EditBuilder::transform(std::span<const NodeRef> tops, const Transform& transform, Alignment alignment) {
-    std::vector<NodeRef> refs;
+    std::vector<NodeRef> refs, linked;
     for (const NodeRef top : tops) {
         map_.for_each_within(top, [&](NodeRef ref) {
-            if (has_place(map_, ref)) refs.push_back(ref);
+            const bool goes_locked = alignment != Alignment::locked && !map_.linked_copies(ref).empty();
+            if (has_place(map_, ref)) (goes_locked ? linked : refs).push_back(ref);
+            return !goes_locked;
         });
     }
+    if (!linked.empty()) this->transform(linked, transform, Alignment::locked);
     replace_each(refs, [&](const Node& node) { return transformed(node, transform, alignment); });
 }
 
-std::vector<NodeRef> EditBuilder::copy(const Map& source, std::span<const NodeRef> tops, const Vec3& by,
+std::vector<NodeRef> EditBuilder::copy(const Map& source, std::span<const NodeRef> tops, const Transform& transform,
                                        Alignment alignment, const std::function<NodeRef(NodeRef)>& parent_for) {
     struct Job {
         NodeRef original;
         size_t change;
         NodeId id;
+        Alignment alignment;
     };
     std::vector<Job> jobs;
     std::vector<NodeRef> copies;
     bool has_scatter = false;
-    const auto plan = [&](const auto& self, NodeRef original, NodeRef parent) -> NodeRef {
+    const auto plan = [&](const auto& self, NodeRef original, NodeRef parent, Alignment own) -> NodeRef {
+        if (has_link(source, original)) own = Alignment::locked;
         const NodeRef ref = next_ref_++;
-        jobs.push_back({original, edit_.changes.size(), next_id_++});
+        jobs.push_back({original, edit_.changes.size(), next_id_++, own});
         edit_.changes.push_back({.ref = ref, .parent = parent});
         has_scatter |= source.kind(original) == NodeKind::scatter;
         for (NodeRef child = source.first_child(original); child != root; child = source.next_sibling(child))
-            self(self, child, ref);
+            self(self, child, ref, own);
         return ref;
     };
     copies.reserve(tops.size());
-    for (const NodeRef top : tops) copies.push_back(plan(plan, top, parent_for(top)));
+    for (const NodeRef top : tops) copies.push_back(plan(plan, top, parent_for(top), alignment));
 
     std::unordered_map<NodeId, NodeId> new_ids;
     if (has_scatter)
         for (const Job& job : jobs) new_ids[source.node(job.original).id] = job.id;
+    const bool stays = transform.only_moves() && transform.translation == Vec3(0);
     parallel_for(jobs.size(), nodes_per_task, [&](size_t k) {
         Node node = source.node(jobs[k].original);
         // Not even by zero, which would turn -0 into 0.
-        if (by != Vec3(0) && has_place(source, jobs[k].original))
-            node = transformed(std::move(node), Transform::move(by), alignment);
+        if (!stays && has_place(source, jobs[k].original))
+            node = transformed(std::move(node), transform, jobs[k].alignment);
+        // The last of its copies counts as a plain group, whose duplicate is not linked to it.
+        if (&source == &map_ && has_link(source, jobs[k].original) && source.linked_copies(jobs[k].original).empty())
+            std::get<Group>(node.content).link_id.reset();
         node.id = jobs[k].id;
         if (node.extras && node.extras->graph) {
             auto extras = std::make_shared<NodeExtras>(*node.extras);

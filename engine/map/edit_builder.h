@@ -4,6 +4,9 @@
 
 namespace trowel {
 
+/// Whether the node itself holds a position. A brush entity's own origin is unused and stays as it is.
+bool has_place(const Map& map, NodeRef ref);
+
 /// Collects an edit against a map, which it only reads, handing out handles and ids for new nodes.
 class EditBuilder {
 public:
@@ -20,12 +23,16 @@ public:
 
     /// Replaces each of `refs` by `change(node)`, on all cores.
     void replace_each(std::span<const NodeRef> refs, const std::function<Node(const Node&)>& change);
-    /// Moves these nodes and all below them.
+    /// Moves these nodes and all below them. A linked group always takes its textures along, to stay like its copies.
     void transform(std::span<const NodeRef> tops, const Transform& transform, Alignment alignment);
     /// Adds moved copies of whole subtrees of `source`, which may be another map, each into `parent_for(top)`.
     /// Returns the copies of `tops`. A copied scatter set follows targets that were copied with it.
+    std::vector<NodeRef> copy(const Map& source, std::span<const NodeRef> tops, const Transform& transform,
+                              Alignment alignment, const std::function<NodeRef(NodeRef)>& parent_for);
     std::vector<NodeRef> copy(const Map& source, std::span<const NodeRef> tops, const Vec3& by, Alignment alignment,
-                              const std::function<NodeRef(NodeRef)>& parent_for);
+                              const std::function<NodeRef(NodeRef)>& parent_for) {
+        return copy(source, tops, Transform::move(by), alignment, parent_for);
+    }
 
     Edit finish() { return std::move(edit_); }
 

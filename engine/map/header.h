@@ -54,10 +54,13 @@ struct MapHeader {
     Properties properties;                      ///< Worldspawn's keys.
     std::map<std::string, Bookmark> bookmarks;  ///< By "1" to "9".
     std::map<Name, TextureSettings> textures;
+    std::optional<Box> cordon;  ///< The work area. While it is enabled, the editor hides what lies wholly outside.
+    bool cordon_enabled = false;
     UnknownKeys unknown_in_editor;
     UnknownKeys unknown;
     std::shared_ptr<const Attachments> attachments = std::make_shared<Attachments>();
 
+    std::optional<Box> active_cordon() const { return cordon_enabled ? cordon : std::nullopt; }
     const TextureSettings* settings_of(Name material) const {
         const auto found = textures.find(material);
         return found == textures.end() ? nullptr : &found->second;

@@ -4,6 +4,14 @@
 #include <cassert>
 
 namespace trowel {
+namespace {
+
+std::optional<uint64_t> link_of(const Node* node) {
+    const Group* group = node ? node->as<Group>() : nullptr;
+    return group ? group->link_id : std::nullopt;
+}
+
+}  // namespace
 
 Map::Map() : header_(std::make_shared<MapHeader>()) {
     slots_.grow(1);
@@ -30,6 +38,26 @@ void Map::link(NodeRef ref, NodeRef parent, NodeRef before) {
     slot.next = before;
 }
 
+std::span<const NodeRef> Map::linked_copies(NodeRef ref) const {
+    if (kind(ref) != NodeKind::group || !link_of(&node(ref))) return {};
+    const std::vector<NodeRef>& copies = links_->at(*link_of(&node(ref)));
+    return copies.size() > 1 ? copies : std::span<const NodeRef>();
+}
+
+void Map::set_cordoned_off(NodeRef ref, bool value) {
+    if (cordoned_off(ref) != value) slots_.edit(ref).cordoned_off = value;
+}
+
+void Map::note_link(NodeRef ref, const Node* old, const Node* now) {
+    const std::optional<uint64_t> from = link_of(old), to = link_of(now);
+    if (from == to) return;
+    if (links_.use_count() > 1) links_ = std::make_shared<Links>(*links_);
+    std::atomic_thread_fence(std::memory_order_acquire);  // As in TiledArray::edit.
+    Links& links = *links_;
+    if (from && std::erase(links[*from], ref) > 0 && links[*from].empty()) links.erase(*from);
+    if (to) links[*to].insert(std::ranges::upper_bound(links[*to], ref), ref);
+}
+
 Edit Map::apply(Edit edit) {
     // Each change is swapped with the state that it replaces, which turns the edit into its own inverse.
     for (Change& change : edit.changes) {
@@ -46,6 +74,8 @@ Edit Map::apply(Edit edit) {
             change.before = old_before;
         }
         Slot& slot = slots_.edit(ref);
+        if (slot.kind == NodeKind::group || (exists && change.node->kind() == NodeKind::group))
+            note_link(ref, slot.node.get(), change.node.get());
         std::swap(slot.node, change.node);
         node_count_ = node_count_ + exists - existed;
         if (!exists) continue;
@@ -64,6 +94,12 @@ Map new_map() {
     map.apply({.changes = {{.ref = 1, .node = seal({.id = 1, .content = Layer{.name = "Default"}}), .parent = root}},
                .header = std::make_shared<MapHeader>(MapHeader{.properties = {{"classname", "worldspawn"}}})});
     return map;
+}
+
+int depth_of(const Map& map, NodeRef ref) {
+    int depth = -1;
+    for (; ref != root; ref = map.parent(ref)) ++depth;
+    return depth;
 }
 
 void for_each_exported(const Map& map, const std::function<void(NodeRef)>& visit) {

@@ -46,9 +46,11 @@ public:
     bool contains(NodeRef ref) const { return ref < slots_.size() && slots_[ref].node; }
     const Node& node(NodeRef ref) const { return *slots_[ref].node; }
     const NodePtr& shared(NodeRef ref) const { return slots_[ref].node; }
-    // These three spare a walk over the whole map from touching every node's memory.
+    // These spare a walk over the whole map from touching every node's memory.
     NodeKind kind(NodeRef ref) const { return slots_[ref].kind; }
-    bool hidden(NodeRef ref) const { return slots_[ref].hidden; }
+    /// By its own flag, or by the cordon.
+    bool hidden(NodeRef ref) const { return slots_[ref].hidden || slots_[ref].cordoned_off; }
+    bool cordoned_off(NodeRef ref) const { return slots_[ref].cordoned_off; }
     bool locked(NodeRef ref) const { return slots_[ref].locked; }
 
     NodeRef parent(NodeRef ref) const { return slots_[ref].parent; }
@@ -57,6 +59,12 @@ public:
     bool has_children(NodeRef ref) const { return first_child(ref) != root; }
     /// Whether `ref` is `ancestor` or somewhere below it.
     bool is_within(NodeRef ref, NodeRef ancestor) const;
+
+    /// The groups that have each `link_id`, sorted.
+    using Links = std::map<uint64_t, std::vector<NodeRef>>;
+    const Links& links() const { return *links_; }
+    /// The group `ref` and its linked copies. Empty if it has none, or is no group.
+    std::span<const NodeRef> linked_copies(NodeRef ref) const;
 
     /// Visits everything below `top`, parents first and siblings in order. `visit` may return false to skip children.
     template <class Visit>
@@ -76,26 +84,33 @@ public:
 
     /// The only way to change a map. Returns the edit that takes it back.
     Edit apply(Edit edit);
+    /// For the Scene, which knows how large things are. It is not saved.
+    void set_cordoned_off(NodeRef ref, bool value);
 
 private:
     struct Slot {
         NodePtr node;
         NodeRef parent = root, previous = root, next = root, first_child = root, last_child = root;
         NodeKind kind = NodeKind::foreign;
-        bool hidden = false, locked = false;
+        bool hidden = false, locked = false, cordoned_off = false;
     };
 
     void unlink(NodeRef ref);
     void link(NodeRef ref, NodeRef parent, NodeRef before);
+    void note_link(NodeRef ref, const Node* old, const Node* now);
 
     TiledArray<Slot, 256> slots_;
     std::shared_ptr<const MapHeader> header_;
+    std::shared_ptr<Links> links_ = std::make_shared<Links>();  ///< Copied on write.
     size_t node_count_ = 0;
     NodeId next_id_ = 1;
 };
 
 /// An empty worldspawn and one layer.
 Map new_map();
+
+/// 0 for a layer.
+int depth_of(const Map& map, NodeRef ref);
 
 /// Visits what the game gets: every node outside the layers that are omitted from export.
 void for_each_exported(const Map& map, const std::function<void(NodeRef)>& visit);

@@ -4,10 +4,26 @@
 
 namespace trowel {
 
+/// What is wrong, where that decides the fix.
+enum class Fault {
+    other,
+    bad_brush,
+    flat_brush,  ///< A bad one whose corners enclose nothing.
+    off_grid,
+    stray_displacement,
+    duplicate,
+    empty_group,
+    unlike_copy,
+    missing_material,
+    missing_prefab,
+};
+
 struct Problem {
     bool is_error = false;  ///< Otherwise a warning: the map still builds.
     NodeRef node = root;    ///< `root` if it is about no node.
     std::string message;    ///< Names the node.
+    Fault fault = Fault::other;
+    Name material;  ///< The one that is missing.
 };
 
 Problem problem_at(const Map& map, NodeRef ref, std::string_view what, bool is_error = false);

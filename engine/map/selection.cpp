@@ -12,6 +12,14 @@ std::vector<T> sorted_set(std::vector<T> items) {
     return items;
 }
 
+/// Whether the cordon has left nothing of a group to see.
+bool is_wholly_cordoned_off(const Map& map, NodeRef ref) {
+    if (!map.has_children(ref)) return map.cordoned_off(ref);
+    for (NodeRef child = map.first_child(ref); child != root; child = map.next_sibling(child))
+        if (!is_wholly_cordoned_off(map, child)) return false;
+    return true;
+}
+
 }  // namespace
 
 bool Selection::has(NodeRef object) const {
@@ -65,12 +73,12 @@ NodeRef group_around(const Map& map, NodeRef ref) {
 
 std::vector<NodeRef> selectable_objects(const Map& map, NodeRef open_group) {
     std::vector<NodeRef> objects;
-    objects.reserve(map.node_count());
+    if (open_group == root) objects.reserve(map.node_count());
     map.for_each_below(open_group, [&](NodeRef ref) {
         const NodeKind kind = map.kind(ref);
         if (map.hidden(ref) || map.locked(ref) || kind == NodeKind::foreign) return false;
         if (kind == NodeKind::layer || (kind == NodeKind::entity && map.has_children(ref))) return true;
-        objects.push_back(ref);
+        if (kind != NodeKind::group || !is_wholly_cordoned_off(map, ref)) objects.push_back(ref);
         return false;
     });
     return objects;
@@ -93,9 +101,10 @@ Selection pruned(const Map& map, Selection selection) {
     NodeRef& open = selection.open_group;
     if (open != root && !(map.contains(open) && is_editable(map, open, root))) open = root;
     const auto usable = [&](NodeRef ref) { return map.contains(ref) && is_editable(map, ref, open); };
-    std::erase_if(selection.objects, [&](NodeRef ref) { return !usable(ref); });
+    std::erase_if(selection.objects, [&](NodeRef ref) { return !usable(ref) || is_wholly_cordoned_off(map, ref); });
     std::erase_if(selection.faces, [&](FaceRef ref) {
-        return !usable(ref.node) || ref.face >= map.node(ref.node).polygons()->faces.size();
+        const Polygons* shape = usable(ref.node) ? map.node(ref.node).polygons() : nullptr;
+        return !shape || ref.face >= shape->faces.size();
     });
     if (selection.objects.empty()) selection.corners.clear();
     return selection;

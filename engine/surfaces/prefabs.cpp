@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/formats/gtm/gtm.h"
+#include "engine/project/material.h"
 
 namespace trowel {
 namespace {
@@ -55,6 +56,15 @@ Expansion Prefabs::expand(const Instance& instance) {
     return std::move(walk.result);
 }
 
+bool Prefabs::has_read(const Path& file) const {
+    return files_.contains(identity_of(file));
+}
+
+bool Prefabs::outdated() const {
+    return std::ranges::any_of(files_,
+                               [](const auto& file) { return modified_time(file.first) != file.second.modified; });
+}
+
 void Prefabs::place(const Instance& instance, const Transform& outer, const std::string& outer_prefix, NodeRef parent,
                     Walk& walk) {
     const Path file = identity_of(project_.resolve(instance.path, walk.chain.back().parent_path()));
@@ -65,10 +75,11 @@ void Prefabs::place(const Instance& instance, const Transform& outer, const std:
     if (walk.chain.size() > max_depth)
         return walk.report(fmt::format("{} is more than {} instances deep", file.string(), max_depth));
     if (!files_.contains(file)) {
+        const auto modified = modified_time(file);
         Result<LoadedMap> loaded = load_map(file);
-        files_.emplace(file, loaded ? Result<Map>(std::move(loaded->map)) : loaded.error());
+        files_.emplace(file, File{modified, loaded ? Result<Map>(std::move(loaded->map)) : loaded.error()});
     }
-    const Result<Map>& prefab = files_.at(file);
+    const Result<Map>& prefab = files_.at(file).map;
     if (!prefab) return walk.report(prefab.error().message);
 
     const Transform transform = outer * Transform{rotation_from_angles(instance.angles), instance.origin};

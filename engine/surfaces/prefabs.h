@@ -22,15 +22,24 @@ public:
     Prefabs(Project project, const Path& map_file);
 
     Expansion expand(const Instance& instance);
+    /// Whether `file` is one of those that have been asked for.
+    bool has_read(const Path& file) const;
+    /// Whether any of those has been changed, made or removed since.
+    bool outdated() const;
 
 private:
     struct Walk;
+    struct File {
+        std::filesystem::file_time_type modified;
+        Result<Map> map;
+    };
+
     void place(const Instance& instance, const Transform& outer, const std::string& outer_prefix, NodeRef parent,
                Walk& walk);
 
     Project project_;
     Path map_file_;
-    std::map<Path, Result<Map>> files_;
+    std::map<Path, File> files_;
 };
 
 }  // namespace trowel

@@ -1,8 +1,19 @@
 #include "engine/surfaces/scene.h"
 
 namespace trowel {
+namespace {
 
-Scene::Scene(Map map, const Path& file) : map_(std::move(map)), project_(find_project(file)), prefabs_(project_, file) {
+bool misses(const std::optional<Box>& cordon, const Box& bounds) {
+    return cordon && !bounds.empty() && !cordon->touches(bounds);
+}
+
+}  // namespace
+
+Scene::Scene(Map map, const Path& file)
+    : map_(std::move(map)),
+      project_(find_project(file)),
+      prefabs_(project_, file),
+      cordon_(map_.header().active_cordon()) {
     map_.for_each_below(root, [&](NodeRef ref) { refresh(ref); });
     index_.settle();
 }
@@ -21,7 +32,15 @@ Edit Scene::apply(Edit edit) {
             if (map_.kind(parent) == NodeKind::entity) refresh(parent);
     }
     index_.settle();
+    if (inverse.header) follow_cordon();
     return inverse;
+}
+
+void Scene::follow_cordon() {
+    const std::optional<Box> old = std::exchange(cordon_, map_.header().active_cordon());
+    if (old == cordon_) return;
+    index_.search([&](const Box& box) { return !misses(old, box) || !misses(cordon_, box); },
+                  [&](NodeRef ref) { map_.set_cordoned_off(ref, cordon_ && misses(cordon_, own_bounds(ref))); });
 }
 
 bool Scene::draws(const Map& map, NodeRef ref) {
@@ -53,7 +72,9 @@ void Scene::refresh(NodeRef ref) {
     }
     if (map_.kind(ref) == NodeKind::instance)
         expansions_[ref] = std::make_shared<Expansion>(prefabs_.expand(*map_.node(ref).as<Instance>()));
-    index_.set(ref, own_bounds(ref));
+    const Box bounds = own_bounds(ref);
+    index_.set(ref, bounds);
+    map_.set_cordoned_off(ref, misses(cordon_, bounds));
 }
 
 }  // namespace trowel

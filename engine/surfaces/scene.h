@@ -20,6 +20,8 @@ public:
     /// Null unless `ref` is an instance.
     const Expansion* expansion(NodeRef ref) const;
 
+    const Prefabs& prefabs() const { return prefabs_; }
+
     /// Returns the inverse.
     Edit apply(Edit edit);
 
@@ -45,12 +47,14 @@ public:
 
 private:
     void refresh(NodeRef ref);
+    void follow_cordon();
 
     Map map_;
     Project project_;
     Prefabs prefabs_;
     std::unordered_map<NodeRef, std::shared_ptr<const Expansion>> expansions_;
     BoxTree index_;
+    std::optional<Box> cordon_;  ///< The one that the nodes have been marked for.
 };
 
 }  // namespace trowel

@@ -1,0 +1,72 @@
+#include "engine/map/links.h"
+
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+
+namespace trowel {
+namespace {
+
+/// Well above what rounding adds up to when copies are turned and scaled many times, and below the finest grid.
+constexpr double drift_tolerance = 0.05;
+
+Transform placement_of(const Node& group) {
+    const std::vector<double>& m = group.as<Group>()->transform;
+    if (m.size() != 16) return {};
+    return {Mat3(m[0], m[1], m[2], m[4], m[5], m[6], m[8], m[9], m[10]), {m[12], m[13], m[14]}};
+}
+
+}  // namespace
+
+NodeRef linked_group_around(const Map& map, NodeRef ref) {
+    do {
+        ref = map.parent(ref);
+    } while (ref != root && map.linked_copies(ref).empty());
+    return ref;
+}
+
+std::optional<Transform> carrying(const Node& from, const Node& to) {
+    const Transform source = placement_of(from), target = placement_of(to);
+    for (const Mat3& linear : {source.linear, target.linear})
+        if (const double scale = std::abs(glm::determinant(linear)); scale < 1e-18 || !std::isfinite(scale)) return {};
+    const Mat3 linear = source.linear == target.linear ? Mat3(1) : target.linear * glm::inverse(source.linear);
+    return Transform{linear, tidy(target.translation - linear * source.translation)};
+}
+
+bool is_counterpart(const Node& node, const Transform& carry, const Node& copy) {
+    if (node.kind() != copy.kind()) return false;
+    const Polygons *shape = node.polygons(), *other = copy.polygons();
+    if (!shape) return true;
+    return shape->faces.size() == other->faces.size() &&
+           std::ranges::equal(shape->vertices, other->vertices, [&](const Vec3& own, const Vec3& theirs) {
+               return glm::distance(carry(own), theirs) <= drift_tolerance;
+           });
+}
+
+bool for_each_pair(const Map& map, NodeRef a, NodeRef b, const std::function<void(NodeRef, NodeRef)>& visit) {
+    const std::optional<Transform> carry = carrying(map.node(a), map.node(b));
+    const auto walk = [&](const auto& self, NodeRef own, NodeRef theirs) -> bool {
+        for (; own != root && theirs != root; own = map.next_sibling(own), theirs = map.next_sibling(theirs)) {
+            if (!is_counterpart(map.node(own), *carry, map.node(theirs))) return false;
+            visit(own, theirs);
+            if (!self(self, map.first_child(own), map.first_child(theirs))) return false;
+        }
+        return own == root && theirs == root;
+    };
+    return carry && walk(walk, map.first_child(a), map.first_child(b));
+}
+
+uint64_t unused_link(const Map& map, uint64_t above) {
+    uint64_t link = std::max(above + 1, static_cast<uint64_t>(map.next_id()));
+    while (map.links().contains(link)) ++link;
+    return link;
+}
+
+Node relinked(Node group, std::optional<uint64_t> link) {
+    auto& content = std::get<Group>(group.content);
+    content.link_id = link;
+    if (!link) content.transform.clear();
+    return group;
+}
+
+}  // namespace trowel
