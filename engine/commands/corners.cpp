@@ -1,7 +1,343 @@
+#include "engine/commands/corners.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "engine/commands/command.h"
+#include "engine/commands/objects.h"
+#include "engine/core/parallel.h"
+#include "engine/core/text.h"
+#include "engine/geometry/bevel.h"
+#include "engine/geometry/corner_moves.h"
 
 namespace trowel {
+namespace {
 
-void add_corner_commands(CommandTable&) {}
+constexpr const char* none_selected = "Select vertices, edges or faces first.";
+
+/// A shape, its selected vertices, and then what an edit has made of it.
+struct Target {
+    NodeRef ref;
+    const Node* node;
+    std::vector<uint32_t> corners;
+    Result<NodePtr> result = NodePtr();
+
+    const Polygons& shape() const { return *node->polygons(); }
+    bool is_mesh() const { return node->kind() == NodeKind::mesh; }
+};
+
+/// The shapes with selected corners. With no corners selected at all, every selected shape with all of its own.
+std::vector<Target> targets_of(const Map& map, const Selection& selection) {
+    const Places places(selection.corners);
+    const bool all = selection.corners.empty();
+    std::vector<Target> targets;
+    for_each_selected_shape(map, selection, [&](NodeRef ref) {
+        Target target{ref, &map.node(ref)};
+        if (!all && !target.node->bounds.touches(places.bounds())) return;
+        const std::vector<Vec3>& vertices = target.shape().vertices;
+        for (uint32_t index = 0; index < vertices.size(); ++index)
+            if (all || places.contains(vertices[index])) target.corners.push_back(index);
+        if (!target.corners.empty()) targets.push_back(std::move(target));
+    });
+    return targets;
+}
+
+/// Fills in each target's result, on all cores.
+void reshape(std::span<Target> targets, const std::function<Result<Polygons>(const Target&)>& change) {
+    parallel_for(targets.size(), 32, [&](size_t k) {
+        Target& target = targets[k];
+        Result<Polygons> shape = change(target);
+        const Status made = shape ? check_within_world(shape->bounds()) : shape.error();
+        if (!made) return void(target.result = made.error());
+        Node node = *target.node;
+        *node.polygons() = std::move(*shape);
+        target.result = seal(std::move(node));
+    });
+}
+
+/// Replaces every target by its result, or fails as the first of them did.
+Result<Step> step_of(std::string label, std::span<const Target> targets, Selection selection) {
+    Step step{std::move(label), {}, std::move(selection)};
+    for (const Target& target : targets) {
+        if (!target.result) return target.result.error();
+        const Polygons& shape = *(*target.result)->polygons();
+        if (shape.vertices != target.shape().vertices || shape.indices != target.shape().indices)
+            step.edit.changes.push_back({.ref = target.ref, .node = *target.result});
+    }
+    return step;
+}
+
+/// Those of `places` at which a target that was reshaped has a vertex.
+std::vector<Vec3> surviving(std::span<const Vec3> places, std::span<const Target> targets) {
+    const Places wanted(places);
+    std::vector<Vec3> found;
+    for (const Target& target : targets)
+        for (const Vec3& vertex : (target.result ? **target.result : *target.node).polygons()->vertices)
+            if (wanted.contains(vertex)) found.push_back(vertex);
+    return found;
+}
+
+TextureLocks locks_of(const EditOptions& options) {
+    return {options.alignment, options.uv_lock};
+}
+
+/// The largest kind of component of `face` that is selected whole, if any is.
+std::optional<Component> selected_on(const Target& target, const Face& face) {
+    const auto chosen = [&](uint32_t index) { return std::ranges::binary_search(target.corners, index); };
+    const std::span<const uint32_t> ring = target.shape().indices_of(face);
+    if (std::ranges::all_of(ring, chosen)) return Component::face;
+    for (size_t k = 0; k < ring.size(); ++k)
+        if (chosen(ring[k]) && chosen(ring[(k + 1) % ring.size()])) return Component::edge;
+    return std::ranges::any_of(ring, chosen) ? std::optional(Component::vertex) : std::nullopt;
+}
+
+Component largest_in(std::span<const Target> targets) {
+    Component largest = Component::vertex;
+    for (const Target& target : targets)
+        for (const Face& face : target.shape().faces)
+            largest = std::max(largest, selected_on(target, face).value_or(largest));
+    return largest;
+}
+
+Result<Polygons> without_faces_on(const Target& target, Component kind) {
+    const Polygons& mesh = target.shape();
+    Polygons rest;
+    for (const Face& face : mesh.faces)
+        if (selected_on(target, face) < kind) rest.add_face(face, mesh.indices_of(face));
+    if (rest.faces.empty()) return Error{"Nothing would be left of the mesh."};
+    std::vector<uint32_t> renumbered(mesh.vertices.size());
+    for (const uint32_t index : rest.indices) renumbered[index] = 1;
+    for (size_t index = 0; index < renumbered.size(); ++index)
+        if (std::exchange(renumbered[index], static_cast<uint32_t>(rest.vertices.size())))
+            rest.vertices.push_back(mesh.vertices[index]);
+    for (uint32_t& index : rest.indices) index = renumbered[index];
+    return rest;
+}
+
+Status select_within(Document& document, const Box& box, bool adds) {
+    std::vector<Vec3> corners = adds ? document.selection().corners : std::vector<Vec3>();
+    for_each_selected_shape(document.map(), document.selection(), [&](NodeRef ref) {
+        for (const Vec3& vertex : document.map().node(ref).polygons()->vertices)
+            if (box.touches({vertex, vertex})) corners.push_back(vertex);
+    });
+    if (corners.empty()) return Error{"The selected brushes and meshes have no vertices there."};
+    document.select(with_corners(document.selection(), corners));
+    return {};
+}
+
+void add_selecting_commands(CommandTable& table) {
+    table.add({.id = "corners.select_all",
+               .label = "All Vertices",
+               .help = "Selects every vertex of the selected brushes and meshes.",
+               .menu = "Select/Vertices",
+               .keys = {"Ctrl+A"},
+               .context = Context::components,
+               .needs = Needs::objects,
+               .run = [](Document& document, const Args&) {
+                   return select_within(document, {Vec3(-infinity), Vec3(infinity)}, false);
+               }});
+    table.add({.id = "corners.select_none",
+               .label = "No Vertices",
+               .help = "Lets go of the selected vertices, so that commands act on whole objects again.",
+               .menu = "Select/Vertices",
+               .run = [](Document& document, const Args&) {
+                   return document.select(with_corners(document.selection(), {})), Status();
+               }});
+    table.add({.id = "corners.select",
+               .label = "Vertices in a Box",
+               .help = "Selects the selected objects' vertices between two points, which move, rotate and scale then "
+                       "act on.",
+               .menu = "Select/Vertices",
+               .params = {{"min", Vec3(0)}, {"max", Vec3(0)}, {"add", false}},
+               .needs = Needs::objects,
+               .run = [](Document& document, const Args& args) {
+                   Box box;
+                   for (const char* end : {"min", "max"}) box.add(args.get<Vec3>(end));
+                   return select_within(document, box.grown(weld_tolerance), args.get<bool>("add"));
+               }});
+}
+
+Status snap_to(Document& document, double step) {
+    return commit(document, snap_corners_step(document.map(), document.selection(), step, document.options));
+}
+
+Status run_bevel(Document& document, const Args& args) {
+    const double segments = args.get<double>("segments");
+    if (!(segments >= 1 && segments <= most_bevel_segments) || segments != std::floor(segments))
+        return Error{fmt::format("A bevel has 1 to {} segments.", most_bevel_segments)};
+    const bool vertices = args.contains("of")
+                              ? args.get<std::string>("of") == "vertices"
+                              : largest_selected(document.map(), document.selection()) == Component::vertex;
+    return commit(document, bevel_step(document.map(), document.selection(),
+                                       {args.get<double>("width"), static_cast<int>(segments), vertices}));
+}
+
+}  // namespace
+
+void for_each_selected_shape(const Map& map, const Selection& selection, const std::function<void(NodeRef)>& visit) {
+    for (const NodeRef object : selection.objects) {
+        map.for_each_within(object, [&](NodeRef ref) {
+            if (map.hidden(ref) || map.locked(ref)) return false;
+            if (map.kind(ref) == NodeKind::brush || map.kind(ref) == NodeKind::mesh) visit(ref);
+            return true;
+        });
+    }
+}
+
+Selection with_corners(Selection selection, std::span<const Vec3> corners) {
+    selection.corners = Places(corners).points();
+    return selection;
+}
+
+Component largest_selected(const Map& map, const Selection& selection) {
+    return selection.corners.empty() ? Component::face : largest_in(targets_of(map, selection));
+}
+
+Result<Step> transform_corners_step(const Map& map, const Selection& selection, const Transform& transform,
+                                    const EditOptions& options) {
+    std::vector<Target> targets = targets_of(map, selection);
+    if (selection.corners.empty() || targets.empty()) return Error{none_selected};
+    std::vector<Vec3> places;
+    for (const Vec3& corner : selection.corners) places.push_back(moved_corner(corner, transform));
+    reshape(targets, [&](const Target& target) -> Result<Polygons> {
+        if (target.is_mesh()) return move_mesh_corners(target.shape(), target.corners, transform, locks_of(options));
+        return move_corners(target.shape(), target.corners, transform, locks_of(options));
+    });
+    return step_of(transform.only_moves() ? "Move Vertices" : "Transform Vertices", targets,
+                   with_corners(selection, surviving(places, targets)));
+}
+
+Result<Step> add_corner_step(const Map& map, const Selection& selection, const Vec3& from, const Vec3& to,
+                             const EditOptions& options) {
+    std::vector<Target> targets;
+    for_each_selected_shape(map, selection, [&](NodeRef ref) {
+        const Node& node = map.node(ref);
+        if (node.as<Brush>() && node.bounds.grown(flatness_tolerance).touches({from, from}) &&
+            on_surface(*node.polygons(), from))
+            targets.push_back({ref, &node});
+    });
+    if (targets.empty()) return Error{"A new corner has to start on a selected brush. Meshes cannot take one."};
+    reshape(targets, [&](const Target& target) { return add_corner(target.shape(), from, to, locks_of(options)); });
+    // Pulled out of one brush, it often goes into a neighbour, which is no reason to refuse.
+    if (std::ranges::any_of(targets, [](const Target& target) { return static_cast<bool>(target.result); }))
+        std::erase_if(targets, [](const Target& target) { return !target.result; });
+    return step_of("Add Vertex", targets, with_corners(selection, surviving(std::array{to}, targets)));
+}
+
+Result<Step> delete_corners_step(const Map& map, const Selection& selection) {
+    std::vector<Target> targets = targets_of(map, selection);
+    if (selection.corners.empty() || targets.empty()) return Error{none_selected};
+    const Component kind = largest_in(targets);
+    reshape(targets, [&](const Target& target) {
+        return target.is_mesh() ? without_faces_on(target, kind) : remove_corners(target.shape(), target.corners);
+    });
+    return step_of("Delete Vertices", targets, with_corners(selection, {}));
+}
+
+Result<Step> snap_corners_step(const Map& map, const Selection& selection, double step, const EditOptions& options) {
+    if (!(step >= 0.001 && step <= world_limit)) return Error{"The step to snap to must be 0.001 or more."};
+    std::vector<Target> targets = targets_of(map, selection);
+    if (targets.empty()) return Error{"Select brushes or meshes first."};
+    std::vector<Vec3> places = selection.corners;
+    for (const Vec3& corner : selection.corners) places.push_back(snapped(tidy(corner), step));
+    const auto on_grid = [&](const Target& target) {
+        return std::ranges::all_of(target.corners, [&](uint32_t index) {
+            return snapped(target.shape().vertices[index], step) == target.shape().vertices[index];
+        });
+    };
+    reshape(targets, [&](const Target& target) -> Result<Polygons> {
+        if (on_grid(target)) return target.shape();
+        if (target.is_mesh()) return snap_mesh_corners(target.shape(), step, target.corners, locks_of(options));
+        return snap_corners(target.shape(), step, target.corners, locks_of(options));
+    });
+    Selection after = with_corners(selection, surviving(places, targets));
+
+    const auto failed =
+        std::ranges::stable_partition(targets, [](const Target& t) { return static_cast<bool>(t.result); });
+    Step snapping = *step_of("Snap Vertices", std::span(targets.begin(), failed.begin()), std::move(after));
+    const size_t changed = snapping.edit.changes.size();
+    snapping.remark =
+        changed > 0 ? fmt::format("Snapped {}.", counted(changed, "object")) : "The vertices are on that grid already.";
+    if (failed.empty()) return snapping;
+    const std::string trouble = fmt::format("Brush {}{} could not be snapped. {}", failed.front().node->id,
+                                            failed.size() > 1 ? " and " + counted(failed.size() - 1, "other") : "",
+                                            failed.front().result.error().message);
+    if (changed == 0) return Error{trouble};
+    snapping.remark += " " + trouble;
+    return snapping;
+}
+
+Result<Step> bevel_step(const Map& map, const Selection& selection, const Bevel& bevel) {
+    if (!(bevel.width >= 0.01)) return Error{"A bevel has to be 0.01 wide or more."};
+    std::vector<Target> targets = targets_of(map, selection);
+    const size_t meshes = std::erase_if(targets, [](const Target& target) { return target.is_mesh(); });
+    if (!bevel.vertices)
+        std::erase_if(targets, [](const Target& target) { return largest_in({&target, 1}) == Component::vertex; });
+    if (targets.empty())
+        return Error{meshes > 0 ? "Only brushes can be bevelled, and not meshes." : "Select edges of a brush first."};
+    reshape(targets, [&](const Target& target) {
+        return bevel.vertices ? bevel_corners(target.shape(), target.corners, bevel.width)
+                              : bevel_edges(target.shape(), target.corners, bevel.width, bevel.segments);
+    });
+    Result<Step> step = step_of("Bevel", targets, with_corners(selection, {}));
+    if (step && meshes > 0) step->remark = fmt::format("Passed over {}.", counted(meshes, "mesh", "meshes"));
+    return step;
+}
+
+void add_corner_commands(CommandTable& table) {
+    add_selecting_commands(table);
+    table.add({.id = "corners.snap_to_integers",
+               .label = "Snap Vertices to Integers",
+               .help = "Rounds the selected vertices, or all those of the selected objects, to whole units.",
+               .menu = "Brush/Vertices",
+               .keys = {"Ctrl+Shift+V"},
+               .repeatable = true,
+               .needs = Needs::objects,
+               .run = [](Document& document, const Args&) { return snap_to(document, 1); }});
+    table.add({.id = "corners.snap_to_grid",
+               .label = "Snap Vertices to Grid",
+               .help = "Puts the selected vertices, or all those of the selected objects, on the grid or on multiples "
+                       "of a step.",
+               .menu = "Brush/Vertices",
+               .keys = {"Ctrl+Alt+Shift+V"},
+               .repeatable = true,
+               .params = {{.name = "step", .fallback = 16.0, .optional = true}},
+               .needs = Needs::objects,
+               .run = [](Document& document, const Args& args) {
+                   return snap_to(document, args.contains("step") ? args.get<double>("step") : document.options.grid);
+               }});
+    table.add({.id = "corners.add",
+               .label = "Add Vertex",
+               .help = "Pulls a new vertex out of the selected brushes, from a point on their surface.",
+               .menu = "Brush/Vertices",
+               .starts_section = true,
+               .params = {{"from", Vec3(0)}, {"to", Vec3(0)}},
+               .needs = Needs::objects,
+               .run = [](Document& document, const Args& args) {
+                   return commit(document, add_corner_step(document.map(), document.selection(), args.get<Vec3>("from"),
+                                                           args.get<Vec3>("to"), document.options));
+               }});
+    table.add({.id = "corners.delete",
+               .label = "Delete Vertices",
+               .help = "Removes the selected vertices, edges or faces, if a solid remains.",
+               .menu = "Brush/Vertices",
+               .keys = {"Delete"},
+               .context = Context::components,
+               .needs = Needs::objects,
+               .run = stepping(delete_corners_step)});
+    table.add(
+        {.id = "corners.bevel",
+         .label = "Bevel By",
+         .help = "Bevels the selected edges, else the selected vertices, else every edge of the selected brushes.",
+         .menu = "Brush/Vertices",
+         .repeatable = true,
+         .params =
+             {{"width", 8.0},
+              {"segments", 1.0},
+              {.name = "of", .fallback = std::string("edges"), .optional = true, .choices = {"edges", "vertices"}}},
+         .needs = Needs::objects,
+         .run = run_bevel});
+}
 
 }  // namespace trowel

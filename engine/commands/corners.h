@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/document/document.h"
+#include "engine/geometry/places.h"
+
+namespace trowel {
+
+// Edits to `Selection::corners`, in every selected brush and mesh that has a vertex there. If one shape refuses, the
+// whole step fails, so that shared corners never come apart.
+
+enum class Component { vertex, edge, face };
+
+/// Visits the brushes and meshes within the selected objects that are neither hidden nor locked.
+void for_each_selected_shape(const Map& map, const Selection& selection, const std::function<void(NodeRef)>& visit);
+
+/// `selection` with these corners.
+Selection with_corners(Selection selection, std::span<const Vec3> corners);
+
+/// The largest kind of which one is selected whole. With no corners selected, whole objects count as their faces.
+Component largest_selected(const Map& map, const Selection& selection);
+
+/// The corners stay selected in their new places, but for those that have melted into an edge or face.
+Result<Step> transform_corners_step(const Map& map, const Selection& selection, const Transform& transform,
+                                    const EditOptions& options);
+
+/// Pulls a new corner out of the selected brushes that have `from` on their surface, and selects it.
+Result<Step> add_corner_step(const Map& map, const Selection& selection, const Vec3& from, const Vec3& to,
+                             const EditOptions& options);
+
+/// A brush closes over the gap. A mesh loses its selected faces, else those on its selected edges or vertices.
+Result<Step> delete_corners_step(const Map& map, const Selection& selection);
+
+/// With no corners selected, it snaps them all. A brush that cannot be snapped is left as it is, and named.
+Result<Step> snap_corners_step(const Map& map, const Selection& selection, double step, const EditOptions& options);
+
+struct Bevel {
+    double width = 8;
+    int segments = 1;
+    bool vertices = false;  ///< Cuts off the corners rather than the edges between them.
+};
+
+/// With no corners selected, it bevels the whole of each brush.
+Result<Step> bevel_step(const Map& map, const Selection& selection, const Bevel& bevel);
+
+}  // namespace trowel

@@ -1,0 +1,52 @@
+#include "engine/geometry/places.h"
+
+#include <algorithm>
+
+namespace trowel {
+namespace {
+
+/// Orders points along a slant that no grid follows, so that few of them share a rank.
+double rank_of(const Vec3& point) {
+    return glm::dot(point, Vec3(0.4142135623, 0.3183098861, 0.2360679774));
+}
+
+}  // namespace
+
+std::vector<uint32_t> first_at_each_place(std::span<const Vec3> points) {
+    std::vector<std::pair<double, uint32_t>> ranked(points.size());
+    for (uint32_t k = 0; k < points.size(); ++k) ranked[k] = {rank_of(points[k]), k};
+    std::ranges::sort(ranked);
+    size_t kept = 0;
+    for (const auto& [rank, index] : ranked) {
+        bool known = false;
+        for (size_t k = kept; !known && k > 0 && rank - ranked[k - 1].first <= weld_tolerance; --k) {
+            uint32_t& first = ranked[k - 1].second;
+            known = welded(points[first], points[index]);
+            if (known) first = std::min(first, index);
+        }
+        if (!known) ranked[kept++] = {rank, index};
+    }
+    std::vector<uint32_t> firsts(kept);
+    for (size_t k = 0; k < kept; ++k) firsts[k] = ranked[k].second;
+    std::ranges::sort(firsts);
+    return firsts;
+}
+
+Places::Places(std::span<const Vec3> points) {
+    for (const uint32_t index : first_at_each_place(points)) {
+        points_.push_back(points[index]);
+        bounds_.add(points[index]);
+    }
+    bounds_ = bounds_.grown(weld_tolerance);
+    std::ranges::sort(points_, {}, rank_of);
+}
+
+bool Places::contains(const Vec3& point) const {
+    const double rank = rank_of(point);
+    auto next = std::ranges::lower_bound(points_, rank - weld_tolerance, {}, rank_of);
+    for (; next != points_.end() && rank_of(*next) <= rank + weld_tolerance; ++next)
+        if (welded(*next, point)) return true;
+    return false;
+}
+
+}  // namespace trowel
