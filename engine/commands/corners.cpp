@@ -190,6 +190,14 @@ Selection with_corners(Selection selection, std::span<const Vec3> corners) {
     return selection;
 }
 
+std::vector<Vec3> existing_corners(const Map& map, const Selection& selection) {
+    std::vector<Vec3> corners;
+    if (selection.corners.empty()) return corners;
+    for (const Target& target : targets_of(map, selection))
+        for (const uint32_t index : target.corners) corners.push_back(target.shape().vertices[index]);
+    return corners;
+}
+
 Component largest_selected(const Map& map, const Selection& selection) {
     return selection.corners.empty() ? Component::face : largest_in(targets_of(map, selection));
 }

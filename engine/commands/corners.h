@@ -16,6 +16,9 @@ void for_each_selected_shape(const Map& map, const Selection& selection, const s
 /// `selection` with these corners.
 Selection with_corners(Selection selection, std::span<const Vec3> corners);
 
+/// The selected corners at which a selected shape still has a vertex, possibly with repeats.
+std::vector<Vec3> existing_corners(const Map& map, const Selection& selection);
+
 /// The largest kind of which one is selected whole. With no corners selected, whole objects count as their faces.
 Component largest_selected(const Map& map, const Selection& selection);
 
