@@ -1,95 +1,118 @@
 #include "editor/ui/face_panel.h"
 
+#include <fmt/format.h>
 #include <imgui_internal.h>
 
 #include <algorithm>
 
 #include "editor/ui/bars.h"
 #include "editor/ui/material_browser.h"
-#include "engine/commands/materials.h"
+#include "editor/ui/widget_log.h"
 #include "engine/core/text.h"
 
 namespace trowel {
 namespace {
 
-/// The top left corner of a face. Scaling and turning keep the texture in place there, so that on-grid work stays
-/// on the grid, and one pivot for all the faces keeps them lined up with each other.
-Vec3 pivot_of(const Polygons& shape, const Face& face) {
-    const Projection upright = Projection::reset(shape.area_normal(face));
-    return std::ranges::min(shape.corners(face), {},
-                            [&](const Vec3& corner) { return glm::dot(upright.texel(corner), Vec2(1)); });
+constexpr size_t faces_a_frame = 20000;
+constexpr float title_width = 62, gap = 4;
+
+constexpr const char* left_glyph = "\ue00d";
+constexpr const char* right_glyph = "\ue010";
+constexpr const char* top_glyph = "\ue00c";
+constexpr const char* bottom_glyph = "\ue015";
+constexpr const char* centre_glyph = "\ue3dc";
+constexpr const char* fit_glyph = "\ue56b";
+constexpr const char* fit_u_glyph = "\ue8be";
+constexpr const char* fit_v_glyph = "\ue5d7";
+constexpr const char* remove_glyph = "\ue5cd";
+
+/// Starts a row, and returns the width that is left.
+float row(const char* title) {
+    const float start = ImGui::GetCursorPosX() + px(title_width);
+    ImGui::AlignTextToFramePadding();
+    label(title, theme::muted);
+    ImGui::SameLine(start);
+    return ImGui::GetContentRegionAvail().x;
+}
+
+/// Of one of `count` controls side by side.
+float share_of(float width, int count) {
+    return std::floor((width + px(gap)) / static_cast<float>(count) - px(gap));
+}
+
+bool wide_button(const char* text, float width, bool lit) {
+    ImGui::PushStyleColor(ImGuiCol_Button, lit ? theme::accent_wash : theme::raised);
+    ImGui::PushStyleColor(ImGuiCol_Text, lit ? theme::accent : theme::text);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+    const bool pressed = ImGui::Button(text, {width, 0});
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor(2);
+    return pressed;
+}
+
+void word_button(Editor& editor, std::string_view id, const char* text, float width) {
+    const Command& command = *editor.commands.find(id);
+    if (wide_button(text, width, command.checked && command.checked(editor.document()))) editor.invoke(command.id);
+    tooltip(command.label, editor.key_of(command), command.help);
+}
+
+void glyph_buttons(Editor& editor, std::initializer_list<std::pair<const char*, const char*>> buttons) {
+    for (const auto& button : buttons) {
+        if (&button != buttons.begin()) ImGui::SameLine(0, 0);
+        command_button(editor, button.first, button.second);
+    }
 }
 
 }  // namespace
 
-double FacePanel::value_of(const Projection& uv, Field field) {
-    return std::array{uv.offset.x, uv.offset.y, uv.scale.x, uv.scale.y, uv.rotation}[field];
-}
-
 void FacePanel::summarise() {
-    const Map& map = editor_.document().map();
-    faces_ = affected_faces(map, editor_.document().selection());
-    values_ = {};
-    material_.reset();
-    caveat_.clear();
-    for (const FaceRef& ref : faces_) {
-        const Node& node = map.node(ref.node);
-        const Face& face = node.polygons()->faces[ref.face];
-        const bool is_first = &ref == faces_.data();
-        for (int field = 0; field < field_count; ++field) {
-            const double value = value_of(face.uv, static_cast<Field>(field));
-            values_[field] = is_first || values_[field] == value ? std::optional(value) : std::nullopt;
-        }
-        material_ = is_first || material_ == face.material ? std::optional(face.material) : std::nullopt;
-        if (node.kind() == NodeKind::mesh) {
-            if (face.extras && !face.extras->uvs.empty())
-                caveat_ = "Mesh faces with UVs of their own do not follow these values.";
-        } else if (const TextureSettings* settings = map.header().settings_of(face.material);
-                   settings && settings->world_projection) {
-            caveat_ = "A material that the map projects from the world does not follow these values.";
-        }
-    }
+    const Document& document = editor_.document();
+    // A drag in a view changes neither which faces there are nor, for long, their values.
+    if (summary_ && editor_.input.drag() && summary_->count > 1000) return;
+    const bool edited = map_watch_.changed(editor_, document.map_revision());
+    const bool joined = joining_watch_.changed(editor_, document.options.textures_as_one);
+    if (selection_watch_.changed(editor_, document.selection_revision()) || edited || joined)
+        summary_.emplace(document);
+    summary_->gather(faces_a_frame);
+    if (!summary_->complete()) editor_.redraw_in(0);
 }
 
-Step FacePanel::step_for(Field field, const std::function<double(double)>& next) const {
-    const Map& map = editor_.document().map();
-    const Polygons& first = *map.node(faces_[0].node).polygons();
-    const Vec3 pivot = pivot_of(first, first.faces[faces_[0].face]);
-    return {"Align Texture", change_faces(map, faces_, [&](const Polygons&, Face& face) {
-                // Rounded, so that many small steps do not leave noise in the file.
-                const double old = value_of(face.uv, field),
-                             value = std::round(std::clamp(next(old), -1e6, 1e6) * 1e9) / 1e9 + 0.0;
-                if (value == old) return;
-                if (field == rotation) {
-                    face.uv = face.uv.turned_to(value, pivot);
-                } else if (field == offset_u || field == offset_v) {
-                    face.uv.offset[field - offset_u] = value;
-                } else if (std::abs(value) >= 1e-4) {
-                    face.uv = face.uv.scaled_to(
-                        field == scale_u ? Vec2(value, face.uv.scale.y) : Vec2(face.uv.scale.x, value), pivot);
-                }
-            })};
-}
-
-void FacePanel::draw_field(Field field, float width, double step) {
+void FacePanel::draw_field(UvField field, float width, double step, ImU32 mark) {
     Document& document = editor_.document();
-    ImGui::PushID(field);
+    const auto index = static_cast<size_t>(field);
+    const double unselected = field >= UvField::repeats_u ? 1 : field_of({}, field);
     const NumberChange change =
-        number_field("value", faces_.empty() ? value_of({}, field) : values_[field], width, step,
-                     document.project().settings.units_per_meter, field == rotation ? 0 : theme::axis_color(field % 2));
-    ImGui::PopID();
-    tooltip("Drag to change, or click to type. Shift drags finely, Ctrl coarsely.");
-    if (change.kind == NumberChange::none || faces_.empty()) return;
+        number_field(uv_field_names[index], summary_->count > 0 ? summary_->values[index] : unselected, width, step,
+                     document.project().settings.units_per_meter, mark);
+    tooltip(field >= UvField::repeats_u ? "How many tiles the face spans. Type or drag to fit that many."
+                                        : "Drag to change, or click to type. Shift drags finely, Ctrl coarsely.");
+    if (change.kind == NumberChange::none) return;
     if (change.kind == NumberChange::scrubbing && std::exchange(scrubbed_, change.value) == change.value) return;
     document.cancel_preview();
-    const auto stepped = [&](double old) { return old + change.value; };
-    if (change.kind == NumberChange::scrubbing) return document.preview(step_for(field, stepped));
-    scrubbed_.reset();
-    if (change.kind == NumberChange::scrubbed) document.commit(step_for(field, stepped));
-    if (change.kind != NumberChange::typed) return;
-    if ((field == scale_u || field == scale_v) && std::abs(change.value) < 1e-4)
-        return editor_.workspace.say("A scale cannot be 0.", true);
-    document.commit(step_for(field, [&](double) { return change.value; }));
+    if (change.kind != NumberChange::scrubbing) scrubbed_.reset();
+    Result<std::vector<FaceRef>> faces = faces_to_texture(document);
+    if (change.kind == NumberChange::cancelled || !faces) return;
+
+    const Aligner aligner(document, std::move(*faces));
+    const auto set_to = [&](double value) {
+        return aligner.set(field, [&](double old) { return change.kind == NumberChange::typed ? value : old + value; });
+    };
+    Result<Step> made = set_to(change.value);
+    if (!made) editor_.workspace.say(made.error().message, true);
+    // A scrub holds at the last value that it could take.
+    if (made) last_usable_ = change.value;
+    if (!made && change.kind != NumberChange::typed) made = set_to(last_usable_);
+    if (change.kind != NumberChange::scrubbing) last_usable_ = 0;
+    if (made)
+        change.kind == NumberChange::scrubbing ? document.preview(std::move(*made)) : document.commit(std::move(*made));
+}
+
+void FacePanel::draw_fields(UvField first, int count, float width, double step) {
+    for (int k = 0; k < count; ++k) {
+        if (k > 0) ImGui::SameLine(0, px(gap));
+        draw_field(static_cast<UvField>(static_cast<int>(first) + k), share_of(width, count), step,
+                   theme::axis_color(k));
+    }
 }
 
 void FacePanel::draw_preview(float side) {
@@ -97,8 +120,9 @@ void FacePanel::draw_preview(float side) {
     const ImVec2 min = ImGui::GetCursorScreenPos(), size(side, side);
     ImGui::Dummy(size);
     Surfaces meshed;
-    if (!faces_.empty() && document.map().contains(faces_[0].node))  // A drag may have taken a previewed brush back.
-        mesh_node(document.map().node(faces_[0].node), document.map().header(), meshed, {faces_[0].face, 1, false});
+    const FaceRef first = summary_->first;
+    if (summary_->count > 0 && document.map().contains(first.node))  // A drag may have taken a previewed brush back.
+        mesh_node(document.map().node(first.node), document.map().header(), meshed, {first.face, 1, false});
     if (meshed.surfaces.empty()) return paint_material(editor_, document.options.material, min, min + size);
 
     // The first face as it lies on its texture.
@@ -128,62 +152,128 @@ void FacePanel::draw_preview(float side) {
     }
 }
 
-void FacePanel::draw_buttons() {
-    const auto button = [&](const char* glyph, const char* words, Field field,
-                            const std::function<double(double)>& next) {
-        if (icon_button(glyph)) editor_.document().commit(step_for(field, next));
-        tooltip(words);
-        ImGui::SameLine(0, px(2));
-    };
-    button(icon::turn_left, "Turn by -90°", rotation, [](double old) { return old - 90; });
-    button(icon::turn_right, "Turn by 90°", rotation, [](double old) { return old + 90; });
-    button(icon::mirror_u, "Mirror U", scale_u, std::negate());
-    button(icon::mirror_v, "Mirror V", scale_v, std::negate());
-    command_button(editor_, "uv.reset", icon::reset);
-}
-
-void FacePanel::draw() {
-    const Document& document = editor_.document();
-    // A drag in a view changes neither which faces there are nor, for long, their values.
-    const bool frozen = editor_.input.drag() && faces_.size() > 1000;
-    const bool edited = !frozen && map_watch_.changed(editor_, document.map_revision());
-    if ((!frozen && selection_watch_.changed(editor_, document.selection_revision())) || edited) summarise();
-
-    heading("Face");
-    const float side = px(88);
+void FacePanel::draw_header() {
+    const float side = px(76), bottom = ImGui::GetCursorPosY() + side;
     draw_preview(side);
     ImGui::SameLine(0, px(10));
     ImGui::BeginGroup();
-    const std::string name = faces_.empty() ? document.options.material.str()
-                             : material_    ? material_->str()
-                                            : "Mixed materials";
+    const std::string name = summary_->count == 0 ? editor_.document().options.material.str()
+                             : summary_->material ? summary_->material->str()
+                                                  : "Mixed materials";
     label(elided(name, ImGui::GetContentRegionAvail().x, true));
-    wrapped(faces_.empty() ? "For new brushes. Shift+click a face to align it." : counted(faces_.size(), "face"),
-            theme::muted);
-    if (!faces_.empty()) {
-        ImGui::SetCursorPosY(ImGui::GetCursorPosY() + side - 2 * ImGui::GetTextLineHeightWithSpacing() -
-                             ImGui::GetFrameHeight());
-        draw_buttons();
+    if (summary_->count == 0) {
+        wrapped("For new brushes. Shift+click a face to align it.", theme::muted);
+    } else {
+        label(counted(summary_->count, "face") + (summary_->complete() ? "" : "…") +
+                  (summary_->has_own_uvs ? ", own UVs" : ""),
+              theme::muted);
+        ImGui::SetCursorPosY(bottom - ImGui::GetFrameHeight());
+        glyph_buttons(editor_, {{"uv.turn_left_90", icon::turn_left},
+                                {"uv.turn_right_90", icon::turn_right},
+                                {"uv.mirror_u", icon::mirror_u},
+                                {"uv.mirror_v", icon::mirror_v},
+                                {"uv.reset", icon::reset}});
     }
     ImGui::EndGroup();
+}
 
-    ImGui::BeginDisabled(faces_.empty());
-    const float start = ImGui::GetCursorPosX() + side + px(10), gap = px(6);
-    const float width = std::floor((ImGui::GetContentRegionMax().x - start - gap) / 2);
-    const auto row = [&](const char* title, Field first, double step) {
-        ImGui::AlignTextToFramePadding();
-        label(title, theme::muted);
-        ImGui::SameLine(start);
-        draw_field(first, width, step);
-        if (first == rotation) return;
-        ImGui::SameLine(0, gap);
-        draw_field(static_cast<Field>(first + 1), width, step);
-    };
-    row("Offset", offset_u, 1);
-    row("Scale", scale_u, 0.01);
-    row("Rotation", rotation, 1);
+void FacePanel::draw() {
+    summarise();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(gap), px(gap)});
+    draw_header();
+    ImGui::BeginDisabled(summary_->count == 0);
+    draw_fields(UvField::offset_u, 2, row("Offset"), 1);
+    draw_fields(UvField::scale_u, 2, row("Scale"), 0.01);
+    const float half = share_of(row("Rotation"), 2);
+    draw_field(UvField::rotation, half, 1, 0);
+    ImGui::SameLine();
+    shows_axes_ ^= wide_button("Axes", half, shows_axes_);
+    tooltip("Show the directions in which U and V grow.");
+    if (shows_axes_) {
+        draw_fields(UvField::u_x, 3, row("U axis"), 0.01);
+        draw_fields(UvField::v_x, 3, row("V axis"), 0.01);
+    }
+
+    const float glyph_width = ImGui::GetFrameHeight() + px(2);
+    draw_fields(UvField::repeats_u, 2, row("Fit") - 3 * glyph_width - px(gap), 0.05);
+    ImGui::SameLine();
+    glyph_buttons(editor_, {{"uv.fit", fit_glyph}, {"uv.fit_u", fit_u_glyph}, {"uv.fit_v", fit_v_glyph}});
+    row("Justify");
+    glyph_buttons(editor_, {{"uv.justify_left", left_glyph},
+                            {"uv.justify_right", right_glyph},
+                            {"uv.justify_top", top_glyph},
+                            {"uv.justify_bottom", bottom_glyph},
+                            {"uv.justify_centre", centre_glyph}});
+    ImGui::SameLine();
+    word_button(editor_, "uv.as_one", "As one", ImGui::GetContentRegionAvail().x);
+    const float quarter = share_of(row("Align"), 4);
+    for (const auto& [id, word] : {std::pair("uv.align_world", "World"), std::pair("uv.align_face", "Face##align"),
+                                   std::pair("uv.align_edge", "Edge")}) {
+        word_button(editor_, id, word, quarter);
+        ImGui::SameLine();
+    }
+    word_button(editor_, "uv.wrap", "Wrap", quarter);
     ImGui::EndDisabled();
-    if (!caveat_.empty()) wrapped(caveat_, theme::warning);
+    ImGui::PopStyleVar();
+    if (summary_->has_world_projection)
+        wrapped("A material that the map projects from the world does not follow these values.", theme::warning);
+}
+
+void FacePanel::draw_prop(const std::string& key, const FaceSummary::Prop& prop, float width) {
+    const float start = ImGui::GetCursorPosX();
+    const bool on_all = prop.faces == summary_->count;
+    ImGui::AlignTextToFramePadding();
+    label(elided(key, width), on_all ? theme::text : theme::muted);
+    tooltip(key, {}, on_all ? "" : fmt::format("On {} of {}.", prop.faces, counted(summary_->count, "face")));
+    ImGui::SameLine(start + width + px(gap));
+    std::string value = on_all ? prop.value.value_or("") : "";
+    ImGui::SetNextItemWidth(width);
+    if (ImGui::InputTextWithHint("##value", on_all && prop.value ? "" : "mixed", &value,
+                                 ImGuiInputTextFlags_AutoSelectAll))
+        typed_value_ = value;
+    name_last_widget("value of " + key);
+    if (ImGui::IsItemDeactivatedAfterEdit() && !escape_pressed())
+        editor_.invoke("face.set_property", {{"key", key}, {"value", typed_value_}});
+    ImGui::SameLine();
+    if (icon_button(remove_glyph)) editor_.invoke("face.remove_property", {{"key", key}});
+    tooltip("Remove " + key);
+}
+
+void FacePanel::draw_props() {
+    summarise();
+    if (summary_->count == 0) return wrapped("Select faces to give them keys and values of your own.", theme::muted);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(gap), px(gap)});
+    const auto column = [] {
+        return share_of(ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - px(2 + gap), 2);
+    };
+    if (summary_->props.empty()) {
+        wrapped("Keys and values of your own, saved with the face.", theme::muted);
+    } else {
+        const auto rows = static_cast<float>(std::min<size_t>(summary_->props.size(), 7));
+        ImGui::BeginChild("props", {0, rows * ImGui::GetFrameHeightWithSpacing() - px(gap)});
+        for (const auto& [key, prop] : summary_->props) {
+            ImGui::PushID(key.c_str());
+            draw_prop(key, prop, column());
+            ImGui::PopID();
+        }
+        ImGui::EndChild();
+    }
+    const float width = column();
+    bool adds = false;
+    for (const auto& [hint, text] : {std::pair("New key", &new_key_), std::pair("Value", &new_value_)}) {
+        ImGui::SetNextItemWidth(width);
+        adds |= ImGui::InputTextWithHint(("##" + std::string(hint)).c_str(), hint, text,
+                                         ImGuiInputTextFlags_EnterReturnsTrue);
+        name_last_widget(hint);
+        ImGui::SameLine();
+    }
+    adds |= icon_button(icon::plus);
+    tooltip("Add the property");
+    if (adds) {
+        editor_.invoke("face.set_property", {{"key", std::string(trim(new_key_))}, {"value", new_value_}});
+        if (!trim(new_key_).empty()) new_key_ = new_value_ = "";
+    }
+    ImGui::PopStyleVar();
 }
 
 }  // namespace trowel

@@ -12,9 +12,8 @@ namespace {
 
 Status apply_material(Document& document, Name material) {
     if (trim(material.str()).empty()) return Error{"Name a material first."};
-    const std::vector<FaceRef> faces = affected_faces(document.map(), document.selection());
-    if (faces.empty()) return Error{"Nothing in the selection has faces."};
-    return commit(document, material_step(document.map(), faces, material));
+    const Result<std::vector<FaceRef>> faces = faces_to_texture(document);
+    return faces ? commit(document, material_step(document.map(), *faces, material)) : faces.error();
 }
 
 /// Calls `change(k, shape, face)` on a copy of each `faces[k]`.
@@ -47,8 +46,8 @@ Vec2 TileSizes::operator()(Name material) const {
     const std::lock_guard lock(mutex_);
     const auto [found, is_new] = sizes_.try_emplace(material);
     if (!is_new) return found->second;
-    if (!catalog_) catalog_ = std::make_shared<MaterialCatalog>(document_.project());
-    return found->second = texture_size(document_.map().header(), material, catalog_->describe(material).texture_size);
+    const Vec2 own = document_.catalog().describe(material).texture_size;
+    return found->second = texture_size(document_.map().header(), material, own);
 }
 
 TexturedFace TileSizes::textured(const Map& map, FaceRef ref) const {
@@ -63,6 +62,12 @@ std::vector<TexturedFace> TileSizes::textured(const Map& map, std::span<const Fa
     return faces;
 }
 
+Result<std::vector<FaceRef>> faces_to_texture(const Document& document) {
+    std::vector<FaceRef> faces = affected_faces(document.map(), document.selection());
+    if (faces.empty()) return Error{"Nothing in the selection has faces."};
+    return faces;
+}
+
 Edit change_faces(const Map& map, std::span<const FaceRef> faces,
                   const std::function<void(const Polygons&, Face&)>& change) {
     return edit_faces(map, faces, [&](size_t, const Polygons& shape, Face& face) { change(shape, face); });
@@ -73,6 +78,12 @@ Edit replace_faces(const Map& map, std::span<const FaceRef> faces, const std::fu
 }
 
 std::pair<FaceRef, Vec3> texture_pivot(const Document& document, std::span<const FaceRef> faces) {
+    if (const auto& chosen = document.options.texture_pivot; chosen && std::ranges::count(faces, chosen->first) > 0) {
+        // The face may have been moved since.
+        const Node& node = document.map().node(chosen->first.node);
+        const std::optional<Plane> plane = node.polygons()->plane(node.polygons()->faces[chosen->first.face]);
+        if (plane) return {chosen->first, chosen->second - plane->normal * plane->distance(chosen->second)};
+    }
     // A corner, so that on-grid work stays on the grid.
     const Polygons& shape = *document.map().node(faces[0].node).polygons();
     const Face& face = shape.faces[faces[0].face];
@@ -89,42 +100,29 @@ void add_material_commands(CommandTable& table) {
     table.add(
         {.id = "material.apply",
          .label = "Apply Current Material",
+         .help = "Gives the selection the material that is chosen in the browser, keeping the alignment.",
          .menu = "Material",
          .keys = {"Shift+C"},
          .needs = Needs::selection,
          .run = [](Document& document, const Args&) { return apply_material(document, document.options.material); }});
     table.add({.id = "material.set",
                .label = "Apply Material by Name",
+               .help = "Gives the selection a material, keeping the alignment.",
                .menu = "Material",
                .params = {{"material", std::string()}},
                .needs = Needs::selection,
                .run = [](Document& document, const Args& args) {
                    return apply_material(document, Name(args.get<std::string>("material")));
                }});
-    table.add({.id = "uv.reset",
-               .label = "Reset Alignment to World",
+    table.add({.id = "material.no_draw",
+               .label = "Apply No-Draw",
+               .help = "Gives the selection the project's skip material, which the game does not draw.",
                .menu = "Material",
-               .starts_section = true,
-               .keys = {"Alt+Shift+R"},
+               .keys = {"Shift+0"},
                .needs = Needs::selection,
                .run = [](Document& document, const Args&) {
-                   const auto reset = [](const Polygons& shape, Face& face) {
-                       face.uv = Projection::reset(shape.area_normal(face));
-                   };
-                   const std::vector<FaceRef> faces = affected_faces(document.map(), document.selection());
-                   return commit(document, Step{"Reset Alignment", change_faces(document.map(), faces, reset)});
+                   return apply_material(document, Name(document.project().settings.skip_material));
                }});
-    table.add({.id = "uv.alignment_lock",
-               .label = "Alignment Lock",
-               .menu = "Material",
-               .keys = {"Shift+L"},
-               .checked = [](const Document& document) { return document.options.alignment == Alignment::locked; },
-               .run =
-                   [](Document& document, const Args&) {
-                       Alignment& alignment = document.options.alignment;
-                       alignment = alignment == Alignment::locked ? Alignment::world : Alignment::locked;
-                       return Status();
-                   }});
 }
 
 }  // namespace trowel

@@ -7,8 +7,6 @@
 
 namespace trowel {
 
-class MaterialCatalog;
-
 /// Texels a repeat of each material, as the views and the build have it. It reads a material's files when first asked
 /// for it, on any thread, so keep it for one command or drag.
 class TileSizes {
@@ -23,9 +21,11 @@ public:
 private:
     const Document& document_;
     mutable std::mutex mutex_;
-    mutable std::shared_ptr<const MaterialCatalog> catalog_;
     mutable std::unordered_map<Name, Vec2> sizes_;
 };
+
+/// The faces that the selection affects, if there are any.
+Result<std::vector<FaceRef>> faces_to_texture(const Document& document);
 
 /// Calls `change(shape, face)` on copies of these faces, on all cores. The faces of one node must be listed together.
 Edit change_faces(const Map& map, std::span<const FaceRef> faces,

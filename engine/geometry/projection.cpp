@@ -47,7 +47,7 @@ Projection Projection::turned_to(double degrees, const Vec3& pivot) const {
     Projection result = *this;
     result.u_axis = denoised(turn * u_axis);
     result.v_axis = denoised(turn * v_axis);
-    result.rotation = glm::mod(degrees, 360.0);
+    result.rotation = glm::mod(std::round(degrees * 1e9) / 1e9, 360.0);
     return pinned(result, *this, pivot);
 }
 

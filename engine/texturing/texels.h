@@ -22,6 +22,7 @@ struct TexelMap {
     Vec2 operator()(const Vec2& texel) const { return linear * texel + translation; }
     TexelMap operator*(const TexelMap& inner) const { return {linear * inner.linear, (*this)(inner.translation)}; }
     TexelMap inverse() const;
+    bool operator==(const TexelMap&) const = default;
 };
 
 /// Empty by default.

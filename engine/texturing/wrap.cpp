@@ -1,9 +1,10 @@
 #include "engine/texturing/wrap.h"
 
 #include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
-#include <deque>
+#include <queue>
 
 #include "engine/geometry/box_tree.h"
 #include "engine/texturing/fit.h"
@@ -64,6 +65,20 @@ Box box_of(const TexturedFace& on) {
     return box.grown(edge_tolerance);
 }
 
+bool joined_along(const TexturedFace& a, const TexturedFace& b, const std::array<Vec3, 2>& edge) {
+    return std::ranges::all_of(
+        edge, [&](const Vec3& end) { return glm::distance(texel_on_outline(a, end), texel_on_outline(b, end)) < 0.05; });
+}
+
+/// In degrees of folding.
+int crossing_cost(const TexturedFace& a, const TexturedFace& b, const std::array<Vec3, 2>& edge, bool keep_joins) {
+    constexpr int upright_bonus = 45, seam_penalty = 1000;
+    const double fold = glm::degrees(std::acos(std::clamp(glm::dot(a.normal(), b.normal()), -1.0, 1.0)));
+    const bool upright = parallel(glm::normalize(edge[1] - edge[0]), unit_axis(up_axis));
+    return std::max(static_cast<int>(std::round(fold)) - (upright ? upright_bonus : 0), 0) +
+           (keep_joins && !joined_along(a, b, edge) ? seam_penalty : 0);
+}
+
 }  // namespace
 
 std::optional<std::array<Vec3, 2>> shared_edge(const TexturedFace& a, const TexturedFace& b) {
@@ -117,41 +132,38 @@ Projection copied(const TexturedFace& source, const TexturedFace& target) {
 
 bool seamless(const TexturedFace& a, const TexturedFace& b) {
     const auto edge = shared_edge(a, b);
-    return edge && std::ranges::all_of(*edge, [&](const Vec3& end) {
-               return glm::distance(texel_on_outline(a, end), texel_on_outline(b, end)) < 0.05;
-           });
+    return edge && joined_along(a, b, *edge);
 }
 
-std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first) {
+std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first, bool keep_joins) {
     BoxTree tree;
     for (uint32_t k = 0; k < faces.size(); ++k) tree.set(k, box_of(faces[k]));
     tree.settle();
 
+    // The cost of crossing, and then the order in which the faces were reached, which makes ties go breadth first.
+    using Crossing = std::tuple<int, size_t, size_t>;
+    std::priority_queue<Crossing, std::vector<Crossing>, std::greater<>> crossings;
     std::vector<Reached> order;
     order.reserve(faces.size());
     std::vector<bool> done(faces.size());
-    std::deque<Reached> joined, over_seams;
-    std::vector<uint32_t> near;
-    size_t unreached = 0;
-    for (joined.push_back({first, first}); order.size() < faces.size();) {
-        while (done[unreached]) ++unreached;
-        if (joined.empty() && over_seams.empty()) joined.push_back({unreached, unreached});
-        std::deque<Reached>& queue = joined.empty() ? over_seams : joined;
-        const Reached next = queue.front();
-        queue.pop_front();
-        if (done[next.face]) continue;
-        done[next.face] = true;
-        order.push_back(next);
-
-        const TexturedFace& here = faces[next.face];
+    const auto reach = [&](size_t face, size_t from) {
+        done[face] = true;
+        const TexturedFace& here = faces[face];
         const Box box = box_of(here);
-        near.clear();
         tree.search([&](const Box& other) { return box.touches(other); },
-                    [&](uint32_t other) { done[other] ? void() : near.push_back(other); });
-        std::ranges::sort(near);
-        for (const uint32_t other : near)
-            if (shared_edge(here, faces[other]))
-                (seamless(here, faces[other]) ? joined : over_seams).push_back({other, next.face});
+                    [&](uint32_t other) {
+                        const auto edge = done[other] ? std::nullopt : shared_edge(here, faces[other]);
+                        if (edge) crossings.emplace(crossing_cost(here, faces[other], *edge, keep_joins), order.size(), other);
+                    });
+        order.push_back({face, from});
+    };
+    for (size_t start = first, unreached = 0; start < faces.size(); start = unreached) {
+        for (reach(start, start); !crossings.empty();) {
+            const auto [cost, from, face] = crossings.top();
+            crossings.pop();
+            if (!done[face]) reach(face, order[from].face);
+        }
+        while (unreached < faces.size() && done[unreached]) ++unreached;
     }
     return order;
 }
@@ -159,7 +171,7 @@ std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first
 std::vector<Face> wrapped_over(std::span<const TexturedFace> faces, size_t first, bool keep_joins) {
     std::vector<Face> result(faces.size());
     std::vector<bool> kept(faces.size());
-    for (const auto& [index, from] : walk_over(faces, first)) {
+    for (const auto& [index, from] : walk_over(faces, first, keep_joins)) {
         const size_t source = index == from ? first : from;
         const TexturedFace& target = faces[index];
         kept[index] = index == first || (keep_joins && kept[source] && seamless(faces[source], target));

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/commands/aligner.h"
+
+namespace trowel {
+
+/// What the faces that a selection affects have in common. It is gathered a piece at a time, so that a huge selection
+/// never holds up a frame.
+class FaceSummary {
+public:
+    /// More keys than this are not listed.
+    static constexpr size_t most_props = 200;
+
+    struct Prop {
+        std::optional<std::string> value;  ///< Nothing where those that have it differ.
+        size_t faces = 0;
+    };
+
+    /// The document's map and selection must stay as they are for as long as `gather` is called.
+    explicit FaceSummary(const Document& document);
+
+    /// Takes in about this many more faces.
+    void gather(size_t faces);
+    bool complete() const { return next_ == end_; }
+
+    size_t count = 0;
+    FaceRef first;
+    std::array<std::optional<double>, uv_field_count> values;  ///< Nothing where the faces differ.
+    std::optional<Name> material;
+    std::map<std::string, Prop> props;
+    bool has_own_uvs = false;
+    bool has_world_projection = false;  ///< The map projects the material of one of them from the world.
+
+private:
+    void add(FaceRef ref);
+    void note(UvField field, double value);
+
+    const Document& document_;
+    TileSizes tiles_;
+    std::vector<NodeRef> nodes_;
+    size_t next_ = 0, end_ = 0;  ///< Count `nodes_`, or else the selected faces.
+    TexelBox joint_;  ///< In repeats.
+};
+
+}  // namespace trowel
