@@ -16,7 +16,7 @@ void Application::draw_frame() {
     if (window.take_close_request()) interface.files.quit();
     interface.drop(window.take_dropped_files());
     window.begin_frame(editor.settings.scale);
-    interface.build_frame(window.fly_keys());
+    interface.build_frame();
     widget_log.end_frame();
     window.capture_pointer(editor.input.navigator.captures_pointer());
     interface.render_views();

@@ -144,14 +144,6 @@ glm::ivec2 Window::nominal_size() const {
     return glm::vec2(size) / scale_and_density().x;
 }
 
-FlyKeys Window::fly_keys() const {
-    // GLFW names keys by their place on a US keyboard, whatever the layout.
-    constexpr std::array keys = {GLFW_KEY_W, GLFW_KEY_S, GLFW_KEY_A, GLFW_KEY_D, GLFW_KEY_Q, GLFW_KEY_X};
-    FlyKeys down;
-    for (size_t k = 0; k < keys.size(); ++k) down[k] = glfwGetKey(window_, keys[k]) == GLFW_PRESS;
-    return down;
-}
-
 void Window::set_title(const std::string& title) {
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
 }

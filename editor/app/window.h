@@ -27,7 +27,6 @@ public:
     Image read_picture() const;
 
     glm::ivec2 nominal_size() const;
-    FlyKeys fly_keys() const;
     void set_title(const std::string& title);
     /// Hides the pointer and holds it in place; letting go puts it back where it was.
     void capture_pointer(bool captured);

@@ -1,11 +1,16 @@
 #include "editor/tools/default_tool.h"
 
 #include <fmt/format.h>
+#include <glm/matrix.hpp>
 
 #include <algorithm>
 
 #include "editor/tools/face_drag.h"
+#include "editor/tools/transform_drags.h"
+#include "editor/tools/transform_tools.h"
 #include "engine/commands/selecting.h"
+#include "engine/core/text.h"
+#include "engine/geometry/transforms.h"
 
 namespace trowel {
 namespace {
@@ -49,9 +54,58 @@ Vec3 nearest_axis(const Vec3& v) {
     return unit_axis(major_axis(v)) * std::copysign(1.0, v[major_axis(v)]);
 }
 
+Pointer with_shift_and_ctrl_swapped(Pointer pointer) {
+    std::swap(pointer.keys.shift, pointer.keys.ctrl);
+    return pointer;
+}
+
+/// In Hammer, Shift+drag on the selection duplicates it. That leaves Ctrl+drag for resizing.
+bool swaps_drags(const Workspace& workspace, const Pointer& pointer) {
+    return workspace.habits == Habits::hammer && workspace.selection_hit(pointer);
+}
+
+/// In Blender, Shift+click adds to the selection. That leaves Ctrl+click for faces.
+Pointer as_click(const Workspace& workspace, const Pointer& pointer) {
+    return workspace.habits == Habits::blender ? with_shift_and_ctrl_swapped(pointer) : pointer;
+}
+
 }  // namespace
 
+void DefaultTool::refresh() {
+    if (workspace_.habits != Habits::hammer) return resize_handles_.reset();
+    if (!resize_handles_) resize_handles_ = make_scale_tool(workspace_);
+    resize_handles_->refresh();
+}
+
+void DefaultTool::leave() {
+    resize_handles_.reset();
+    drawing_.forget();
+}
+
+void DefaultTool::draw(Overlay& overlay, const View& view, double pixel) const {
+    if (resize_handles_ && !view.is_3d()) resize_handles_->draw(overlay, view, pixel);
+}
+
 std::unique_ptr<Drag> DefaultTool::start_drag(const Pointer& press) {
+    if (resize_handles_ && !press.view.is_3d() && !box_armed && press.keys == Modifiers())
+        if (std::unique_ptr<Drag> drag = resize_handles_->start_drag(press)) return drag;
+    return choose_drag(swaps_drags(workspace_, press) ? with_shift_and_ctrl_swapped(press) : press);
+}
+
+std::vector<Hint> DefaultTool::hover(const Pointer& pointer, Overlay& overlay) const {
+    if (resize_handles_ && !pointer.view.is_3d() && pointer.keys == Modifiers())
+        if (std::vector<Hint> hints = resize_handles_->hover(pointer, overlay); !hints.empty()) return hints;
+    const bool swaps = swaps_drags(workspace_, pointer);
+    std::vector<Hint> hints = choose_hints(swaps ? with_shift_and_ctrl_swapped(pointer) : pointer, overlay);
+    for (auto& [gesture, effect] : hints) {
+        if (swaps && (gesture == "Shift+drag" || gesture == "Ctrl+drag"))
+            gesture = gesture == "Ctrl+drag" ? "Shift+drag" : "Ctrl+drag";
+        if (workspace_.habits == Habits::blender && gesture == "Shift+click") gesture = "Ctrl+click";
+    }
+    return hints;
+}
+
+std::unique_ptr<Drag> DefaultTool::choose_drag(const Pointer& press) {
     const Selection& selection = workspace_.document->selection();
     if (std::exchange(box_armed, false)) return start_box_selecting(workspace_, press);
     if (on_camera_wedge(press)) return start_moving_camera(workspace_, press);
@@ -64,17 +118,16 @@ std::unique_ptr<Drag> DefaultTool::start_drag(const Pointer& press) {
     if (const std::optional<Hit> hit = hold_on_selection(workspace_, press))
         return start_moving(workspace_, press, hit->point, press.keys.ctrl);
     if (press.keys.ctrl && workspace_.pickable_hit(press)) return start_paint_selecting(workspace_, press, false);
-    return selection.empty() && !press.keys.ctrl ? start_drawing(workspace_, press)
-                                                 : start_box_selecting(workspace_, press);
+    return selection.empty() && !press.keys.ctrl ? drawing_.start(press) : start_box_selecting(workspace_, press);
 }
 
 bool DefaultTool::click(const Pointer& pointer) {
-    select_at(pointer);
+    select_at(as_click(workspace_, pointer));
     return true;
 }
 
 bool DefaultTool::double_click(const Pointer& pointer) {
-    select_more_at(pointer);
+    select_more_at(as_click(workspace_, pointer));
     return true;
 }
 
@@ -140,7 +193,7 @@ bool DefaultTool::wheel(const Pointer& pointer, int steps) {
     return true;
 }
 
-std::vector<Hint> DefaultTool::hover(const Pointer& pointer, Overlay& overlay) const {
+std::vector<Hint> DefaultTool::choose_hints(const Pointer& pointer, Overlay& overlay) const {
     const Document& document = *workspace_.document;
     const Selection& selection = document.selection();
     if (box_armed) return {{"Drag", "box select"}, {"Esc", "cancel"}};
@@ -179,7 +232,10 @@ std::vector<Hint> DefaultTool::hover(const Pointer& pointer, Overlay& overlay) c
     const Hint camera = pointer.view.is_3d() ? Hint{"Right-drag, WASD", "look, fly"} : Hint{"Right-drag", "pan"};
     if (!selection.empty()) return {{"Click", "select"}, {"Drag", "box select"}, {"Esc", "deselect"}, camera};
     overlay.dots.push_back({footing_under(workspace_, pointer).corner(workspace_.snap_step(pointer)), Ink::handle});
-    return {{"Drag", "draw a box"}, {"Click", "select"}, {"Shift+click", "select face"}, camera};
+    return {{"Drag", "draw " + fold_case(drawing_.shape_name())},
+            {"Click", "select"},
+            {"Shift+click", "select face"},
+            camera};
 }
 
 std::vector<Hint> DefaultTool::gestures() const {
@@ -198,17 +254,24 @@ std::vector<Hint> DefaultTool::gestures() const {
 
 Vec3 placement_under(const Workspace& workspace, const Pointer& pointer, const Box& bounds) {
     const Footing footing = footing_under(workspace, pointer);
-    Vec3 by = snapped(footing.point - bounds.center(), workspace.snap_step(pointer));
-    if (!pointer.view.is_3d()) return by * (Vec3(1) - glm::abs(pointer.view.forward()));
-    const int axis = major_axis(footing.normal);
-    by[axis] = footing.point[axis] - (footing.normal[axis] > 0 ? bounds.min : bounds.max)[axis];
-    if (!footing.is_square) by[axis] = snapped(by[axis], workspace.snap_step(pointer));
-    return by;
+    const Mat3& axes = footing.workplane.axes;
+    const double step = workspace.snap_step(pointer);
+    Vec3 by = snapped((footing.point - bounds.center()) * axes, step);
+    if (!pointer.view.is_3d())
+        return tidy(axes * (by * (Vec3(1) - unit_axis(major_axis(pointer.view.forward() * axes)))));
+    const Vec3 normal = footing.normal * axes;
+    const Box local = transformed(bounds, {glm::transpose(axes)});
+    const int axis = major_axis(normal);
+    by[axis] = (footing.point * axes)[axis] - (normal[axis] > 0 ? local.min : local.max)[axis];
+    // It rests on a square surface even if that is off the grid.
+    if (std::abs(normal[axis]) < 1 - 1e-9) by[axis] = snapped(by[axis], step);
+    return tidy(axes * by);
 }
 
 Vec3 nudge_direction(const View& view, const Vec3& key) {
     if (!view.is_3d()) return view.right() * key.x + view.up() * key.y - view.forward() * key.z;
-    const Vec3 right = nearest_axis(view.right()), up = unit_axis(up_axis);
+    const Mat3& axes = view.camera.workplane.axes;
+    const Vec3 level = view.right() * axes * Vec3(1, 0, 1), right = axes * nearest_axis(level), up = axes[up_axis];
     return right * key.x + glm::cross(up, right) * key.y + up * key.z;
 }
 

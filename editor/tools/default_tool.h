@@ -1,21 +1,26 @@
 #pragma once
 
-#include "editor/tools/tool.h"
+#include "editor/tools/drawing.h"
 
 namespace trowel {
 
 /// What the left button does with no other tool chosen: select, draw, move, resize and extrude.
 class DefaultTool : public Tool {
 public:
-    using Tool::Tool;
+    explicit DefaultTool(Workspace& workspace) : Tool(workspace), drawing_(workspace) {}
 
+    void refresh() override;
+    void leave() override;
     std::unique_ptr<Drag> start_drag(const Pointer& press) override;
     bool click(const Pointer& pointer) override;
     bool double_click(const Pointer& pointer) override;
     /// Steps the selection through what lies under the pointer.
     bool wheel(const Pointer& pointer, int steps) override;
     std::vector<Hint> hover(const Pointer& pointer, Overlay& overlay) const override;
+    void draw(Overlay& overlay, const View& view, double pixel) const override;
     std::vector<Hint> gestures() const override;
+    std::vector<Option> options() override { return drawing_.options(); }
+    void option_changed() override { drawing_.option_changed(); }
 
     bool box_armed = false;  ///< The next drag selects with a box.
 
@@ -24,6 +29,11 @@ private:
     void double_click_face(const Pointer& pointer, const Hit& hit);
     void select_at(const Pointer& pointer);
     void select_more_at(const Pointer& pointer);
+    std::unique_ptr<Drag> choose_drag(const Pointer& press);
+    std::vector<Hint> choose_hints(const Pointer& pointer, Overlay& overlay) const;
+
+    Drawing drawing_;
+    std::unique_ptr<Tool> resize_handles_;  ///< In the 2D views, with Hammer's habits.
 };
 
 /// The move that sets something with these bounds on the surface under the pointer, snapped.

@@ -52,8 +52,6 @@ private:
 };
 
 // The drags of the default tool.
-std::unique_ptr<Drag> start_drawing(Workspace& workspace, const Pointer& press);
-std::unique_ptr<Drag> start_moving(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies);
 std::unique_ptr<Drag> start_box_selecting(Workspace& workspace, const Pointer& press);
 std::unique_ptr<Drag> start_paint_selecting(Workspace& workspace, const Pointer& press, bool faces);
 std::unique_ptr<Drag> start_moving_camera(Workspace& workspace, const Pointer& press);
@@ -62,7 +60,8 @@ std::unique_ptr<Drag> start_moving_camera(Workspace& workspace, const Pointer& p
 struct Footing {
     Vec3 point;
     Vec3 normal = unit_axis(up_axis);
-    bool is_square = false;  ///< It is a surface square to an axis, which things rest on even if it is off the grid.
+    bool is_level = false;  ///< It lies along the workplane, so things rest on it even if it is off the grid.
+    Workplane workplane;
 
     /// The first corner of a box drawn from here.
     Vec3 corner(double step) const;

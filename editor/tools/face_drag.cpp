@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "editor/tools/mover.h"
+#include "editor/tools/snapping.h"
 #include "engine/commands/objects.h"
 #include "engine/geometry/brush.h"
 #include "engine/geometry/face_moves.h"
@@ -65,10 +66,7 @@ void try_silhouette(const Polygons& shape, NodeRef ref, const Pointer& pointer, 
             const std::pair edge(ring[(k + 1) % ring.size()], ring[k]);
             if (std::ranges::find(front_edges, edge) == front_edges.end()) continue;
             const Vec3 &from = shape.vertices[edge.first], &to = shape.vertices[edge.second];
-            if (welded(from, to)) continue;
-            const Ray along{from, glm::normalize(to - from)};
-            const Vec3 point =
-                along.at(std::clamp(along.closest_to(pointer.ray()).value_or(0), 0.0, glm::distance(from, to)));
+            const Vec3 point = nearest_on(from, to, pointer.ray());
             const std::optional<Vec2> seen = pointer.view.project(point);
             if (!seen || glm::distance(*seen, pointer.at) >= nearest) continue;
             nearest = glm::distance(*seen, pointer.at);
@@ -92,9 +90,17 @@ public:
     void update(const Pointer& pointer) override {
         const double step = workspace_.snap_step(pointer);
         const bool free = move_ == FaceMove::carry && !pointer.view.is_3d();
-        const Vec3 wish = free ? slider_.follow(pointer, false) : rail_.direction * pulled(pointer);
+        std::optional<double> exact;
+        if (pointer.to_geometry)
+            if (const std::optional<Vec3> point = geometry_point_near(workspace_, pointer, others(document_)))
+                exact = glm::dot(*point - rail_.origin, rail_.direction);
+        if (!pointer.typed.empty()) exact = pointer.typed[0];
+        const Vec3 dragged = free ? slider_.follow(pointer, false) : rail_.direction * pulled(pointer);
+        const Vec3 wish = exact ? rail_.direction * *exact : dragged;
+        const Mat3& axes = pointer.view.camera.workplane.axes;
         const auto stop_at = [&](double share) {
-            return free ? snapped(wish * share, step)
+            if (exact && share == 1) return tidy(wish);
+            return free ? axes * snapped(wish * axes * share, step)
                         : rail_.direction * nearest_stop(glm::dot(wish, rail_.direction) * share, step);
         };
         const std::pair wanted(stop_at(1), step);
@@ -138,7 +144,9 @@ public:
             {rail_.origin + by_, (outward < 0 ? "-" : "+") + workspace_.length_text(glm::length(by_)), ink});
     }
 
-    std::vector<Hint> hints() const override { return {{"[ ]", "grid"}, {"Space", "no snap"}, {"Esc", "cancel"}}; }
+    std::vector<Hint> hints() const override {
+        return {{"[ ]", "grid"}, {"V", "snap to corners"}, {"Space", "no snap"}, {"0-9", "exact"}, {"Esc", "cancel"}};
+    }
 
 private:
     Plane plane_of(FaceRef ref) const {

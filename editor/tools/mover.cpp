@@ -66,11 +66,7 @@ Vec3 Mover::follow(const Pointer& pointer, bool snaps_position) {
     snapped_to_.reset();
     if (!pointer.typed.empty()) return tidy(typed_offset(pointer.typed, rail, dragged, axes_));
     if (pointer.to_geometry) {
-        const Document& document = *workspace_.document;
-        const NodeFilter editable = document.editable();
-        snapped_to_ = geometry_point_near(workspace_, pointer, [&](NodeRef ref) {
-            return editable(ref) && !document.selection().covers(document.map(), ref);
-        });
+        snapped_to_ = geometry_point_near(workspace_, pointer, others(*workspace_.document));
         const bool anywhere = free_ && pointer.view.is_3d() && !pointer.axis_lock;
         if (snapped_to_) return anywhere ? *snapped_to_ - corner_ : kept_to(rail, *snapped_to_ - corner_);
     }

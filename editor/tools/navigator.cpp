@@ -28,7 +28,9 @@ void Navigator::press(Button button, const Pointer& pointer) {
     travel_ = 0;
     moved_ = false;
     glide_.reset();
-    if (!pointer.view.is_3d() || button == Button::middle) {
+    if (pointer.view.is_3d() && button == Button::middle && workspace_.habits == Habits::blender) {
+        mode_ = pointer.keys.shift ? Mode::pan : Mode::orbit;
+    } else if (!pointer.view.is_3d() || button != Button::right) {
         mode_ = Mode::pan;
     } else {
         mode_ = pointer.keys.alt ? Mode::orbit : Mode::look;

@@ -21,10 +21,10 @@ void Overlay::outline(std::span<const Vec3> corners, Ink ink) {
     for (size_t k = 0; k < corners.size(); ++k) lines.push_back({corners[k], corners[(k + 1) % corners.size()], ink});
 }
 
-void Overlay::box(const Box& box, Ink ink) {
+void Overlay::box(const Box& box, Ink ink, const Transform& frame) {
     for (int corner = 0; corner < 8 && !box.empty(); ++corner)
         for (const int bit : {1, 2, 4})
-            if (!(corner & bit)) lines.push_back({box.corner(corner), box.corner(corner | bit), ink});
+            if (!(corner & bit)) lines.push_back({frame(box.corner(corner)), frame(box.corner(corner | bit)), ink});
 }
 
 void Overlay::edges(const Polygons& shape, Ink ink) {

@@ -56,7 +56,7 @@ struct Overlay {
     std::optional<Marquee> marquee;
 
     void outline(std::span<const Vec3> corners, Ink ink);
-    void box(const Box& box, Ink ink);
+    void box(const Box& box, Ink ink, const Transform& frame = {});
     /// Every edge, once.
     void edges(const Polygons& shape, Ink ink);
     /// Counter-clockwise about `axis`, from the end of `arm`.

@@ -23,9 +23,8 @@ void add_edge_points(std::vector<Candidate>& found, const Pointer& pointer, cons
     offer(0, from);
     offer(0, to);
     offer(1, tidy((from + to) / 2.0));
-    const Ray edge{from, glm::normalize(to - from)};
-    const int axis = major_axis(edge.direction);
-    const double crossing = snapped(edge.at(edge.closest_to(pointer.ray()).value_or(0))[axis], step);
+    const int axis = major_axis(to - from);
+    const double crossing = snapped(nearest_on(from, to, pointer.ray())[axis], step);
     if (const double share = (crossing - from[axis]) / (to[axis] - from[axis]); share > 0 && share < 1)
         offer(2, tidy(glm::mix(from, to, share)));
 }
@@ -43,6 +42,18 @@ double pixels_from(const Pointer& pointer, const Vec3& from, const Vec3& to) {
     const Vec2 start = (*ends)[0], along = (*ends)[1] - start;
     const double share = glm::dot(pointer.at - start, along) / std::max(glm::dot(along, along), 1e-12);
     return glm::distance(start + along * std::clamp(share, 0.0, 1.0), pointer.at) / pointer.pixel;
+}
+
+Vec3 nearest_on(const Vec3& from, const Vec3& to, const Ray& ray) {
+    if (welded(from, to)) return from;
+    const Ray along{from, glm::normalize(to - from)};
+    return along.at(std::clamp(along.closest_to(ray).value_or(0), 0.0, glm::distance(from, to)));
+}
+
+NodeFilter others(const Document& document) {
+    return [&document, editable = document.editable()](NodeRef ref) {
+        return editable(ref) && !document.selection().covers(document.map(), ref);
+    };
 }
 
 std::optional<Vec3> geometry_point_near(const Workspace& workspace, const Pointer& pointer, const NodeFilter& accept) {
@@ -85,7 +96,10 @@ Vec3 point_under(const Workspace& workspace, const Pointer& pointer) {
         if (const auto point = geometry_point_near(workspace, pointer, workspace.document->editable())) return *point;
     const Footing footing = footing_under(workspace, pointer);
     const Vec3 normal = pointer.view.is_3d() ? footing.normal : pointer.view.forward();
-    return snapped_on(Plane::through(footing.point, normal), footing.point, workspace.snap_step(pointer));
+    const Workplane& plane = footing.workplane;
+    const Vec3 local = plane.local(footing.point);
+    return tidy(
+        plane.to_world()(snapped_on(Plane::through(local, normal * plane.axes), local, workspace.snap_step(pointer))));
 }
 
 }  // namespace trowel

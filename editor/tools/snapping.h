@@ -11,6 +11,12 @@ constexpr double pick_radius = 10;
 double pixels_from(const Pointer& pointer, const Vec3& point);
 double pixels_from(const Pointer& pointer, const Vec3& from, const Vec3& to);
 
+/// The point of the line between `from` and `to` that `ray` passes closest to.
+Vec3 nearest_on(const Vec3& from, const Vec3& to, const Ray& ray);
+
+/// Accepts what can be edited and is not selected.
+NodeFilter others(const Document& document);
+
 /// The vertex, else edge midpoint, else crossing of an edge and the grid, that is close to the pointer and in sight.
 std::optional<Vec3> geometry_point_near(const Workspace& workspace, const Pointer& pointer, const NodeFilter& accept);
 

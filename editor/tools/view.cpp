@@ -23,11 +23,12 @@ Vec3 Camera::right() const {
 
 Vec3 View::forward() const {
     if (is_3d()) return camera.forward();
-    return -unit_axis(kind == ViewKind::top ? 1 : kind == ViewKind::front ? 2 : 0);
+    return -camera.workplane.axes[kind == ViewKind::top ? 1 : kind == ViewKind::front ? 2 : 0];
 }
 
 Vec3 View::right() const {
-    return is_3d() ? camera.right() : kind == ViewKind::side ? Vec3(0, 0, -1) : Vec3(1, 0, 0);
+    if (is_3d()) return camera.right();
+    return kind == ViewKind::side ? -camera.workplane.axes[2] : camera.workplane.axes[0];
 }
 
 Vec3 View::eye() const {

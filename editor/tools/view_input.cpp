@@ -21,6 +21,13 @@ std::vector<double> numbers_in(std::string_view typed, double units_per_meter) {
     return numbers;
 }
 
+/// Says whether there were any.
+bool deselect_corners(Document& document) {
+    if (document.selection().corners.empty()) return false;
+    document.select(document.selection().of_objects(document.selection().objects));
+    return true;
+}
+
 }  // namespace
 
 auto ViewInput::first_answer(const auto& ask) {
@@ -100,7 +107,8 @@ void ViewInput::wheel(double steps) {
 void ViewInput::choose_tool(std::unique_ptr<Tool> next, std::string id) {
     drop_press();
     workspace_.document->cancel_preview();
-    if (chosen_) chosen_->leave();
+    tool().leave();
+    if (!next) deselect_corners(*workspace_.document);
     chosen_ = std::move(next);
     tool_id_ = std::move(id);
     tool().refresh();
@@ -140,7 +148,8 @@ void ViewInput::finish_drag() {
 void ViewInput::back() {
     Document& document = *workspace_.document;
     if (press_ || drag_ || navigator.fly_locked() || default_tool.box_armed) return reset();
-    if (chosen_) return chosen_->back() ? void() : choose_tool(nullptr);
+    if (tool().back() || deselect_corners(document)) return;
+    if (chosen_) return choose_tool(nullptr);
     const Selection& selection = document.selection();
     if (!selection.empty()) return document.select(selection.none());
     if (selection.open_group == root) return;

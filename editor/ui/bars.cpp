@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "editor/ui/keymap.h"
 #include "editor/ui/widgets.h"
 #include "engine/core/text.h"
 
@@ -150,6 +151,12 @@ void draw_status(Editor& editor, std::span<const Hint> hints, float width) {
                                 std::chrono::duration<double>(std::chrono::steady_clock::now() - message.since).count();
     const Drag* drag = editor.input.drag();
     if (drag && !drag->refusal().empty()) return label(elided(drag->refusal(), width), theme::error);
+    if (std::string typed = editor.input.typed(); !typed.empty()) {
+        for (size_t tab = 0; (tab = typed.find('\t')) != std::string::npos;) typed.replace(tab, 1, ",  ");
+        label(typed + "_", theme::accent);
+        ImGui::SameLine(0, px(18));
+        return label("Tab: next axis    Enter: apply    Esc: cancel", theme::muted);
+    }
     if (!drag && !message.text.empty() && seconds_left > 0) {
         editor.redraw_in(seconds_left);
         label(elided(message.text, width), message.is_error ? theme::error : theme::text);
@@ -158,7 +165,7 @@ void draw_status(Editor& editor, std::span<const Hint> hints, float width) {
     const float end = ImGui::GetCursorPosX() + width;
     for (const Hint& hint : hints) {
         if (ImGui::GetCursorPosX() + ImGui::CalcTextSize((hint.gesture + " " + hint.effect).c_str()).x > end) break;
-        label(hint.gesture);
+        label(with_own_modifiers(editor, hint.gesture));
         ImGui::SameLine(0, px(5));
         label(hint.effect, theme::muted);
         ImGui::SameLine(0, px(18));

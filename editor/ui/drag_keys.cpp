@@ -1,5 +1,6 @@
 #include "editor/ui/drag_keys.h"
 
+#include "editor/ui/keyboard.h"
 #include "editor/ui/widgets.h"
 
 namespace trowel {
@@ -7,7 +8,7 @@ namespace trowel {
 void handle_drag_keys(Editor& editor) {
     ViewInput& input = editor.input;
     for (int axis = 0; axis < 3; ++axis)
-        if (ImGui::IsKeyPressed(static_cast<ImGuiKey>(ImGuiKey_X + axis), false)) input.lock_axis(axis);
+        if (was_pressed(editor, std::string("drag.") + "xyz"[axis])) input.lock_axis(axis);
     // By key rather than by character, since the drag may be holding Shift or Ctrl.
     const auto type_on = [&](int key, int keypad_key, char character) {
         if (ImGui::IsKeyPressed(static_cast<ImGuiKey>(key)) || ImGui::IsKeyPressed(static_cast<ImGuiKey>(keypad_key)))

@@ -12,6 +12,7 @@ void Editor::replace_document(std::unique_ptr<Document> next) {
     input.choose_tool(nullptr);
     next->options = document().options;
     workspace.document = std::move(next);
+    workspace.camera.workplane = {};
     workspace.last_selection = Workspace().last_selection;
     chunks = std::make_unique<Chunks>();
     surroundings_revision_.reset();

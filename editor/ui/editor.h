@@ -73,6 +73,8 @@ struct Editor {
     /// Rises when the document is replaced or its project is read again. Whatever caches something starts afresh.
     uint64_t generation = 0;
     double next_frame_in = infinity;
+    ViewMode view_mode = ViewMode::materials;
+    std::vector<Hint> panel_hints;  ///< The gestures of the panel under the pointer in this frame.
 
     // What features add to the window.
     std::vector<Panel> panels;

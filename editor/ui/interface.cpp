@@ -61,8 +61,9 @@ void Interface::add_commands() {
     add_preferences(editor);
 }
 
-void Interface::build_frame(FlyKeys fly_keys) {
+void Interface::build_frame() {
     editor.next_frame_in = infinity;
+    editor.panel_hints.clear();
     editor.workspace.metres = editor.settings.metres;
     editor.workspace.habits = editor.settings.habits;
     files.update();
@@ -84,7 +85,7 @@ void Interface::build_frame(FlyKeys fly_keys) {
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
                      ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar(2);
-    draw_panels(fly_keys);
+    draw_panels();
     ImGui::End();
 
     if (files.has_dialog()) {
@@ -102,7 +103,7 @@ void Interface::build_frame(FlyKeys fly_keys) {
     }
 }
 
-void Interface::draw_panels(FlyKeys fly_keys) {
+void Interface::draw_panels() {
     Settings& settings = editor.settings;
     const ImVec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize(), padding(px(10), px(10));
     const float toolbar_height = ImGui::GetFrameHeight() + px(10), status_height = ImGui::GetTextLineHeight() + px(12);
@@ -119,7 +120,7 @@ void Interface::draw_panels(FlyKeys fly_keys) {
     const float beside = has_panels(Dock::beside) ? std::floor((right - middle) * settings.uv_editor_share) + gap : 0;
     const ImVec2 views_end(right - beside, bottom - below);
     // The views come first, so that the panels show what this frame's input has done.
-    viewports_.draw({middle, views_top}, views_end - ImVec2(middle, views_top), fly_keys);
+    viewports_.draw({middle, views_top}, views_end - ImVec2(middle, views_top));
     panel("tools", {left, top}, {tools_width, height}, {px(4), px(4)}, [&] { draw_tool_buttons(editor); });
     panel("options", {middle, top}, {right - middle, strip_height}, {px(10), px(4)},
           [&] { draw_tool_options(editor); });
@@ -189,8 +190,8 @@ void Interface::draw_status_bar() {
     const std::string summary = selection_summary(editor);
     const float badge = ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(problems_.badge_text().c_str()).x;
     const float summary_start = badge - ImGui::CalcTextSize(summary.c_str()).x - px(24);
-    godot_.idle() ? draw_status(editor, viewports_.hints(), summary_start - px(24))
-                  : godot_.draw_progress(summary_start);
+    const std::span<const Hint> hints = viewports_.hints().empty() ? editor.panel_hints : viewports_.hints();
+    godot_.idle() ? draw_status(editor, hints, summary_start - px(24)) : godot_.draw_progress(summary_start);
     ImGui::SameLine(summary_start);
     label(summary);
     ImGui::SameLine(badge);

@@ -13,7 +13,7 @@ public:
     Interface(Settings settings, std::function<void()> wake);
 
     /// Call between ImGui::NewFrame and ImGui::Render.
-    void build_frame(FlyKeys fly_keys);
+    void build_frame();
     /// Draws the views' pictures. Call next, before ImGui's draw data is rendered.
     void render_views();
     /// Takes files that were dropped on the window.
@@ -26,7 +26,7 @@ public:
 
 private:
     void add_commands();
-    void draw_panels(FlyKeys fly_keys);
+    void draw_panels();
     bool has_panels(Dock dock) const;
     void draw_dock(Dock dock);
     void draw_status_bar();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
 
 namespace trowel {
@@ -66,6 +67,7 @@ void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner, std:
             std::ranges::any_of(taken, [&](const ImRect& other) { return other.Overlaps(plate); }))
             continue;
         taken.push_back(plate);
+        list_widget(plate.Min, plate.Max, shown);
         draw.AddRectFilled(plate.Min, plate.Max, theme::plate, px(4));
         draw.AddText(min + padding, color_of(text.ink), shown.c_str());
     }

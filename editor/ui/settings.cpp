@@ -47,7 +47,6 @@ void for_each_setting(S& settings, const Visit& visit) {
     visit("textured_2d", settings.textured_2d);
     visit("shaded", settings.shaded);
     visit("metres", settings.metres);
-    visit("super_for_alt", settings.super_for_alt);
     visit("fly_speed", settings.fly_speed);
     visit("godot", settings.godot);
     visit("build_on_save", settings.build_on_save);

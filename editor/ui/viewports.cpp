@@ -4,6 +4,7 @@
 #include <imgui_internal.h>
 
 #include "editor/ui/bars.h"
+#include "editor/ui/keyboard.h"
 #include "editor/ui/overlay_painter.h"
 #include "editor/ui/picture.h"
 #include "editor/ui/shortcuts.h"
@@ -13,7 +14,6 @@ namespace trowel {
 namespace {
 
 constexpr std::array<const char*, 4> view_names = {"3D", "Top", "Front", "Side"};
-constexpr std::array<Button, 3> buttons = {Button::left, Button::right, Button::middle};
 constexpr const char* view_payload = "view";
 
 }  // namespace
@@ -33,10 +33,10 @@ Pointer Viewports::pointer_in(size_t pane) const {
     const ImVec2 at = io.MousePos - panes_[pane].corner;
     return {.view = view_of(pane),
             .at = ImGui::IsMousePosValid() ? Vec2(at.x, at.y) : editor_.input.pointer().at,
-            .keys = {io.KeyShift, io.KeyCtrl, editor_.settings.super_for_alt ? io.KeySuper : io.KeyAlt},
+            .keys = mouse_modifiers(editor_),
             .pixel = px(100) / 100,
-            .unsnapped = ImGui::IsKeyDown(ImGuiKey_Space),
-            .to_geometry = editor_.input.drag() && ImGui::IsKeyDown(ImGuiKey_V)};
+            .unsnapped = is_held(editor_, "drag.unsnapped"),
+            .to_geometry = editor_.input.drag() && is_held(editor_, "drag.to_geometry")};
 }
 
 Pointer Viewports::target() const {
@@ -78,7 +78,7 @@ void Viewports::lay_out(ImVec2 corner, ImVec2 size) {
                  0.9f);
 }
 
-void Viewports::draw(ImVec2 corner, ImVec2 size, FlyKeys fly_keys) {
+void Viewports::draw(ImVec2 corner, ImVec2 size) {
     lay_out(corner, size);
     overlay_ = {};
     hovered_ = false;
@@ -87,7 +87,7 @@ void Viewports::draw(ImVec2 corner, ImVec2 size, FlyKeys fly_keys) {
         if (!editor_.input.engaged()) active_ = index;
         hovered_ = true;
     }
-    take_input(fly_keys);
+    take_input();
     hints_.clear();
     if (hovered_ || editor_.input.engaged()) hints_ = editor_.input.feedback(overlay_);
     for (size_t index = 0; index < panes_.size(); ++index) {
@@ -126,19 +126,22 @@ void Viewports::take_drop(size_t index) {
     ImGui::EndDragDropTarget();
 }
 
-void Viewports::take_input(FlyKeys fly_keys) {
+void Viewports::take_input() {
     const ImGuiIO& io = ImGui::GetIO();
     ViewInput& input = editor_.input;
     if (io.AppFocusLost || ImGui::GetTopMostPopupModal()) input.reset();
     const bool ours = hovered_ || input.engaged();
     const Pointer pointer = ours ? pointer_in(active_) : target();
-    const bool may_fly = ours && pointer.view.is_3d() && views_have_keyboard() && !io.KeySuper &&
-                         (input.navigator.active() || !(input.drag() || io.KeyAlt));
-    input.navigator.hold(fly_keys, pointer.keys, may_fly);
+    const bool may_fly =
+        ours && pointer.view.is_3d() && views_have_keyboard() && !io.KeySuper && !io.KeyCtrl &&
+        (input.navigator.active() || !(input.drag() || io.KeyAlt || editor_.workspace.habits != Habits::trenchbroom));
+    input.navigator.hold(fly_keys_down(editor_), pointer.keys, may_fly);
     // After a rest, the time since the last frame says nothing about how long a key has been down.
     input.navigator.advance(
         std::min<double>(io.DeltaTime, std::exchange(was_animating_, input.navigator.animating()) ? 0.25 : 0.016));
     input.point(pointer);
+    if (ImGui::IsMouseClicked(0)) left_pans_ = !input.engaged() && is_held(editor_, "mouse.pan");
+    const std::array buttons = {left_pans_ ? Button::middle : Button::left, Button::right, Button::middle};
     for (int button = 0; button < 3 && ours; ++button) {
         if (ImGui::IsMouseClicked(button)) input.press(buttons[button], ImGui::GetMouseClickedCount(button) % 2 == 0);
         if (!ImGui::IsMouseReleased(button) || !input.release(buttons[button])) continue;
@@ -168,6 +171,10 @@ void Viewports::annotate(size_t index) {
     Overlay own;
     for (const auto& annotator : editor_.annotators) annotator(own, view);
     add_dimensions(own, workspace, view);
+    if (const std::vector<Vec3>& corners = editor_.document().selection().corners;
+        editor_.input.tool().context() != Context::components)
+        for (const Vec3& corner : std::span(corners).first(std::min<size_t>(corners.size(), 2000)))
+            own.dots.push_back({corner, Ink::chosen});
     editor_.input.tool().draw(own, view, px(100) / 100);
     if (!view.is_3d()) add_camera_wedge(own, view, px(100) / 100);
     paint_overlays(std::array<const Overlay*, 3>{&own, &overlay_, &pane.entity_labels}, view, pane.corner);
@@ -178,6 +185,9 @@ void Viewports::annotate(size_t index) {
     if (const NodeRef open = document.selection().open_group; open != root) {
         notice =
             fmt::format("Inside \"{}\". Double-click outside it to leave.", display_name(document.map().node(open)));
+    } else if (view.camera.workplane != Workplane()) {
+        notice = fmt::format("On a workplane. {} over nothing resets it.",
+                             editor_.key_of(*editor_.commands.find("workplane.set")));
     } else if (view.is_3d() && document.map().node_count() == 1) {
         notice = "Drag to draw a box. Hold the right button to look, and fly with W A S D.";
     } else if (view.is_3d() && view.camera.lens != 1) {

@@ -14,14 +14,15 @@ class Viewports {
 public:
     explicit Viewports(Editor& editor) : editor_(editor) {}
 
-    /// Lays the panes out in the current window and takes their input. `fly_keys` go by their place on the keyboard.
-    void draw(ImVec2 corner, ImVec2 size, FlyKeys fly_keys);
+    /// Lays the panes out in the current window and takes their input.
+    void draw(ImVec2 corner, ImVec2 size);
     /// Draws the pictures that have changed. Call after the editor's `sync`, before the interface is rendered.
     void render();
 
     std::span<const Hint> hints() const { return hints_; }
     /// The pointer if it is over a view, else the middle of the one that it was last over.
     Pointer target() const;
+    bool hovered() const { return hovered_; }
     ViewKind& active_kind() { return editor_.settings.panes[active_]; }
     /// Moves the camera so that `box` fills every pane.
     void frame(const Box& box);
@@ -46,7 +47,7 @@ private:
     void draw_pane_header(size_t index);
     /// Paints what lies on top of the picture.
     void annotate(size_t index);
-    void take_input(FlyKeys fly_keys);
+    void take_input();
     void take_drop(size_t index);
     void draw_context_menu();
 
@@ -55,6 +56,7 @@ private:
     std::array<Pane, 4> panes_;
     size_t active_ = 0;
     bool hovered_ = false;
+    bool left_pans_ = false;
     bool was_animating_ = false;
     Overlay overlay_;
     std::vector<Hint> hints_;

@@ -12,13 +12,6 @@ namespace {
 std::string listing;
 std::unordered_map<ImGuiID, ImRect> places;
 
-void list_widget(ImRect place, std::string_view name) {
-    place.ClipWithFull(GImGui->CurrentWindow->ClipRect);
-    if (place.GetArea() <= 0) return;
-    listing += fmt::format("{} {} {} {} {}\n", place.Min.x, place.Min.y, place.Max.x, place.Max.y,
-                           name.substr(0, name.find('\n')));
-}
-
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): Dear ImGui calls these by name.
@@ -27,7 +20,8 @@ void ImGuiTestEngineHook_ItemAdd(ImGuiContext*, ImGuiID id, const ImRect& bb, co
 }
 
 void ImGuiTestEngineHook_ItemInfo(ImGuiContext* ctx, ImGuiID id, const char* label, ImGuiItemStatusFlags) {
-    if (label && ctx->CurrentWindow && id != ctx->CurrentWindow->ID) list_widget(places[id], label);
+    if (label && ctx->CurrentWindow && id != ctx->CurrentWindow->ID)
+        trowel::list_widget(places[id].Min, places[id].Max, label);
 }
 
 void ImGuiTestEngineHook_Log(ImGuiContext*, const char*, ...) {}
@@ -49,8 +43,17 @@ void WidgetLog::end_frame() {
     places.clear();
 }
 
+void list_widget(ImVec2 min, ImVec2 max, std::string_view name) {
+    if (!GImGui->TestEngineHookItems) return;
+    ImRect place(min, max);
+    place.ClipWithFull(GImGui->CurrentWindow->ClipRect);
+    if (place.GetArea() <= 0) return;
+    listing += fmt::format("{} {} {} {} {}\n", place.Min.x, place.Min.y, place.Max.x, place.Max.y,
+                           name.substr(0, name.find('\n')));
+}
+
 void name_last_widget(std::string_view name) {
-    if (GImGui->TestEngineHookItems) list_widget(GImGui->LastItemData.Rect, name);
+    list_widget(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), name);
 }
 
 }  // namespace trowel

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <imgui.h>
+
 #include <string>
 #include <string_view>
 
@@ -18,6 +20,8 @@ private:
     std::string written_;
 };
 
+/// Lists something that is drawn without a widget.
+void list_widget(ImVec2 min, ImVec2 max, std::string_view name);
 /// Lists the last widget under this name too, besides its label.
 void name_last_widget(std::string_view name);
 

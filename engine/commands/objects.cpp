@@ -5,30 +5,16 @@
 #include <algorithm>
 
 #include "engine/commands/command.h"
+#include "engine/commands/corners.h"
 #include "engine/commands/subtrees.h"
+#include "engine/commands/transform.h"
 #include "engine/map/edit_builder.h"
 
 namespace trowel {
-namespace {
-
-Status shift_selection(Document& document, const Vec3& by, decltype(move_step) make_step, bool merges = false) {
-    if (Status fits = check_within_world(document.selection_bounds().moved(by)); !fits) return fits;
-    Step step = make_step(document.map(), document.selection(), by, document.options.alignment);
-    step.merges = merges;
-    return commit(document, std::move(step));
-}
-
-}  // namespace
 
 Status check_within_world(const Box& box) {
     if (box.empty() || glm::all(glm::lessThanEqual(glm::max(-box.min, box.max), Vec3(world_limit)))) return {};
     return Error{fmt::format("That would reach more than {} units from the origin.", world_limit)};
-}
-
-Step move_step(const Map& map, const Selection& selection, const Vec3& by, Alignment alignment) {
-    EditBuilder builder(map);
-    if (by != Vec3(0)) builder.transform(selection.objects, Transform::move(by), alignment);
-    return {"Move", builder.finish()};
 }
 
 Step duplicate_step(const Map& map, const Selection& selection, const Vec3& by, Alignment alignment) {
@@ -46,34 +32,33 @@ Step delete_step(const Map& map, const Selection& selection) {
 }
 
 Status nudge(Document& document, const Vec3& by, bool copies) {
-    return shift_selection(document, by, copies ? duplicate_step : move_step, !copies);
+    const Transformation change{Motion::move, Transform::move(by), copies};
+    Status done = transform_selection(document, change, !copies);
+    if (done) note_for_repeat(document, change);
+    return done;
 }
 
 void add_object_commands(CommandTable& table) {
-    table.add(
-        {.id = "duplicate",
-         .label = "Duplicate",
-         .menu = "Edit",
-         .starts_section = true,
-         .keys = {"Ctrl+D"},
-         .repeatable = true,
-         .needs = Needs::objects,
-         .run = [](Document& document, const Args&) { return shift_selection(document, Vec3(0), duplicate_step); }});
+    table.add({.id = "duplicate",
+               .label = "Duplicate",
+               .help = "Copies the selected objects in place, and selects the copies.",
+               .menu = "Edit",
+               .starts_section = true,
+               .keys = {"Ctrl+D"},
+               .repeatable = true,
+               .needs = Needs::objects,
+               .run = stepping([](const Map& map, const Selection& selection) {
+                   return duplicate_step(map, selection, Vec3(0), Alignment::locked);
+               })});
     table.add({.id = "delete",
                .label = "Delete",
+               .help = "Removes the selected objects, or their selected corners.",
                .menu = "Edit",
                .keys = {"Delete"},
                .needs = Needs::objects,
-               .run = stepping(delete_step)});
-    table.add({.id = "move",
-               .label = "Move By",
-               .menu = "Object",
-               .repeatable = true,
-               .params = {{"by", Vec3(0)}},
-               .needs = Needs::objects,
-               .run = [](Document& document, const Args& args) {
-                   return shift_selection(document, args.get<Vec3>("by"), move_step);
-               }});
+               .run = stepping([](const Map& map, const Selection& selection) {
+                   return selection.corners.empty() ? delete_step(map, selection) : delete_corners_step(map, selection);
+               })});
 }
 
 }  // namespace trowel

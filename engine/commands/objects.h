@@ -9,7 +9,6 @@ constexpr double world_limit = 1 << 20;
 
 Status check_within_world(const Box& box);
 
-Step move_step(const Map& map, const Selection& selection, const Vec3& by, Alignment alignment);
 /// The copies go beside their originals and become the selection.
 Step duplicate_step(const Map& map, const Selection& selection, const Vec3& by, Alignment alignment);
 Step delete_step(const Map& map, const Selection& selection);

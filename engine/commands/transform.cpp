@@ -1,7 +1,200 @@
+#include "engine/commands/transform.h"
+
+#include <glm/matrix.hpp>
+
+#include <atomic>
+
 #include "engine/commands/command.h"
+#include "engine/commands/corners.h"
+#include "engine/commands/objects.h"
+#include "engine/core/parallel.h"
+#include "engine/geometry/brush.h"
+#include "engine/map/edit_builder.h"
 
 namespace trowel {
+namespace {
 
-void add_transform_commands(CommandTable&) {}
+constexpr std::array<const char*, 5> motion_labels = {"Move", "Rotate", "Scale", "Shear", "Flip"};
+
+Status check_brushes(const Map& before, const Edit& edit) {
+    std::atomic<bool> spoilt = false;
+    parallel_for(edit.changes.size(), 256, [&](size_t k) {
+        const Change& change = edit.changes[k];
+        const auto* brush = change.node->as<Brush>();
+        if (brush && find_flaw(brush->shape) != BrushFlaw::none &&
+            find_flaw(*before.node(change.ref).polygons()) == BrushFlaw::none)
+            spoilt = true;
+    });
+    return spoilt ? Error{"That would flatten or bend a brush."} : Status();
+}
+
+/// The map format has no place for a prefab's scale or a terrain's turn.
+std::string what_only_moved(const Edit& edit, const Mat3& linear) {
+    const bool turns = is_rigid(linear) && glm::determinant(linear) > 0;
+    for (const Change& change : edit.changes) {
+        if (change.node->kind() == NodeKind::terrain) return "Terrain can only be moved, so it kept its shape.";
+        if (change.node->kind() == NodeKind::instance && !turns)
+            return "Prefabs can only be moved and turned, so they kept their shape. Explode them to change it.";
+    }
+    return {};
+}
+
+Result<Vec3> unit_argument(const Args& args, const char* name) {
+    const Vec3& direction = args.get<Vec3>(name);
+    if (!has_area(direction)) return Error{std::string("The ") + name + " needs a direction, such as 0, 1, 0."};
+    return direction / glm::length(direction);
+}
+
+Status apply_about_pivot(Document& document, const Args& args, Motion motion, const Mat3& linear) {
+    if (document.selection_bounds().empty()) return {};
+    const Vec3 pivot = args.contains("pivot") ? args.get<Vec3>("pivot") : document.selection_bounds().center();
+    return transform_selection(document, {motion, about(pivot, linear)});
+}
+
+/// For a command whose "axis" argument is a direction.
+auto with_axis(Status (*run)(Document&, const Args&, const Vec3&)) {
+    return [run](Document& document, const Args& args) {
+        const Result<Vec3> axis = unit_argument(args, "axis");
+        return axis ? run(document, args, *axis) : axis.error();
+    };
+}
+
+Status transform_by_numbers(Document& document, const Args& args) {
+    return document.as_one_step("Transform", [&] {
+        const Args pivot = {{"pivot", document.selection_bounds().center()}};
+        Status done = apply_about_pivot(document, pivot, Motion::scale, scaling(args.get<Vec3>("scale")));
+        if (done)
+            done = apply_about_pivot(document, pivot, Motion::rotate, rotation_from_angles(args.get<Vec3>("rotate")));
+        return done ? transform_selection(document, {Motion::move, Transform::move(args.get<Vec3>("move"))}) : done;
+    });
+}
+
+Status drop_to_floor(Document& document, const Args&) {
+    const Box box = document.selection_bounds();
+    const Map& map = document.map();
+    const NodeFilter others = [&](NodeRef ref) {
+        return is_visible(map, ref) && !document.selection().covers(map, ref);
+    };
+    double fall = infinity;
+    for (const double across : {0.01, 0.5, 0.99}) {
+        for (const double along : {0.01, 0.5, 0.99}) {
+            // From half way up, so that what is partly sunk rises.
+            const Vec3 from = box.min + box.size() * Vec3(across, 0.5, along);
+            if (const auto hit = box.empty() ? std::nullopt : document.picker().nearest({from, {0, -1, 0}}, others))
+                fall = std::min(fall, box.min.y - hit->point.y);
+        }
+    }
+    if (fall == infinity) return Error{"There is nothing below the selection."};
+    return transform_selection(document, {Motion::move, Transform::move(tidy({0, -fall, 0}))});
+}
+
+}  // namespace
+
+Result<Step> transform_step(const Map& map, const Selection& selection, const Box& bounds, const Transformation& change,
+                            const EditOptions& options) {
+    const Transform& transform = change.transform;
+    if (change.is_identity()) return Step();
+    if (Status fits = check_within_world(transformed(bounds, transform)); !fits) return fits.error();
+    if (!selection.corners.empty()) return transform_corners_step(map, selection, transform, options);
+    if (const double growth = std::abs(glm::determinant(transform.linear)); !(growth > 1e-9 && growth < 1e15))
+        return Error{"That would leave the selection flat, or stretch it too far."};
+    if (change.copies) return duplicate_step(map, selection, transform.translation, options.alignment);
+
+    Alignment alignment = options.alignment;
+    if (change.motion == Motion::scale) alignment = options.uv_lock ? Alignment::locked : Alignment::world;
+    EditBuilder builder(map);
+    builder.transform(selection.objects, transform, alignment);
+    Step step{motion_labels[static_cast<size_t>(change.motion)], builder.finish()};
+    if (transform.only_moves()) return step;
+    if (Status sound = is_rigid(transform.linear) ? Status() : check_brushes(map, step.edit); !sound)
+        return sound.error();
+    step.remark = what_only_moved(step.edit, transform.linear);
+    return step;
+}
+
+Status transform_selection(Document& document, const Transformation& change, bool merges) {
+    if (document.selection().objects.empty()) return Error{"Select objects first."};
+    Result<Step> step =
+        transform_step(document.map(), document.selection(), document.selection_bounds(), change, document.options);
+    if (step) step->merges = merges;
+    return commit(document, std::move(step));
+}
+
+void note_for_repeat(Document& document, const Transformation& change) {
+    document.note_for_repeat([change](Document& target) { return transform_selection(target, change); });
+}
+
+Status turn_selection(Document& document, Motion motion, const Mat3& linear) {
+    if (document.selection_bounds().empty()) return {};
+    const double grid = document.options.snap ? document.options.grid : 0.125;
+    return transform_selection(document, {motion, turn_on_grid(document.selection_bounds(), linear, grid)});
+}
+
+void add_transform_commands(CommandTable& table) {
+    const auto add = [&](Command command) {
+        command.menu = "Object/Transform";
+        command.repeatable = true;
+        command.needs = Needs::objects;
+        table.add(std::move(command));
+    };
+    const Param pivot{"pivot", Vec3(0), true}, upward{"axis", unit_axis(up_axis)};
+    add({.id = "transform",
+         .label = "Transform",
+         .help = "Scales, then rotates by pitch, yaw and roll, both about the selection's centre, and then moves.",
+         .keys = {"Ctrl+Alt+M"},
+         .context = Context::objects,
+         .params = {{"move", Vec3(0)}, {"rotate", Vec3(0)}, {"scale", Vec3(1)}},
+         .run = transform_by_numbers});
+    add({.id = "move",
+         .label = "Move By",
+         .help = "Moves the selected objects or vertices.",
+         .params = {{"by", Vec3(0)}},
+         .run = [](Document& document, const Args& args) {
+             return transform_selection(document, {Motion::move, Transform::move(args.get<Vec3>("by"))});
+         }});
+    add({.id = "rotate",
+         .label = "Rotate By",
+         .help = "Turns counter-clockwise about the axis, through the pivot or else the selection's centre.",
+         .params = {upward, {"degrees", 90.0}, pivot},
+         .run = with_axis([](Document& document, const Args& args, const Vec3& axis) {
+             return apply_about_pivot(document, args, Motion::rotate,
+                                      rotation_about(axis, args.get<double>("degrees")));
+         })});
+    add({.id = "scale",
+         .label = "Scale By",
+         .help = "Stretches by a factor on each axis, from the pivot or else the selection's centre.",
+         .params = {{"by", Vec3(1)}, pivot},
+         .run = [](Document& document, const Args& args) {
+             return apply_about_pivot(document, args, Motion::scale, scaling(args.get<Vec3>("by")));
+         }});
+    add({.id = "shear",
+         .label = "Shear By",
+         .help = "Slides each point sideways by `by` for every unit that it lies along the axis from the pivot.",
+         .params = {upward, {"by", Vec3(0)}, pivot},
+         .run = with_axis([](Document& document, const Args& args, const Vec3& axis) {
+             return apply_about_pivot(document, args, Motion::shear, shearing(axis, args.get<Vec3>("by")));
+         })});
+    add({.id = "flip",
+         .label = "Flip Along",
+         .help = "Mirrors the selection along the axis, in place and on the grid.",
+         .params = {{"axis", unit_axis(0)}},
+         .run = with_axis([](Document& document, const Args&, const Vec3& axis) {
+             return turn_selection(document, Motion::flip, mirroring(axis));
+         })});
+    add({.id = "turn",
+         .label = "Quarter Turn About",
+         .help = "Turns the selection a quarter counter-clockwise about the axis, in place and on the grid.",
+         .params = {upward},
+         .run = with_axis([](Document& document, const Args&, const Vec3& axis) {
+             return turn_selection(document, Motion::rotate, rotation_about(axis, 90));
+         })});
+    add({.id = "drop",
+         .label = "Drop to Floor",
+         .help = "Lowers the selection until it rests on what is below it.",
+         .starts_section = true,
+         .keys = {"End"},
+         .context = Context::objects,
+         .run = drop_to_floor});
+}
 
 }  // namespace trowel

@@ -1,11 +1,13 @@
 #include "engine/map/node.h"
 
 #include <glm/mat4x4.hpp>
+#include <glm/matrix.hpp>
 
 #include <algorithm>
 #include <cstring>
 
 #include "engine/core/text.h"
+#include "engine/geometry/transforms.h"
 
 namespace trowel {
 namespace {
@@ -36,8 +38,44 @@ Box own_bounds(const Node& node) {
     return box;
 }
 
+/// The turn or mirror in `linear`, without its stretch. A shear counts as none.
+Mat3 orthogonal_part(Mat3 linear) {
+    const Mat3 slant = linear - Mat3(1), squared = slant * slant;
+    if (glm::length(squared[0]) + glm::length(squared[1]) + glm::length(squared[2]) < 1e-12) return Mat3(1);
+    // Averaging a matrix with its inverse transpose converges on the orthogonal factor of its polar decomposition.
+    for (int round = 0; round < 64 && !is_rigid(linear); ++round)
+        linear = (linear + glm::transpose(glm::inverse(linear))) / 2.0;
+    return linear;
+}
+
+/// Angles cannot hold a mirror, so what is mirrored keeps its mirrored forward and up, and swaps its left and right.
 Vec3 turned(const Vec3& angles, const Transform& transform) {
-    return transform.only_moves() ? angles : angles_from_rotation(transform.linear * rotation_from_angles(angles));
+    if (transform.only_moves()) return angles;
+    const Mat3 before = rotation_from_angles(angles);
+    Mat3 after = orthogonal_part(transform.linear) * before;
+    after[0] = glm::cross(after[1], after[2]);
+    const bool is_same = glm::distance(after[1], before[1]) + glm::distance(after[2], before[2]) < 1e-9;
+    return is_same ? angles : angles_from_rotation(after);
+}
+
+void turn_entity(Entity& entity, const Transform& transform) {
+    if (transform.only_moves()) return;
+    const Vec3 before = effective_angles(entity), after = turned(before, transform);
+    if (after == before) return;
+    entity.angles = after;
+    for (const char* overriding : {"angles", "mangle", "angle"}) entity.properties.erase(overriding);
+}
+
+/// Call before the corners are transformed.
+void stretch_displacements(Polygons& shape, const Mat3& linear) {
+    for (Face& face : shape.faces) {
+        const std::optional<Plane> plane = face.displacement() ? shape.plane(face) : std::nullopt;
+        if (!plane || is_rigid(linear)) continue;
+        const double stretch = 1 / glm::length(plane->normal * glm::inverse(linear));
+        auto extras = std::make_shared<FaceExtras>(*face.extras);
+        for (float& height : extras->displacement->heights) height = static_cast<float>(height * stretch);
+        face.extras = std::move(extras);
+    }
 }
 
 Vec3 placed(const Vec3& point, const Transform& transform) {
@@ -118,10 +156,11 @@ Vec3 effective_angles(const Entity& entity) {
 
 Node transformed(Node node, const Transform& transform, Alignment alignment) {
     if (Polygons* shape = node.polygons()) {
+        stretch_displacements(*shape, transform.linear);
         transform_polygons(*shape, transform, alignment);
     } else if (auto* entity = std::get_if<Entity>(&node.content)) {
         entity->origin = placed(entity->origin, transform);
-        entity->angles = turned(entity->angles, transform);
+        turn_entity(*entity, transform);
     } else if (auto* instance = std::get_if<Instance>(&node.content)) {
         instance->origin = placed(instance->origin, transform);
         instance->angles = turned(instance->angles, transform);

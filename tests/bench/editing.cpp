@@ -83,7 +83,7 @@ void time_editing(const Table& table, const Map& map, const Path& folder) {
     Document document(checked(load_map(folder / "binary.gtm")).map);
     CommandTable commands;
     add_selection_commands(commands);
-    add_object_commands(commands);
+    add_transform_commands(commands);
     const auto select_all = [&] { checked(commands.run("select.all", document)); };
     const auto move = [&] { checked(commands.run("move", document, {{"by", Vec3(16, 0, 16)}})); };
     const auto undo = [&] { document.undo(); };

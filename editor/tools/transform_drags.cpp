@@ -1,0 +1,344 @@
+#include "editor/tools/transform_drags.h"
+
+#include <fmt/format.h>
+#include <glm/trigonometric.hpp>
+
+#include <algorithm>
+
+#include "engine/commands/objects.h"
+#include "engine/commands/transform.h"
+#include "engine/core/text.h"
+
+namespace trowel {
+namespace {
+
+/// Above this many faces a transform is only drawn, and made once, on release.
+constexpr size_t most_parts_changed_live = 8000;
+
+bool is_light(const Document& document) {
+    size_t parts = 0;
+    for (const NodeRef object : document.selection().objects) {
+        document.map().for_each_within(object, [&](NodeRef ref) {
+            document.scene().for_each_piece(ref, [&](const NodePtr& piece) {
+                parts += size_t{part_count(*piece)} * (piece->kind() == NodeKind::terrain ? 256 : 1);
+            });
+            return parts <= most_parts_changed_live;
+        });
+        if (parts > most_parts_changed_live) return false;
+    }
+    return true;
+}
+
+class TransformDrag : public Drag {
+public:
+    void finish() override {
+        if (change_.is_identity()) return;
+        if (live_) Drag::finish();
+        const Status done = live_ ? Status() : transform_selection(document_, change_);
+        done ? note_for_repeat(document_, change_) : workspace_.report(done);
+    }
+
+    void draw(Overlay& overlay) const override {
+        if (!refusal_.empty()) return overlay.box(bounds_, Ink::refused, change_.transform);
+        if (!live_ && change_.motion != Motion::move) overlay.box(bounds_, Ink::ghost, change_.transform);
+    }
+
+protected:
+    TransformDrag(Workspace& workspace, Motion motion, bool copies = false)
+        : Drag(workspace),
+          bounds_(document_.selection_bounds()),
+          change_{motion, {}, copies},
+          live_(!selection_.corners.empty() || is_light(document_)) {}
+
+    /// Shows `transform`, or holds at the last one that worked. Says which.
+    bool propose(const Transform& transform) {
+        if (transform.linear == asked_.linear && transform.translation == asked_.translation) return refusal_.empty();
+        asked_ = transform;
+        const Transformation next{change_.motion, transform, change_.copies};
+        Status allowed = check_within_world(transformed(bounds_, transform));
+        if (live_) {
+            Result<Step> step = transform_step(map_, selection_, bounds_, next, document_.options);
+            allowed = step ? Status() : step.error();
+            if (step) show(std::move(*step));
+        } else if (allowed && next.motion == Motion::move) {
+            workspace_.shift = {transform.translation, next.copies};
+        }
+        refusal_ = allowed ? "" : allowed.error().message;
+        if (allowed) change_ = next;
+        return refusal_.empty();
+    }
+
+    const Box bounds_;
+
+private:
+    Transformation change_;
+    Transform asked_;
+    bool live_;
+};
+
+/// The corner of the selection that a press at `point` means.
+Vec3 corner_near(const Workspace& workspace, const Pointer& press, const Vec3& point) {
+    const Document& document = *workspace.document;
+    std::vector<Vec3> corners = document.selection().corners;
+    if (const std::optional<Hit> hit = corners.empty() ? workspace.selection_hit(press) : std::nullopt) {
+        const Node& node = document.map().node(hit->node);
+        if (node.polygons()) corners = node.polygons()->vertices;
+        if (const auto* entity = node.as<Entity>()) corners = {entity->origin};
+    }
+    if (corners.empty())
+        for (int index = 0; index < 8; ++index) corners.push_back(document.selection_bounds().corner(index));
+    return *std::ranges::min_element(corners, {}, [&](const Vec3& corner) { return glm::distance(corner, point); });
+}
+
+class MoveDrag : public TransformDrag {
+public:
+    MoveDrag(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies,
+             const std::optional<Rail>& rail)
+        : TransformDrag(workspace, Motion::move, copies),
+          mover_(workspace, press, grabbed, rail, corner_near(workspace, press, grabbed)) {}
+
+    void update(const Pointer& pointer) override {
+        if (const Vec3 by = mover_.follow(pointer); propose(Transform::move(by))) by_ = by;
+    }
+
+    void draw(Overlay& overlay) const override {
+        TransformDrag::draw(overlay);
+        mover_.draw(overlay, by_);
+    }
+
+    std::vector<Hint> hints() const override { return Mover::hints(); }
+
+private:
+    Mover mover_;
+    Vec3 by_{0};
+};
+
+class RotateDrag : public TransformDrag {
+public:
+    RotateDrag(Workspace& workspace, const Pointer& press, const Vec3& pivot, const Vec3& axis, const Vec3& grabbed,
+               double angle_step)
+        : TransformDrag(workspace, Motion::rotate),
+          press_(press),
+          pivot_(pivot),
+          own_axis_(axis),
+          axis_(axis),
+          arm_(grabbed - pivot),
+          angle_step_(angle_step) {}
+
+    void update(const Pointer& pointer) override {
+        axis_ = pointer.axis_lock ? pointer.view.camera.workplane.axes[*pointer.axis_lock] : own_axis_;
+        follow(pointer);
+        const bool snaps = document_.options.snap && !pointer.unsnapped;
+        const double degrees = pointer.typed.empty() ? snapped(dragged_, snaps ? angle_step_ : 0.1) : pointer.typed[0];
+        if (propose(about(pivot_, rotation_about(axis_, degrees)))) degrees_ = degrees;
+    }
+
+    void draw(Overlay& overlay) const override {
+        TransformDrag::draw(overlay);
+        const Vec3 arm = flat(arm_), end = pivot_ + rotation_about(axis_, degrees_) * arm;
+        Overlay swept;
+        swept.arc(pivot_, axis_, arm, std::fmod(degrees_, 360), Ink::handle);
+        for (const Overlay::Line& part : swept.lines)
+            overlay.patches.push_back({{pivot_, part.from, part.to}, part.ink});
+        overlay.lines.push_back({pivot_, pivot_ + arm, Ink::hover});
+        overlay.lines.push_back({pivot_, end, Ink::handle});
+        overlay.labels.push_back({end, short_number(degrees_) + "°", Ink::handle});
+    }
+
+    std::vector<Hint> hints() const override {
+        return {{"X Y Z", "axis"}, {"Space", "no snap"}, {"0-9", "exact angle"}, {"Esc", "cancel"}};
+    }
+
+private:
+    Vec3 flat(const Vec3& arm) const { return arm - axis_ * glm::dot(arm, axis_); }
+
+    void follow(const Pointer& pointer) {
+        const Plane disc = Plane::through(pivot_, axis_);
+        const std::optional<Vec3> from = press_.ray().hit(disc), to = pointer.ray().hit(disc);
+        if (from && std::abs(glm::dot(press_.ray().direction, axis_)) > 0.15) {
+            if (!to) return;
+            const Vec3 a = *from - pivot_, b = *to - pivot_;
+            const double angle = glm::degrees(std::atan2(glm::dot(glm::cross(a, b), axis_), glm::dot(a, b)));
+            dragged_ += std::remainder(angle - dragged_, 360);
+            return;
+        }
+        // Seen edge on, the ring is a line, and its near side follows the pointer along it.
+        const Vec3 along = glm::cross(axis_, -press_.view.forward());
+        const Vec2 on_screen(glm::dot(along, press_.view.right()), -glm::dot(along, press_.view.up()));
+        dragged_ = glm::dot(pointer.at - press_.at, on_screen) / pointer.pixel * 0.75;
+    }
+
+    Pointer press_;
+    Vec3 pivot_, own_axis_, axis_, arm_;
+    double angle_step_, dragged_ = 0, degrees_ = 0;
+};
+
+/// One number scales the `moving` axes; more are for X, Y and Z.
+Vec3 typed_factors(std::span<const double> typed, const Vec3& moving) {
+    Vec3 factors(1);
+    for (int axis = 0; axis < 3; ++axis) {
+        const size_t field = typed.size() == 1 ? 0 : axis;
+        if (field < typed.size() && typed[field] != 0 && (typed.size() > 1 || moving[axis] != 0))
+            factors[axis] = typed[field];
+    }
+    return factors;
+}
+
+std::string factor_text(const Vec3& factors) {
+    std::string text;
+    for (int axis = 0; axis < 3; ++axis)
+        if (factors[axis] != 1) text += fmt::format("   {} ×{}", "XYZ"[axis], short_number(factors[axis]));
+    return factors == Vec3(factors.x) ? "×" + short_number(factors.x) : text.substr(3);
+}
+
+class ScaleDrag : public TransformDrag {
+public:
+    ScaleDrag(Workspace& workspace, const Pointer& press, const TurnedBox& bounds, const Vec3& side,
+              const Vec3& grabbed)
+        : TransformDrag(workspace, Motion::scale),
+          frame_(bounds),
+          side_(side),
+          keeps_proportion_(press.view.is_3d()),
+          mover_(workspace, press, grabbed, rail(press), bounds.at(side)) {}
+
+    void update(const Pointer& pointer) override {
+        Pointer bare = pointer;
+        bare.typed.clear();
+        bare.unsnapped = true;
+        const Vec3 pulled = mover_.follow(bare) * frame_.axes * side_, size = frame_.box.size();
+        const double step = pointer.to_geometry ? 0.125 : workspace_.snap_step(pointer),
+                     ends = pointer.keys.alt ? 2 : 1;
+        const Vec3 moving = pointer.keys.shift ? Vec3(1) : glm::abs(side_);
+        Vec3 factors(1);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (side_[axis] == 0 || size[axis] < weld_tolerance) continue;
+            // However far the pointer goes, it stops at the last step that leaves some size.
+            const double least = -std::floor((size[axis] - weld_tolerance) / (ends * step)) * step;
+            factors[axis] = (size[axis] + ends * std::max(snapped(pulled[axis], step), least)) / size[axis];
+        }
+        if (keeps_proportion_ || pointer.keys.shift)
+            factors = glm::mix(Vec3(1), Vec3(factors[major_axis(size * side_)]), glm::notEqual(moving, Vec3(0)));
+        if (!pointer.typed.empty()) factors = typed_factors(pointer.typed, moving);
+        const Transform stretch = about(frame_.at(pointer.keys.alt ? Vec3(0) : -side_), scaling(factors, frame_.axes));
+        if (propose(stretch)) label_ = {stretch(frame_.at(side_)), factor_text(factors), Ink::handle};
+    }
+
+    void draw(Overlay& overlay) const override {
+        TransformDrag::draw(overlay);
+        overlay.labels.push_back(label_);
+    }
+
+    std::vector<Hint> hints() const override {
+        return {{"Shift", "uniform"},
+                {"Alt", "from the centre"},
+                {"V", "snap to corners"},
+                {"0-9", "exact factor"},
+                {"Esc", "cancel"}};
+    }
+
+private:
+    Rail rail(const Pointer& press) const {
+        if (!press.view.is_3d() && glm::length(side_) > 1) return {press.view.forward(), true};
+        return {frame_.axes * glm::normalize(side_ * glm::max(frame_.box.size(), weld_tolerance))};
+    }
+
+    TurnedBox frame_;
+    Vec3 side_;
+    bool keeps_proportion_;
+    Mover mover_;
+    Overlay::Label label_{};
+};
+
+class FreeScaleDrag : public TransformDrag {
+public:
+    FreeScaleDrag(Workspace& workspace, const Pointer& press)
+        : TransformDrag(workspace, Motion::scale),
+          center_(press.view.project(bounds_.center()).value_or(press.view.size / 2.0)),
+          start_(glm::distance(press.at, center_)) {}
+
+    void update(const Pointer& pointer) override {
+        const double step = pointer.unsnapped ? 0.005 : 0.125;
+        const double grown = (glm::distance(pointer.at, center_) - start_) / std::max(start_, 60 * pointer.pixel);
+        const std::vector dragged{std::max(snapped(1 + grown, step), step)};
+        const Vec3 factors = typed_factors(pointer.typed.empty() ? dragged : pointer.typed,
+                                           pointer.axis_lock ? unit_axis(*pointer.axis_lock) : Vec3(1));
+        if (propose(about(bounds_.center(), scaling(factors, pointer.view.camera.workplane.axes)))) factors_ = factors;
+    }
+
+    void draw(Overlay& overlay) const override {
+        TransformDrag::draw(overlay);
+        overlay.labels.push_back({bounds_.center(), factor_text(factors_), Ink::handle});
+    }
+
+    std::vector<Hint> hints() const override {
+        return {{"X Y Z", "one axis"}, {"Space", "no snap"}, {"0-9", "exact factor"}, {"Esc", "cancel"}};
+    }
+
+private:
+    Vec2 center_;
+    double start_;
+    Vec3 factors_{1};
+};
+
+class ShearDrag : public TransformDrag {
+public:
+    ShearDrag(Workspace& workspace, const Pointer& press, const TurnedBox& bounds, const Vec3& side,
+              const Vec3& grabbed)
+        : TransformDrag(workspace, Motion::shear),
+          normal_(bounds.axes * side),
+          anchor_(bounds.at(-side)),
+          height_(bounds.box.size()[major_axis(side)]),
+          mover_(workspace, press, grabbed,
+                 press.view.is_3d()
+                     ? Rail{normal_, true}
+                     : Rail{bounds.axes[major_axis(glm::cross(side, press.view.forward() * bounds.axes))]}) {}
+
+    void update(const Pointer& pointer) override {
+        Vec3 by = mover_.follow(pointer);
+        by -= normal_ * glm::dot(by, normal_);
+        if (height_ > weld_tolerance && propose(about(anchor_, shearing(normal_, by / height_)))) by_ = by;
+    }
+
+    void draw(Overlay& overlay) const override {
+        TransformDrag::draw(overlay);
+        mover_.draw(overlay, by_);
+    }
+
+    std::vector<Hint> hints() const override {
+        return {{"X Y Z", "lock axis"}, {"Space", "no snap"}, {"0-9", "exact"}, {"Esc", "cancel"}};
+    }
+
+private:
+    Vec3 normal_, anchor_;
+    double height_;
+    Mover mover_;
+    Vec3 by_{0};
+};
+
+}  // namespace
+
+std::unique_ptr<Drag> start_moving(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies,
+                                   const std::optional<Rail>& rail) {
+    return std::make_unique<MoveDrag>(workspace, press, grabbed, copies, rail);
+}
+
+std::unique_ptr<Drag> start_rotating(Workspace& workspace, const Pointer& press, const Vec3& pivot, const Vec3& axis,
+                                     const Vec3& grabbed, double angle_step) {
+    return std::make_unique<RotateDrag>(workspace, press, pivot, axis, grabbed, angle_step);
+}
+
+std::unique_ptr<Drag> start_scaling(Workspace& workspace, const Pointer& press, const TurnedBox& bounds,
+                                    const Vec3& side, const Vec3& grabbed) {
+    return std::make_unique<ScaleDrag>(workspace, press, bounds, side, grabbed);
+}
+
+std::unique_ptr<Drag> start_scaling_freely(Workspace& workspace, const Pointer& press) {
+    return std::make_unique<FreeScaleDrag>(workspace, press);
+}
+
+std::unique_ptr<Drag> start_shearing(Workspace& workspace, const Pointer& press, const TurnedBox& bounds,
+                                     const Vec3& side, const Vec3& grabbed) {
+    return std::make_unique<ShearDrag>(workspace, press, bounds, side, grabbed);
+}
+
+}  // namespace trowel

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/document/document.h"
+#include "engine/geometry/transforms.h"
+
+namespace trowel {
+
+enum class Motion { move, rotate, scale, shear, flip };
+
+/// A transform with what the user meant by it, which names the undo step and decides what textures do.
+struct Transformation {
+    Motion motion = Motion::move;
+    Transform transform;
+    bool copies = false;  ///< Acts on a copy of the objects, which becomes the selection.
+
+    bool is_identity() const { return transform.only_moves() && transform.translation == Vec3(0); }
+};
+
+/// Acts on the selected corners if there are any, else on the selected objects, whose bounds are `bounds`.
+/// Fails rather than spoil a brush or leave the world.
+Result<Step> transform_step(const Map& map, const Selection& selection, const Box& bounds, const Transformation& change,
+                            const EditOptions& options);
+
+/// Commits that step. With `merges`, such steps in quick succession are one.
+Status transform_selection(Document& document, const Transformation& change, bool merges = false);
+/// Lets Repeat do it again.
+void note_for_repeat(Document& document, const Transformation& change);
+
+/// A quarter turn or flip of the selection that keeps it on the grid.
+Status turn_selection(Document& document, Motion motion, const Mat3& linear);
+
+}  // namespace trowel
