@@ -121,7 +121,7 @@ void draw_toolbar(Editor& editor) {
     ImGui::SameLine(0, px(6));
     draw_grid_step(editor);
     toolbar_gap();
-    command_buttons(editor, {{"uv.alignment_lock", icon::texture}});
+    command_buttons(editor, {{"uv.alignment_lock", icon::texture}, {"uv.lock", icon::stretch}});
     toolbar_gap();
     command_buttons(editor, {{"view.panes1", icon::one_pane},
                              {"view.panes2", icon::two_panes},

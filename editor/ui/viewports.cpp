@@ -170,11 +170,12 @@ void Viewports::annotate(size_t index) {
     }
     Overlay own;
     for (const auto& annotator : editor_.annotators) annotator(own, view);
-    add_dimensions(own, workspace, view);
-    if (const std::vector<Vec3>& corners = editor_.document().selection().corners;
-        editor_.input.tool().context() != Context::components)
+    if (editor_.input.tool().context() != Context::components) {
+        add_dimensions(own, workspace, view);
+        const std::vector<Vec3>& corners = editor_.document().selection().corners;
         for (const Vec3& corner : std::span(corners).first(std::min<size_t>(corners.size(), 2000)))
             own.dots.push_back({corner, Ink::chosen});
+    }
     editor_.input.tool().draw(own, view, px(100) / 100);
     if (!view.is_3d()) add_camera_wedge(own, view, px(100) / 100);
     paint_overlays(std::array<const Overlay*, 3>{&own, &overlay_, &pane.entity_labels}, view, pane.corner);

@@ -39,12 +39,6 @@ std::string what_only_moved(const Edit& edit, const Mat3& linear) {
     return {};
 }
 
-Result<Vec3> unit_argument(const Args& args, const char* name) {
-    const Vec3& direction = args.get<Vec3>(name);
-    if (!has_area(direction)) return Error{std::string("The ") + name + " needs a direction, such as 0, 1, 0."};
-    return direction / glm::length(direction);
-}
-
 Status apply_about_pivot(Document& document, const Args& args, Motion motion, const Mat3& linear) {
     if (document.selection_bounds().empty()) return {};
     const Vec3 pivot = args.contains("pivot") ? args.get<Vec3>("pivot") : document.selection_bounds().center();
@@ -53,9 +47,10 @@ Status apply_about_pivot(Document& document, const Args& args, Motion motion, co
 
 /// For a command whose "axis" argument is a direction.
 auto with_axis(Status (*run)(Document&, const Args&, const Vec3&)) {
-    return [run](Document& document, const Args& args) {
-        const Result<Vec3> axis = unit_argument(args, "axis");
-        return axis ? run(document, args, *axis) : axis.error();
+    return [run](Document& document, const Args& args) -> Status {
+        const Vec3& axis = args.get<Vec3>("axis");
+        if (!has_area(axis)) return Error{"The axis needs a direction, such as 0, 1, 0."};
+        return run(document, args, axis / glm::length(axis));
     };
 }
 

@@ -56,9 +56,9 @@ TEST_CASE("a room is drawn, resized, textured, undone, redone and saved with the
     editor.click_on("Search");
     editor.enter("red BRICK");
     editor.click(editor.widget("cell"));
-    editor.click(editor.widget("value", 2));
+    editor.click(editor.widget("scale_u"));
     editor.enter("1/2");
-    editor.drag(editor.widget("value"), editor.widget("value") + Vec2(24, 0));
+    editor.drag(editor.widget("offset_u"), editor.widget("offset_u") + Vec2(24, 0));
 
     const Path file = editor.folder / "room.gtm";
     editor.key("ctrl+s");

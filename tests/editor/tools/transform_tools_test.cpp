@@ -159,7 +159,7 @@ TEST_CASE("numbers typed in a drag overrule the mouse") {
 TEST_CASE("holding the snap key lands the grabbed corner on another object's corner") {
     User user;
     const Vec3 target(163, 21, 5);
-    add_box(user.document, {target - Vec3(30, 21, 30), target});
+    add_box(user.document, {target - Vec3(60, 21, 90), target});
     const NodeRef brush = user.add_selected(cube);
     user.press({58, 64, 58});
     user.input.point({.view = user.view(), .at = user.pixel_of(target) + 4.0, .to_geometry = true});
