@@ -25,6 +25,12 @@ struct Texel {
     float roughness = 0.9f;
 };
 
+/// A part of the image that faces can be fitted to.
+struct Hotspot {
+    glm::ivec2 min, max;
+    bool rotate = false, reflect = false, tile = false;
+};
+
 constexpr Color rgb(unsigned hex) {
     return Color(hex >> 16, hex >> 8 & 0xff, hex & 0xff) / 255.0f;
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "assets/material_generator/details.h"
@@ -97,17 +98,21 @@ Texel brass_band(glm::vec2 point) {
 struct Strip {
     int height_in_units;
     Texel (*shader)(glm::vec2);
+    bool may_turn = true;  ///< Mouldings have a right way up.
 };
 
 // Tallest first, so that every strip starts on a multiple of its own height.
-constexpr std::array<Strip, 8> strips{{{32, cornice},
-                                       {32, frieze},
-                                       {16, plinth},
+constexpr std::array<Strip, 8> strips{{{32, cornice, false},
+                                       {32, frieze, false},
+                                       {16, plinth, false},
                                        {16, wood_beam},
                                        {8, rope},
                                        {8, wood_rail},
                                        {8, iron_band},
                                        {8, brass_band}}};
+
+/// Where the panel sheet is cut, both ways, in pixels. Each span is half the one before, but for the last two.
+constexpr std::array<int, 7> panel_cuts{0, 256, 384, 448, 480, 496, 512};
 
 }  // namespace
 
@@ -187,6 +192,50 @@ Canvas trim_sheet() {
         }
         return Texel{};
     });
+}
+
+std::vector<Hotspot> trim_hotspots() {
+    std::vector<Hotspot> hotspots;
+    int top = 0;
+    for (const Strip& strip : strips) {
+        const int bottom = top + strip.height_in_units * image_size / 128;
+        hotspots.push_back({.min = {0, top}, .max = {image_size, bottom}, .rotate = strip.may_turn, .tile = true});
+        top = bottom;
+    }
+    return hotspots;
+}
+
+Canvas panel_sheet() {
+    return Canvas::paint([](glm::vec2 point) {
+        glm::ivec2 cell;
+        Block panel{};
+        for (int axis = 0; axis < 2; ++axis) {
+            cell[axis] = static_cast<int>(std::ranges::upper_bound(panel_cuts, point[axis]) - panel_cuts.begin());
+            panel.half_size[axis] = static_cast<float>(panel_cuts[cell[axis]] - panel_cuts[cell[axis] - 1]) / 2;
+            panel.offset[axis] = point[axis] - static_cast<float>(panel_cuts[cell[axis]]) + panel.half_size[axis];
+        }
+        const Seed id = hash(hash(158, cell.x), cell.y);
+        Texel texel = stone_face(point, gradient({0xa8a294, 0xb5ab96}, random(id, 1)), 0.3f, id);
+        const float inset = panel.inset(1), narrow = 2 * glm::min(panel.half_size.x, panel.half_size.y);
+        // Those that are wide enough get a sunk field inside a frame.
+        const float frame = narrow / 16 + 6;
+        const float sunk = narrow < 64 ? 0 : ramp(frame, frame + 3, inset) - 0.6f * ramp(frame + 7, frame + 10, inset);
+        texel.height += 3 * bevel(inset, 3.5f) - 2.2f * sunk;
+        texel.color *= 0.8f + 0.2f * ramp(0, 2, inset) - 0.08f * sunk;
+        return texel;
+    });
+}
+
+std::vector<Hotspot> panel_hotspots() {
+    std::vector<Hotspot> hotspots;
+    for (std::size_t row = 1; row < panel_cuts.size(); ++row) {
+        for (std::size_t column = 1; column < panel_cuts.size(); ++column) {
+            hotspots.push_back({.min = {panel_cuts[column - 1], panel_cuts[row - 1]},
+                                .max = {panel_cuts[column], panel_cuts[row]},
+                                .reflect = true});
+        }
+    }
+    return hotspots;
 }
 
 }  // namespace trowel::starter

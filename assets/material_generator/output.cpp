@@ -65,6 +65,19 @@ void write_resource(const std::string& path, const Material& material) {
     finish(file, path);
 }
 
+void write_hotspots(const std::string& path, const std::vector<Hotspot>& hotspots) {
+    std::ofstream file(path, std::ios::binary);
+    file << "Rectangles\n{\n";
+    for (const Hotspot& hotspot : hotspots) {
+        file << "\trectangle\n\t{\n\t\tmin\t\t\"" << hotspot.min.x << " " << hotspot.min.y << "\"\n\t\tmax\t\t\""
+             << hotspot.max.x << " " << hotspot.max.y << "\"\n"
+             << (hotspot.rotate ? "\t\trotate\t1\n" : "") << (hotspot.reflect ? "\t\treflect\t1\n" : "")
+             << (hotspot.tile ? "\t\ttile\t1\n" : "") << "\t}\n";
+    }
+    file << "}\n";
+    finish(file, path);
+}
+
 }  // namespace
 
 void configure_png_encoder() {
@@ -87,6 +100,9 @@ void write_material(const Material& material, const std::string& folder) {
     }
     write_png(stem + ".png", 3, [&](int x, int y) { return canvas.at(x, y).color; });
     write_resource(stem + ".tres", material);
+    if (material.hotspots) {
+        write_hotspots(stem + ".rect", material.hotspots());
+    }
 }
 
 }  // namespace trowel::starter

@@ -13,6 +13,7 @@ struct Material {
     int size_in_units;       ///< The side of the square of map that one repeat covers.
     bool has_relief = true;  ///< Whether it gets baked light and normal and roughness maps.
     float metallic = 0;
+    std::vector<Hotspot> (*hotspots)() = nullptr;
 };
 
 /// Tunes the PNG encoder's global settings. Call it before any thread writes.

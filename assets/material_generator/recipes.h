@@ -28,5 +28,8 @@ Canvas wood_planks();
 Canvas dark_timber();
 Canvas metal_plate();
 Canvas trim_sheet();
+std::vector<Hotspot> trim_hotspots();
+Canvas panel_sheet();
+std::vector<Hotspot> panel_hotspots();
 
 }  // namespace trowel::starter
