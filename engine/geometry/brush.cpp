@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/geometry/convex_hull.h"
+
 namespace trowel {
 namespace {
 
@@ -59,20 +61,6 @@ void line_up(std::vector<uint32_t>& ring, const Polygons& brush, const Face& sou
     std::rotate(ring.begin(), ring.begin() + static_cast<ptrdiff_t>(best), ring.end());
 }
 
-/// `source`, with each corner of `ring` in the colour of the nearest old corner.
-Face repainted(Face source, std::span<const uint32_t> ring, const Polygons& brush, const Polygons& old) {
-    if (source.extras->colors.size() != source.count) return source;
-    const std::vector<Vec3> corners = old.corners(source);
-    auto extras = std::make_shared<FaceExtras>(*source.extras);
-    extras->colors.clear();
-    for (const uint32_t index : ring) {
-        const auto gap = [&](const Vec3& corner) { return glm::distance(corner, brush.vertices[index]); };
-        extras->colors.push_back(source.extras->colors[std::ranges::min_element(corners, {}, gap) - corners.begin()]);
-    }
-    source.extras = std::move(extras);
-    return source;
-}
-
 }  // namespace
 
 BrushFlaw find_flaw(const Polygons& brush) {
@@ -127,6 +115,16 @@ std::vector<Plane> planes_of(const Polygons& brush) {
     return planes;
 }
 
+Polygons without_displacements(Polygons shape) {
+    for (Face& face : shape.faces) {
+        if (!face.extras || !face.extras->displacement) continue;
+        auto extras = std::make_shared<FaceExtras>(*face.extras);
+        extras->displacement.reset();
+        face.extras = std::move(extras);
+    }
+    return shape;
+}
+
 Result<Polygons> brush_from_sides(std::span<const Side> sides, const Polygons& old) {
     Box around = old.bounds();
     const Vec3 middle = around.center();
@@ -151,14 +149,12 @@ Result<Polygons> brush_from_sides(std::span<const Side> sides, const Polygons& o
             if (std::ranges::find(ring, index) == ring.end()) ring.push_back(index);
         }
         if (ring.size() < 3) continue;
-        Face face = side.source;
+        const Face& face = side.source;
         if (face.displacement() && ring.size() != 4) return Error{"A displacement would lose its four corners."};
-        if (face.extras && ring.size() == face.count) {
-            line_up(ring, brush, face, old);
-        } else if (face.extras) {
-            face = repainted(face, ring, brush, old);
-        }
-        brush.add_face(std::move(face), ring);
+        if (face.extras && ring.size() == face.count) line_up(ring, brush, face, old);
+        brush.add_face(face, ring);
+        if (face.extras && ring.size() != face.count && face.extras->colors.size() == face.count)
+            inherit_look(brush, brush.faces.back(), old, face);
     }
     if (find_flaw(brush) != BrushFlaw::none || volume(brush) < 1e-6)
         return Error{"Nothing would be left of the brush."};

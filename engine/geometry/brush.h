@@ -24,6 +24,9 @@ double volume(const Polygons& brush);
 /// The planes of the faces that have area.
 std::vector<Plane> planes_of(const Polygons& brush);
 
+/// `shape` with every face flat.
+Polygons without_displacements(Polygons shape);
+
 /// One side of a solid to be made. Corner colours and a displacement come from `source`, a face of the old brush.
 struct Side {
     Plane plane;

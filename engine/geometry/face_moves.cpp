@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/geometry/brush.h"
+#include "engine/geometry/corner_moves.h"
 
 namespace trowel {
 namespace {
@@ -22,11 +23,6 @@ Result<std::vector<Side>> sides_of(const Polygons& brush) {
 Face plain_copy(Face face) {
     if (face.extras) face.extras = std::make_shared<FaceExtras>(FaceExtras{.props = face.extras->props});
     return face;
-}
-
-/// Without rounding noise, and exactly as it was on the axes that do not move.
-Vec3 stepped(const Vec3& corner, const Vec3& step) {
-    return glm::mix(tidy(corner + step), corner, glm::equal(step, Vec3(0)));
 }
 
 bool has_face_on(const Polygons& brush, const Plane& plane) {
@@ -48,7 +44,7 @@ std::optional<Polygons> slide_corners(const Polygons& brush, const Face& face, c
                 const Vec3 rail = brush.vertices[to] - brush.vertices[from];
                 const double height = glm::dot(rail, normal);
                 if (height < weld_tolerance || height + distance < flatness_tolerance) return std::nullopt;
-                slid.vertices[to] = stepped(brush.vertices[to], rail * distance / height);
+                slid.vertices[to] = moved_corner(brush.vertices[to], Transform::move(rail * distance / height));
                 ++rails;
             }
             from = to;
@@ -58,22 +54,6 @@ std::optional<Polygons> slide_corners(const Polygons& brush, const Face& face, c
     for (uint32_t k = 0; k < face.count; ++k)
         if (welded(slid.corner(face, k), slid.corner(face, (k + 1) % face.count))) return std::nullopt;
     return slid;
-}
-
-/// Adds a side for each plane through three corners of the bent `face` that has the whole brush behind it.
-void add_facets(std::vector<Side>& sides, const Polygons& brush, const Face& face) {
-    const std::vector<Vec3> corners = brush.corners(face);
-    for (size_t a = 0; a < corners.size(); ++a) {
-        for (size_t b = a + 1; b < corners.size(); ++b) {
-            for (size_t c = b + 1; c < corners.size(); ++c) {
-                const Vec3 normal = glm::cross(corners[b] - corners[a], corners[c] - corners[a]);
-                if (!has_area(normal)) continue;
-                const Plane plane = Plane::through(corners[a], glm::normalize(normal));
-                const auto behind = [&](const Vec3& vertex) { return plane.distance(vertex) <= weld_tolerance; };
-                if (std::ranges::all_of(brush.vertices, behind)) sides.push_back({plane, face});
-            }
-        }
-    }
 }
 
 }  // namespace
@@ -122,28 +102,10 @@ Result<Polygons> prism_on_face(const Polygons& brush, uint32_t face, double dist
     return brush_from_sides(sides, brush);
 }
 
-Result<Polygons> carry_face(const Polygons& brush, uint32_t face, const Vec3& by, Alignment alignment) {
-    if (const auto sound = sides_of(brush); !sound) return sound.error();
-    Polygons moved = brush;
-    for (const uint32_t index : brush.indices_of(brush.faces[face]))
-        moved.vertices[index] = stepped(brush.vertices[index], by);
-    if (alignment == Alignment::locked) moved.faces[face].uv = brush.faces[face].uv.carried(Transform::move(by));
-
-    const Error dented{"The brush would no longer be convex."};
-    if (const BrushFlaw flaw = find_flaw(moved); flaw == BrushFlaw::bent_face) {
-        std::vector<Side> sides;
-        for (const Face& bent : moved.faces) add_facets(sides, moved, bent);
-        Result<Polygons> hull = brush_from_sides(sides, moved);
-        const auto is_old = [&](const Vec3& corner) {
-            return std::ranges::find(moved.vertices, corner) != moved.vertices.end();
-        };
-        if (!hull || hull->vertices.size() != moved.vertices.size() || !std::ranges::all_of(hull->vertices, is_old))
-            return dented;
-        moved = std::move(*hull);
-    } else if (flaw != BrushFlaw::none || volume(moved) < 1e-6) {
-        return dented;
-    }
-    for (Face& tilted : moved.faces) tilted.uv = tilted.uv.usable_on(moved.plane(tilted)->normal);
+Result<Polygons> carry_face(const Polygons& brush, uint32_t face, const Vec3& by, Alignment alignment, bool uv_lock) {
+    Result<Polygons> moved =
+        move_corners(brush, brush.indices_of(brush.faces[face]), Transform::move(by), {alignment, uv_lock});
+    if (moved && moved->vertices.size() != brush.vertices.size()) return Error{"The brush would lose a corner."};
     return moved;
 }
 

@@ -18,7 +18,9 @@ Result<Polygons> slice_at_face(const Polygons& brush, uint32_t face, double dist
 /// A straight prism standing on the face, with its material.
 Result<Polygons> prism_on_face(const Polygons& brush, uint32_t face, double distance);
 
-/// Moves the face keeping its outline, so that the neighbours tilt. A neighbour that would bend is split.
-Result<Polygons> carry_face(const Polygons& brush, uint32_t face, const Vec3& by, Alignment alignment);
+/// Moves the face keeping its outline, so that the neighbours tilt. A neighbour that would bend is split. With
+/// `uv_lock` their textures stretch with them.
+Result<Polygons> carry_face(const Polygons& brush, uint32_t face, const Vec3& by, Alignment alignment,
+                            bool uv_lock = false);
 
 }  // namespace trowel

@@ -1,0 +1,88 @@
+#include "engine/commands/recutting.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/core/text.h"
+#include "engine/geometry/brush.h"
+#include "engine/map/edit_builder.h"
+
+namespace trowel {
+
+Obstacle obstacle_to_cutting(const Node& node) {
+    if (node.kind() == NodeKind::mesh) return Obstacle::mesh;
+    if (std::ranges::any_of(node.polygons()->faces, &Face::displacement)) return Obstacle::displacement;
+    return find_flaw(*node.polygons()) == BrushFlaw::none ? Obstacle::none : Obstacle::flaw;
+}
+
+std::vector<Recut> selected_shapes(const Map& map, const Selection& selection) {
+    std::vector<Recut> shapes;
+    for (const NodeRef object : selection.objects) {
+        map.for_each_within(object, [&](NodeRef ref) {
+            if (map.hidden(ref) || map.locked(ref)) return false;
+            if (map.kind(ref) == NodeKind::brush || map.kind(ref) == NodeKind::mesh) shapes.push_back({ref});
+            return true;
+        });
+    }
+    return shapes;
+}
+
+std::string describe_obstacles(std::span<const Recut> recuts) {
+    constexpr std::pair<Obstacle, const char*> reasons[] = {
+        {Obstacle::displacement, "with a displacement, whose sculpt would be lost"},
+        {Obstacle::flaw, "with a flaw, which the problem list explains"},
+        {Obstacle::too_uneven, "with faces too uneven to cut there"},
+        {Obstacle::too_thin, "too small for walls that thick"},
+        {Obstacle::mesh, "since this works on brushes"}};
+    std::string text;
+    for (const auto& [obstacle, reason] : reasons) {
+        const auto count = static_cast<size_t>(std::ranges::count(recuts, obstacle, &Recut::obstacle));
+        if (count == 0) continue;
+        const std::string what =
+            obstacle == Obstacle::mesh ? counted(count, "mesh", "meshes") + "," : counted(count, "brush", "brushes");
+        text += fmt::format("{}Passed over {} {}.", text.empty() ? "" : " ", what, reason);
+    }
+    return text;
+}
+
+Step recut_step(std::string label, const Map& map, const Selection& selection, std::vector<Recut> recuts) {
+    EditBuilder builder(map);
+    std::vector<NodeRef> gone, selected = selection.objects;
+    for (Recut& recut : recuts) {
+        if (!recut.pieces) continue;
+        if (recut.pieces->empty()) gone.push_back(recut.ref);
+        const Node& old = map.node(recut.ref);
+        const NodeRef object = object_of(map, recut.ref, selection.open_group);
+        for (Polygons& shape : *recut.pieces) {
+            Node piece{.id = old.id, .content = Brush{std::move(shape)}, .extras = old.extras};
+            if (&shape == recut.pieces->data()) {
+                builder.replace(recut.ref, std::move(piece));
+                selected.push_back(object);
+            } else if (const NodeRef added = builder.add(std::move(piece), map.parent(recut.ref));
+                       object == recut.ref) {
+                selected.push_back(added);
+            }
+        }
+    }
+    builder.remove(gone);
+    return {.label = std::move(label),
+            .edit = builder.finish(),
+            .selection = selection.of_objects(std::move(selected)),
+            .remark = describe_obstacles(recuts)};
+}
+
+Step new_brush_step(std::string label, const Map& map, const Selection& selection, NodeRef parent, Polygons brush) {
+    EditBuilder builder(map);
+    const NodeRef added = builder.add({.content = Brush{without_displacements(std::move(brush))}}, parent);
+    const NodeRef object = object_of(map, parent, selection.open_group);
+    const bool in_closed_group = object != selection.open_group && map.kind(object) == NodeKind::group;
+    return {std::move(label), builder.finish(), selection.of_objects({in_closed_group ? object : added})};
+}
+
+Step remarking(std::string_view sentence, Step step) {
+    step.remark = trim(fmt::format("{} {}", sentence, step.remark));
+    return step;
+}
+
+}  // namespace trowel
