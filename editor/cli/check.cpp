@@ -4,6 +4,7 @@
 
 #include "editor/cli/jobs.h"
 #include "engine/core/text.h"
+#include "engine/project/any_map.h"
 
 namespace trowel::cli {
 
@@ -14,13 +15,15 @@ Status check(std::span<const std::string> files) {
         fmt::print("{}: {}\n", is_error ? "error" : "warning", message);
     };
     for (const std::string& file : files) {
-        const Result<LoadedMap> loaded = load_map(file);
+        const Result<OpenedMap> loaded = load_any_map(file);
         if (!loaded) {
             report(true, loaded.error().message);
             continue;
         }
-        for (const std::string& note : loaded->notes) report(false, fmt::format("{}: {}", file, note));
-        for (const Problem& problem : check_map(loaded->map, file, MaterialCatalog(find_project(file))))
+        for (const Note& note : loaded->notes)
+            if (note.kind != Note::Kind::missing) report(note.is_error(), fmt::format("{}: {}", file, note.text));
+        for (const Problem& problem :
+             check_map(loaded->map, file, MaterialCatalog(find_project(file, loaded->map.header().properties))))
             report(problem.is_error, fmt::format("{}: {}", file, problem.message));
     }
     std::fflush(stdout);

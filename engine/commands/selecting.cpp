@@ -114,6 +114,11 @@ Result<NodeRef> node_with_id(const Document& document, NodeId id) {
     return ref;
 }
 
+Result<NodeRef> node_with_id(const Document& document, double id) {
+    if (id != std::floor(id) || std::abs(id) > 9e15) return Error{fmt::format("There is no node {}.", id)};
+    return node_with_id(document, static_cast<NodeId>(id));
+}
+
 std::vector<NodeRef> objects_in(Document& document, std::span<const Plane> planes, Reach reach,
                                 const std::optional<Vec3>& inside) {
     std::vector<NodeRef> objects = document.picker().touching(planes, inside, document.editable());

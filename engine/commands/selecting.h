@@ -5,6 +5,8 @@
 namespace trowel {
 
 Result<NodeRef> node_with_id(const Document& document, NodeId id);
+/// For a command's number.
+Result<NodeRef> node_with_id(const Document& document, double id);
 
 enum class Reach { touched, enclosed };
 

@@ -2,12 +2,33 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <unordered_map>
+
+#include "engine/map/edit_builder.h"
 
 namespace trowel {
 
 bool is_brush_entity(const Map& map, NodeRef ref) {
     return map.kind(ref) == NodeKind::entity && map.has_children(ref);
+}
+
+std::vector<NodeRef> children_of(const Map& map, NodeRef parent) {
+    std::vector<NodeRef> children;
+    for (NodeRef child = map.first_child(parent); child != root; child = map.next_sibling(child))
+        children.push_back(child);
+    return children;
+}
+
+void Draft::apply(Edit stage) {
+    std::ranges::copy(stage.changes, std::back_inserter(edit.changes));
+    map.apply(std::move(stage));
+}
+
+void Draft::remove(std::span<const NodeRef> refs) {
+    EditBuilder builder(map);
+    builder.remove(refs);
+    apply(builder.finish());
 }
 
 std::vector<NodeRef> with_entities(const Map& map, const Selection& selection, Brushes all_or_any) {

@@ -7,6 +7,20 @@ namespace trowel {
 
 bool is_brush_entity(const Map& map, NodeRef ref);
 
+std::vector<NodeRef> children_of(const Map& map, NodeRef parent);
+
+/// An edit that is made in stages, each against the map as the ones before have left it.
+struct Draft {
+    explicit Draft(Map start) : map(std::move(start)) {}
+
+    void apply(Edit stage);
+    /// As EditBuilder::remove.
+    void remove(std::span<const NodeRef> refs);
+
+    Map map;
+    Edit edit;
+};
+
 enum class Brushes { all, any };
 /// The selected objects, with a brush entity in place of its brushes where `all_or_any` of them are selected.
 std::vector<NodeRef> with_entities(const Map& map, const Selection& selection, Brushes all_or_any);

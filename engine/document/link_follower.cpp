@@ -4,8 +4,8 @@
 #include <unordered_set>
 
 #include "engine/core/parallel.h"
-#include "engine/map/edit_builder.h"
 #include "engine/map/links.h"
+#include "engine/map/node_parts.h"
 
 namespace trowel {
 namespace {
@@ -36,20 +36,13 @@ std::optional<std::string_view> value_of(const Entity& entity, const std::string
     return entity.properties.contains(key) ? std::optional(property(entity.properties, key)) : std::nullopt;
 }
 
-bool same_outputs(const Entity& a, const Entity& b) {
-    const auto parts = [](const Output& o) {
-        return std::tie(o.output, o.target, o.input, o.parameter, o.delay, o.times);
-    };
-    return std::ranges::equal(a.outputs, b.outputs, {}, parts, parts);
-}
-
 /// Gives `next` whatever the copy `own` had differently from `base`, which is what `next` was before the edit.
 void keep_overrides(Entity& next, const Entity& base, const Entity& own) {
     for (const auto& [key, value] : own.properties)
         if (value_of(base, key) != value) next.properties[key] = value;
     for (const auto& [key, value] : base.properties)
         if (!own.properties.contains(key)) next.properties.erase(key);
-    if (!same_outputs(own, base)) next.outputs = own.outputs;
+    if (own.outputs != base.outputs) next.outputs = own.outputs;
 }
 
 bool looks_the_same(const Node& a, const Node& b) {
@@ -317,7 +310,7 @@ private:
         parallel_for(changes.size(), 256, [&](size_t k) {
             const NodeRef own = tasks[k].node, other = changes[k].ref;
             if (tasks[k].kind == Task::change) return void(changes[k].node = changed(own, *carry, *carried, other));
-            Node node = moved(after_, own, *carry);
+            Node node = carried_over(after_, own, *carry);
             node.id = next_id_ + (other - next_ref_);
             changes[k].node = seal(std::move(node));
         });
@@ -341,22 +334,18 @@ private:
         return true;
     }
 
-    static Node moved(const Map& map, NodeRef ref, const Transform& carry) {
-        return has_place(map, ref) ? transformed(map.node(ref), carry, Alignment::locked) : map.node(ref);
-    }
-
     /// What `other` becomes now that its counterpart `own` has changed.
     NodePtr changed(NodeRef own, const Transform& carry, const Transform& carried, NodeRef other) const {
         if (after_.shared(own) == before_.shared(own)) return result_.shared(other);
         const Node& old = result_.node(other);
-        Node node = moved(after_, own, carry);
+        Node node = carried_over(after_, own, carry);
         node.id = old.id;
         node.hidden = old.hidden;
         node.locked = old.locked;
         if (after_.node(own).extras == before_.node(own).extras) node.extras = old.extras;
         if (node.kind() != old.kind() || node.kind() != before_.kind(own)) return seal(std::move(node));
         if (auto* entity = std::get_if<Entity>(&node.content))
-            keep_overrides(*entity, *moved(before_, own, carried).as<Entity>(), *old.as<Entity>());
+            keep_overrides(*entity, *carried_over(before_, own, carried).as<Entity>(), *old.as<Entity>());
         if (auto* scatter = std::get_if<Scatter>(&node.content)) scatter->targets = old.as<Scatter>()->targets;
         return seal(std::move(node));
     }

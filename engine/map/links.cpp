@@ -3,6 +3,9 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <set>
+
+#include "engine/map/edit_builder.h"
 
 namespace trowel {
 namespace {
@@ -54,6 +57,32 @@ bool for_each_pair(const Map& map, NodeRef a, NodeRef b, const std::function<voi
         return own == root && theirs == root;
     };
     return carry && walk(walk, map.first_child(a), map.first_child(b));
+}
+
+Node carried_over(const Map& map, NodeRef ref, const Transform& carry) {
+    return has_place(map, ref) ? transformed(map.node(ref), carry, Alignment::locked) : map.node(ref);
+}
+
+std::vector<std::pair<NodeRef, Node>> counterparts(const Map& map, NodeRef ref) {
+    std::vector<std::pair<NodeRef, Node>> found;
+    const NodeRef group = linked_group_around(map, ref);
+    for (const NodeRef copy : map.linked_copies(group)) {
+        NodeRef other = root;
+        const auto note = [&](NodeRef own, NodeRef theirs) { other = own == ref ? theirs : other; };
+        if (copy != group && for_each_pair(map, group, copy, note))
+            found.emplace_back(other, carried_over(map, ref, *carrying(map.node(group), map.node(copy))));
+    }
+    return found;
+}
+
+std::vector<std::string> overridden_keys(const Map& map, NodeRef entity) {
+    std::vector<std::pair<std::string, std::string>> differing;
+    for (const auto& [other, model] : counterparts(map, entity))
+        std::ranges::set_symmetric_difference(model.as<Entity>()->properties, map.node(other).as<Entity>()->properties,
+                                              std::back_inserter(differing));
+    std::set<std::string> keys;
+    for (const auto& [key, value] : differing) keys.insert(key);
+    return {keys.begin(), keys.end()};
 }
 
 uint64_t unused_link(const Map& map, uint64_t above) {

@@ -23,6 +23,15 @@ inline bool are_alike(const Map& map, NodeRef a, NodeRef b) {
     return for_each_pair(map, a, b, [](NodeRef, NodeRef) {});
 }
 
+/// The counterparts of `ref` in the copies of the nearest linked group, each with `ref`'s node as it would be there.
+std::vector<std::pair<NodeRef, Node>> counterparts(const Map& map, NodeRef ref);
+
+/// The keys in which an entity differs from any of its counterparts.
+std::vector<std::string> overridden_keys(const Map& map, NodeRef entity);
+
+/// The node as it would be in the copy that `carry` leads to.
+Node carried_over(const Map& map, NodeRef ref, const Transform& carry);
+
 /// One that no group has.
 uint64_t unused_link(const Map& map, uint64_t above = 0);
 

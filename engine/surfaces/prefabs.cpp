@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/formats/gtm/gtm.h"
+#include "engine/project/any_map.h"
 #include "engine/project/material.h"
 
 namespace trowel {
@@ -76,7 +76,7 @@ void Prefabs::place(const Instance& instance, const Transform& outer, const std:
         return walk.report(fmt::format("{} is more than {} instances deep", file.string(), max_depth));
     if (!files_.contains(file)) {
         const auto modified = modified_time(file);
-        Result<LoadedMap> loaded = load_map(file);
+        Result<OpenedMap> loaded = load_any_map(file);
         files_.emplace(file, File{modified, loaded ? Result<Map>(std::move(loaded->map)) : loaded.error()});
     }
     const Result<Map>& prefab = files_.at(file).map;

@@ -11,7 +11,7 @@ bool misses(const std::optional<Box>& cordon, const Box& bounds) {
 
 Scene::Scene(Map map, const Path& file)
     : map_(std::move(map)),
-      project_(find_project(file)),
+      project_(find_project(file, map_.header().properties)),
       prefabs_(project_, file),
       cordon_(map_.header().active_cordon()) {
     map_.for_each_below(root, [&](NodeRef ref) { refresh(ref); });

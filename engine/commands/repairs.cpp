@@ -1,0 +1,114 @@
+#include "engine/commands/repairs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "engine/commands/organisation.h"
+#include "engine/core/text.h"
+#include "engine/document/check.h"
+#include "engine/map/edit_builder.h"
+#include "engine/map/links.h"
+#include "engine/map/node_parts.h"
+
+namespace trowel {
+namespace {
+
+constexpr Remedy remedies[] = {
+    {Fault::bad_brush, "bad_brushes", "bad brushes", "Rebuild",
+     "Makes it the convex solid around its corners, keeping its materials."},
+    {Fault::flat_brush, "flat_brushes", "brushes without volume", "Delete", "Deletes the brush."},
+    {Fault::off_grid, "off_grid", "brushes just off the grid", "Snap",
+     "Puts those corners on the grid, and leaves the others."},
+    {Fault::stray_displacement, "displacements", "unusable displacements", "Remove",
+     "Removes the displacement from that face."},
+    {Fault::duplicate, "duplicates", "duplicates", "Delete", "Deletes this one and keeps the other."},
+    {Fault::empty_group, "empty_groups", "empty groups", "Delete", "Deletes the group."},
+    {Fault::unlike_copy, "unlike_copies", "linked copies that differ", "Unlink", "Makes it a plain group, as it is."},
+    {Fault::missing_material, "missing_materials", "missing materials", "Replace",
+     "Puts the current material on every face that has the missing one."},
+    {Fault::missing_prefab, "missing_prefabs", "missing prefabs", "Delete", "Deletes the instance."},
+};
+
+Node without_stray_displacements(Node node) {
+    for (Face& face : node.polygons()->faces) {
+        if (!has_stray_displacement(face)) continue;
+        auto extras = std::make_shared<FaceExtras>(*face.extras);
+        extras->displacement.reset();
+        face.extras = std::move(extras);
+    }
+    return node;
+}
+
+Node mended(Node node, Fault fault) {
+    if (fault == Fault::unlike_copy) return relinked(std::move(node), std::nullopt);
+    if (fault == Fault::stray_displacement) return without_stray_displacements(std::move(node));
+    Polygons& shape = *node.polygons();
+    shape = mended_brush(shape).value_or(shape);
+    return node;
+}
+
+Status fix_all(Document& document, const Args& args) {
+    const Fault fault = std::ranges::find(remedies, args.get<std::string>("kind"), &Remedy::id)->fault;
+    std::vector<Problem> problems = check_map(document.map(), document.file(), document.catalog());
+    std::erase_if(problems, [&](const Problem& problem) { return problem.fault != fault; });
+    return problems.empty() ? Status() : commit(document, repair_step(document, problems));
+}
+
+}  // namespace
+
+const Remedy* remedy_for(Fault fault) {
+    const Remedy* found = std::ranges::find(remedies, fault, &Remedy::fault);
+    return found == std::end(remedies) ? nullptr : found;
+}
+
+Result<Step> repair_step(const Document& document, std::span<const Problem> problems) {
+    const Map& map = document.map();
+    const Fault fault = problems.front().fault;
+    std::vector<NodeRef> refs;
+    std::unordered_set<Name> missing;
+    for (const Problem& problem : problems)
+        fault == Fault::missing_material ? void(missing.insert(problem.material)) : refs.push_back(problem.node);
+    if (missing.contains(document.options.material))
+        return Error{"The current material is missing too. Click another in the browser first."};
+    if (!missing.empty()) {
+        map.for_each_below(root, [&](NodeRef ref) {
+            bool uses = false;
+            for_each_material(map.node(ref), [&](Name name) { uses |= missing.contains(name); });
+            if (uses) refs.push_back(ref);
+        });
+    }
+    const size_t locked = std::erase_if(refs, [&](NodeRef ref) { return is_locked(map, ref); });
+    if (refs.empty()) return Error{"That is locked. Unlock it in the outliner first."};
+
+    EditBuilder builder(map);
+    if (fault == Fault::missing_material) {
+        builder.replace_each(refs, [&](Node node) {
+            rename_materials(node,
+                             [&](Name name) { return missing.contains(name) ? document.options.material : name; });
+            return node;
+        });
+    } else if (fault == Fault::flat_brush || fault == Fault::duplicate || fault == Fault::empty_group ||
+               fault == Fault::missing_prefab) {
+        builder.remove(refs);
+    } else {
+        builder.replace_each(refs, [&](const Node& node) { return mended(node, fault); });
+    }
+    Step step{"Fix", builder.finish()};
+    step.remark = fmt::format("Fixed {}.", counted(refs.size(), "object"));
+    if (locked > 0) step.remark += fmt::format(" Passed over {}.", counted(locked, "locked one"));
+    return step;
+}
+
+void add_repair_command(CommandTable& table) {
+    std::vector<std::string> kinds;
+    for (const Remedy& remedy : remedies) kinds.emplace_back(remedy.id);
+    table.add({.id = "problems.fix",
+               .label = "Fix Problems",
+               .help = "Fixes every problem of one kind, as the list of problems would.",
+               .params = {{.name = "kind", .fallback = kinds[0], .choices = kinds}},
+               .run = fix_all});
+}
+
+}  // namespace trowel
