@@ -3,6 +3,7 @@
 const uint selected_bit = 1u;
 const uint hidden_bit = 2u;
 const uint dimmed_bit = 4u;
+const uint layer_shift = 3u;
 
 layout(location = 0) in vec3 position;
 layout(location = 4) in uint node;

@@ -1,4 +1,4 @@
-// Compiled with one of PLAIN, BLEND, TERRAIN, MARKER and INSPECT, and any of CUT, GLOW and SEE_THROUGH.
+// Compiled with one of PLAIN, BLEND, TERRAIN, MARKER and INSPECT, and any of CUT, DITHER, GLOW and SEE_THROUGH.
 #include "blend.glsl"
 #include "grid.glsl"
 
@@ -68,7 +68,9 @@ void main() {
 #endif
     albedo.rgb *= mix(vec3(1.0), paint.rgb, paint_strength);
 #endif
-#ifdef CUT
+#if defined(DITHER)
+    if (albedo.a <= repeat_noise(gl_FragCoord.xy).x) discard;
+#elif defined(CUT)
     if (albedo.a < alpha_threshold) discard;
 #endif
 

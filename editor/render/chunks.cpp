@@ -1,6 +1,7 @@
 #include "editor/render/chunks.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "engine/core/parallel.h"
 
@@ -60,7 +61,8 @@ void Chunks::sync(Document& document) {
         std::exchange(selection_revision_, document.selection_revision()) != document.selection_revision();
     // A change of the header alone, such as a material's size, meshes nothing and still changes the picture.
     revision_ += std::exchange(map_revision_, document.map_revision()) != document.map_revision();
-    if (changed.empty() && !reselected) return;
+    const bool recordoned = std::exchange(cordon_, map.header().active_cordon()) != map.header().active_cordon();
+    if (changed.empty() && !reselected && !recordoned) return;
 
     cell_of_.resize(map.next_ref());
     meshed_.resize(map.next_ref());
@@ -70,8 +72,9 @@ void Chunks::sync(Document& document) {
     for (const NodeRef ref : changed) place(document.scene(), ref);
     rebuild_outdated(document.scene());
 
-    if (std::exchange(open_group_, document.selection().open_group) != open_group_) changed = {root};
+    if (std::exchange(open_group_, document.selection().open_group) != open_group_ || recordoned) changed = {root};
     for (const NodeRef ref : changed) refresh_flags(document, ref);
+    refresh_layer_colors(map);
     refresh_selection(document);
     upload_flags();
     ++revision_;
@@ -146,8 +149,43 @@ void Chunks::refresh_flags(const Document& document, NodeRef top) {
     if (top != root && !map.contains(top)) return;
     map.for_each_within(top, [&](NodeRef ref) {
         const uint8_t state = !is_visible(map, ref) ? hidden : is_editable(map, ref, open_group_) ? 0 : dimmed;
-        set_flags(ref, (flags_[ref] & selected) | state);
+        set_flags(ref, (flags_[ref] & selected) | state | layer_number(map, ref) << layer_shift);
     });
+}
+
+uint8_t Chunks::layer_number(const Map& map, NodeRef ref) {
+    if (ref == root) return 0;
+    while (map.parent(ref) != root) ref = map.parent(ref);
+    auto slot = std::find(layers_.begin() + 1, layers_.end(), ref);
+    if (slot == layers_.end())
+        slot = std::find_if(layers_.begin() + 1, layers_.end(), [&](NodeRef old) { return !map.contains(old); });
+    if (slot == layers_.end()) return 0;
+    *slot = ref;
+    return static_cast<uint8_t>(slot - layers_.begin());
+}
+
+void Chunks::refresh_layer_colors(const Map& map) {
+    const bool has_several = map.has_children(root) && map.next_sibling(map.first_child(root)) != root;
+    for (size_t number = 0; number < layers_.size(); ++number) {
+        const Layer* layer =
+            has_several && map.contains(layers_[number]) ? map.node(layers_[number]).as<Layer>() : nullptr;
+        const uint32_t rgba = layer ? layer->color : 0xffffffff;
+        layer_colors_[number] = glm::vec3(rgba >> 24, rgba >> 16 & 255, rgba >> 8 & 255) / 255.0f;
+    }
+}
+
+std::vector<Name> Chunks::materials() const {
+    std::unordered_set<Name> used;
+    for_each([&](const Chunk& chunk) {
+        for (const Batch& batch : chunk.layout.batches) {
+            used.insert({batch.look.material, batch.look.blend.material});
+            if (batch.look.terrain) for_each_material(*batch.look.terrain, [&](Name name) { used.insert(name); });
+        }
+    });
+    used.erase(Name());
+    std::vector<Name> sorted(used.begin(), used.end());
+    std::sort(sorted.begin(), sorted.end());
+    return sorted;
 }
 
 void Chunks::refresh_selection(const Document& document) {

@@ -24,7 +24,7 @@ struct Chunk {
 class Chunks {
 public:
     // The bits of those bytes, as in place.glsl.
-    static constexpr uint8_t selected = 1, hidden = 2, dimmed = 4;
+    static constexpr uint8_t selected = 1, hidden = 2, dimmed = 4, layer_shift = 3;
 
     /// Follows one document for life.
     void sync(Document& document);
@@ -34,6 +34,11 @@ public:
     const Texture& flag_texture() const { return flag_texture_; }
     /// Holds the selected faces a second time, to be drawn over the rest.
     const Chunk& selected_faces() const { return selected_faces_; }
+
+    /// Of all that is meshed, sorted. It costs what there are batches, not faces.
+    std::vector<Name> materials() const;
+    /// In sRGB, by the number that the high bits of a node's byte hold. 0 stands for no layer in particular.
+    std::span<const glm::vec3> layer_colors() const { return layer_colors_; }
 
     template <class Visit>
     void for_each(const Visit& visit) const {
@@ -47,6 +52,8 @@ private:
     void mark_outdated(Chunk& chunk);
     void rebuild_outdated(const Scene& scene);
     void refresh_flags(const Document& document, NodeRef top);
+    uint8_t layer_number(const Map& map, NodeRef ref);
+    void refresh_layer_colors(const Map& map);
     void refresh_selection(const Document& document);
     void set_flags(NodeRef ref, uint8_t flags);
     void upload_flags();
@@ -68,6 +75,9 @@ private:
     std::optional<uint64_t> surroundings_revision_, selection_revision_, map_revision_;
     std::vector<Name> world_projected_;
     NodeRef open_group_ = root;
+    std::optional<Box> cordon_;
+    std::array<NodeRef, 32> layers_{};  ///< By number.
+    std::array<glm::vec3, 32> layer_colors_{};
     uint64_t revision_ = 0;
 };
 

@@ -42,14 +42,15 @@ bool is_ghost(const Material& material) {
 }
 
 bool is_see_through(const Look& look, const Material& material) {
-    return look.decal ||
-           (has_own_alpha(look) && (material.transparency == Transparency::blended || is_ghost(material)));
+    return look.decal || (has_own_alpha(look) && (material.transparency == Transparency::blended ||
+                                                  material.blend_mode != BlendMode::mix || is_ghost(material)));
 }
 
 }  // namespace
 
 struct ViewRenderer::Frame {
     const Picture& picture;
+    const Chunks& chunks;
     GpuMaterials& materials;
     const MapHeader& header;
 
@@ -77,7 +78,8 @@ Program& ViewRenderer::surface_program(const Frame& frame, const Look& look, con
                                                                                      : "#define BLEND\n";
     } else {
         if (glows(material)) defines += "#define GLOW\n";
-        if (material.material.transparency == Transparency::cut) defines += "#define CUT\n";
+        if (material.material.transparency == Transparency::cut)
+            defines += material.material.dithered && !look.decal ? "#define CUT\n#define DITHER\n" : "#define CUT\n";
     }
     if (is_see_through(look, material.material)) defines += "#define SEE_THROUGH\n";
     return program("surface", defines);
@@ -89,6 +91,7 @@ void ViewRenderer::set_placement(Program& program, const Frame& frame, const Pas
     program.set("origin", glm::vec3(frame.picture.view.origin()));
     program.set("shift", glm::vec3(pass.shift));
     program.set("node_flags", flag_unit);
+    program.set("layer_share", pass.by_layer ? 0.85f : 0);
     program.set("wanted_flags", glm::ivec2(pass.mask, pass.flags));
 }
 
@@ -140,13 +143,19 @@ void ViewRenderer::set_look(Program& program, const Frame& frame, const Look& lo
     program.set("texels_a_meter", glm::vec2(Vec2(own.pixels) * frame.materials.units_per_meter));
     program.set("is_blend", look.blend.material.empty() ? 0 : 1);
     program.set("linear_blending", frame.materials.blends_linearly && !is_ghost(material) ? 1 : 0);
+    // Blends, terrain and decals are built with a shader of Trowel's, which takes none of this from the material.
+    const bool is_own = has_own_alpha(look) && !look.decal && frame.picture.mode == ViewMode::materials;
+    const BlendMode blend_mode = is_own ? material.blend_mode : BlendMode::mix;
+    program.set("shading", frame.picture.shaded && !(is_own && material.unshaded) ? 1.0f : 0.0f);
+    program.set("blend_mode", static_cast<int>(blend_mode));
+    glBlendEquation(blend_mode == BlendMode::subtract ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
     program.set("tints", tints);
     program.set("layers", layers);
     program.set("emissions", emissions);
     program.set("alpha_threshold", material.alpha_threshold);
-    program.set("opacity", is_ghost(material)                           ? glm::vec2(0, 0.4f)
-                           : material.transparency == Transparency::cut ? glm::vec2(0, 1)
-                                                                        : glm::vec2(1, 0));
+    const bool shows_alpha =
+        material.transparency == Transparency::blended || (look.decal && material.transparency != Transparency::cut);
+    program.set("opacity", is_ghost(material) ? glm::vec2(0, 0.4f) : glm::vec2(shows_alpha, !shows_alpha));
     enable(GL_CULL_FACE, !look.decal && (material.cull != Cull::none || !has_own_alpha(look)));
     glCullFace(material.cull == Cull::front && has_own_alpha(look) ? GL_FRONT : GL_BACK);
     glPolygonOffset(look.decal ? 0 : 1, look.decal ? -4 : 2);  // Faces give way to their edges, and to decals.
@@ -163,7 +172,6 @@ void ViewRenderer::set_up_surfaces(Program& program, const Frame& frame, const P
     program.set("grid_axes", glm::mat3(picture.view.camera.workplane.axes));
     program.set("selection_tint", glm::vec4(selection_color, 0.12f));
     program.set("veil", glm::vec4(paper, picture.view.is_3d() ? 0 : 0.55f));
-    program.set("shading", picture.shaded ? 1.0f : 0.0f);
     program.set("view_mode", static_cast<int>(picture.mode));
     program.set("lowest_density", float{lowest_density});
     program.set("density_colors", density_colors);
@@ -208,6 +216,7 @@ void ViewRenderer::draw_edges(const Frame& frame, const Pass& pass, const glm::v
     Program& shader = program("edge");
     set_placement(shader, frame, pass);
     shader.set("fade_distance", fade_distance);
+    shader.set("layer_colors", frame.chunks.layer_colors());
     for (const bool wires : {false, true}) {
         if (wires && !with_wires) break;
         shader.set("edge_color", color * glm::vec4(1, 1, 1, wires ? 0.3f : 1));
@@ -268,12 +277,12 @@ void ViewRenderer::draw_backdrop(const Picture& picture) {
 
 void ViewRenderer::draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials,
                         const MapHeader& header) {
-    const Frame frame{picture, materials, header};
+    const Frame frame{picture, chunks, materials, header};
     const View& view = picture.view;
     const std::vector<Plane> volume = view.volume();
     constexpr uint8_t state = Chunks::hidden | Chunks::selected;
     const bool shifted = picture.shift.by != Vec3(0);
-    Pass still{.mask = shifted && !picture.shift.copies ? state : Chunks::hidden};
+    Pass still{.mask = shifted && !picture.shift.copies ? state : Chunks::hidden, .by_layer = !view.is_3d()};
     Pass selected{.shift = picture.shift.by, .mask = state, .flags = Chunks::selected};
     chunks.for_each([&](const Chunk& chunk) {
         if (may_see(volume, chunk.layout.bounds)) still.chunks.push_back(&chunk);
@@ -305,6 +314,7 @@ void ViewRenderer::draw(const Picture& picture, const Chunks& chunks, GpuMateria
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_SRC1_COLOR);
     draw_all_surfaces(true);
+    glBlendEquation(GL_FUNC_ADD);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     if (!view.is_3d()) {
         glDisable(GL_DEPTH_TEST);

@@ -48,6 +48,7 @@ private:
         std::vector<const Chunk*> chunks;
         Vec3 shift{0};
         uint8_t mask = Chunks::hidden, flags = 0;
+        bool by_layer = false;  ///< Its edges take their layers' colours.
     };
 
     Program& program(const std::string& name, const std::string& defines = {});

@@ -3,14 +3,48 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 
+#include "editor/tools/decal_tool.h"
+#include "editor/ui/material_cells.h"
 #include "editor/ui/viewports.h"
 #include "editor/ui/widgets.h"
 #include "engine/commands/materials.h"
 #include "engine/core/text.h"
+#include "engine/project/image_import.h"
 
 namespace trowel {
+namespace {
+
+constexpr const char* recent_glyph = "\ue889";
+constexpr float least_side = 32, most_side = 160;
+constexpr size_t most_recent = 30, most_outlined_faces = 400;
+
+void drop_as_decal(Editor& editor, Name name, const Pointer& pointer, Overlay& overlay, bool released) {
+    const std::optional<DecalSite> site = decal_site(editor.workspace, pointer, shown_tile_size(editor, name));
+    if (!site) return;
+    overlay.outline(site->frame.corners(), Ink::handle);
+    if (!released) return;
+    const Status added = commit(editor.document(), add_decal_step(editor.document(), name, site->frame, site->wall));
+    editor.workspace.report(added);
+    if (added && editor.input.tool_id() != "tool.decal") editor.invoke("tool.decal");
+}
+
+void drop_on_view(Editor& editor, Name name, const Pointer& pointer, Overlay& overlay, bool released) {
+    if (released) editor.document().options.material = name;
+    if (pointer.keys.ctrl || editor.input.tool_id() == "tool.decal")
+        return drop_as_decal(editor, name, pointer, overlay, released);
+    const std::optional<Hit> hit = editor.workspace.pickable_hit(pointer);
+    if (!hit || !hit->face) return;
+    const Map& map = editor.document().map();
+    const std::vector<FaceRef> faces = pointer.keys.shift ? affected_faces(map, {.objects = {hit->node}})
+                                                          : std::vector<FaceRef>{{hit->node, *hit->face}};
+    const Polygons& shape = *map.node(hit->node).polygons();
+    for (const FaceRef& ref : std::span(faces).first(std::min(faces.size(), most_outlined_faces)))
+        overlay.outline(shape.corners(shape.faces[ref.face]), Ink::handle);
+    if (released) editor.document().commit(material_step(map, faces, name));
+}
+
+}  // namespace
 
 void paint_material(Editor& editor, Name name, ImVec2 min, ImVec2 max, ImVec2 uv_min, ImVec2 uv_max) {
     const GpuMaterial& thumbnail = editor.materials->get(name, ImageDetail::thumbnail);
@@ -19,108 +53,189 @@ void paint_material(Editor& editor, Name name, ImVec2 min, ImVec2 max, ImVec2 uv
                                                 ImGui::GetColorU32({tint.r, tint.g, tint.b, 1}), px(5));
 }
 
+Vec2 shown_tile_size(Editor& editor, Name name) {
+    return texture_size(editor.document().map().header(), name,
+                        editor.materials->get(name, ImageDetail::thumbnail).material.texture_size);
+}
+
+void MaterialBrowser::update() {
+    const Name current = editor_.document().options.material;
+    if (current.empty() || (!recent_.empty() && recent_.front() == current)) return;
+    std::erase(recent_, current);
+    recent_.insert(recent_.begin(), current);
+    recent_.resize(std::min(recent_.size(), most_recent));
+}
+
+bool MaterialBrowser::take_file(const Path& file) {
+    const Project& project = editor_.document().project();
+    if (!is_image_name(project, file)) return false;
+    const Result<Name> name = import_image(project, file, folder_);
+    if (!name) return editor_.workspace.report(name.error()), true;
+    editor_.document().options.material = *name;
+    editor_.workspace.say(fmt::format("{} is in the project as {}.", file.filename().string(), name->str()));
+    query_.clear();
+    filter_ = Filter::all;
+    catalog_.reset();
+    return true;
+}
+
+void MaterialBrowser::list_folders() {
+    // Compared part by part, so that "a/b" comes right after "a", and before "a-b".
+    std::map<Path, size_t> counts;
+    for (const Name name : catalog_ ? catalog_->names() : std::vector<Name>())
+        for (size_t end = name.str().find('/'); end != std::string::npos; end = name.str().find('/', end + 1))
+            ++counts[name.str().substr(0, end)];
+    folders_.clear();
+    for (const auto& [folder, count] : counts) folders_.emplace_back(folder.string(), count);
+    if (catalog_ && !counts.contains(folder_)) folder_.clear();
+}
+
 void MaterialBrowser::list_materials() {
-    listed_.clear();
-    if (only_in_use_) {
-        const Map& map = editor_.document().map();
-        std::unordered_set<Name> used;
-        const std::function<void(Name)> note = [&](Name name) { used.insert(name); };
-        map.for_each_below(root, [&](NodeRef ref) { for_each_material(map.node(ref), note); });
-        listed_.assign(used.begin(), used.end());
-        std::sort(listed_.begin(), listed_.end());
-    } else if (catalog_) {
-        listed_ = catalog_->names();
+    listed_ = filter_ == Filter::in_use   ? in_use_
+              : filter_ == Filter::recent ? recent_
+              : catalog_                  ? catalog_->names()
+                                          : std::vector<Name>();
+    const std::string prefix = fold_case(folder_) + "/";
+    if (!folder_.empty()) std::erase_if(listed_, [&](Name name) { return !fold_case(name.str()).starts_with(prefix); });
+    if (!query_.empty()) std::erase_if(listed_, [&](Name name) { return !matches_search(name.str(), query_); });
+}
+
+bool MaterialBrowser::draw_folder_button(float width) {
+    const Project& project = editor_.document().project();
+    const std::string everything = project.is_starter ? "Starter materials" : "All materials";
+    const ImVec2 min = ImGui::GetCursorScreenPos();
+    if (ImGui::Button("##folder", {width, 0})) ImGui::OpenPopup("folders");
+    tooltip("Folder", {},
+            project.is_starter
+                ? "Save the map inside a Godot project to use that project's materials."
+                : (project.texture_folder() / folder_).string() + "\nDrop images on the window to add them here.");
+    const std::string text =
+        fmt::format("{}  {} {}", icon::folder, elided(folder_.empty() ? everything : folder_, width - px(58), true),
+                    icon::expanded);
+    ImGui::GetWindowDrawList()->AddText(min + ImGui::GetStyle().FramePadding,
+                                        folder_.empty() ? theme::text : theme::accent, text.c_str());
+    ImGui::SetNextWindowSizeConstraints({px(260), 0}, {px(260), px(380)});
+    if (!ImGui::BeginPopup("folders")) return false;
+    bool chosen = false;
+    const auto row = [&](const std::string& folder, const std::string& name, size_t count) {
+        ImGui::PushID(folder.c_str());
+        if (list_row(name, std::to_string(count), folder == folder_)) {
+            folder_ = folder;
+            chosen = true;
+        }
+        ImGui::PopID();
+    };
+    row("", everything, catalog_ ? catalog_->names().size() : 0);
+    for (const auto& [folder, count] : folders_) {
+        const float indent = px(14) * static_cast<float>(1 + std::ranges::count(folder, '/'));
+        ImGui::Indent(indent);
+        row(folder, folder.substr(folder.rfind('/') + 1), count);
+        ImGui::Unindent(indent);
     }
-    std::erase_if(listed_, [&](Name name) { return !matches_search(name.str(), query_); });
+    if (chosen) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    return chosen;
+}
+
+void MaterialBrowser::draw_size_slider() {
+    float& side = editor_.settings.thumbnail_size;
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+    ImGui::SliderFloat("##size", &side, least_side, most_side, "", ImGuiSliderFlags_NoInput);
+    side = std::clamp(side, least_side, most_side);
+    tooltip("Size of the thumbnails", "Ctrl+wheel");
+}
+
+bool MaterialBrowser::draw_filter_button(Filter filter, const char* glyph, const char* help) {
+    ImGui::SameLine(0, px(4));
+    const bool pressed = icon_button(glyph, filter_ == filter);
+    tooltip(help);
+    if (pressed) filter_ = filter_ == filter ? Filter::all : filter;
+    return pressed;
 }
 
 void MaterialBrowser::draw() {
     const Document& document = editor_.document();
-    heading("Materials");
-    ImGui::SameLine();
-    label(document.project().is_starter
-              ? "starter set"
-              : elided(document.project().settings.texture_folder, ImGui::GetContentRegionAvail().x, true),
-          theme::muted);
-    tooltip(document.project().is_starter ? "Save the map inside a Godot project to use that project's materials."
-                                          : document.project().texture_folder().string());
-    bool outdated = search_box("Search", query_, px(34));
-    ImGui::SameLine(0, px(6));
-    if (icon_button(icon::in_use, only_in_use_)) {
-        only_in_use_ = !only_in_use_;
-        outdated = true;
-    }
-    tooltip("Only the materials that this map uses");
-    outdated |= map_watch_.changed(editor_, document.state()) && only_in_use_;
     const auto catalog = editor_.materials->loader().catalog();
-    if (std::exchange(catalog_, catalog) != catalog || outdated) list_materials();
+    bool outdated = std::exchange(catalog_, catalog) != catalog;
+    if (outdated) list_folders();
+    outdated |= draw_folder_button(ImGui::GetContentRegionAvail().x - px(96));
+    ImGui::SameLine(0, px(6));
+    draw_size_slider();
+    outdated |= search_box("Search", query_, 2 * (ImGui::GetFrameHeight() + px(6)));
+    outdated |= draw_filter_button(Filter::in_use, icon::in_use, "Only the materials that this map uses");
+    outdated |= draw_filter_button(Filter::recent, recent_glyph, "Only the materials used lately");
+    if (filter_ == Filter::in_use && map_watch_.changed(editor_, editor_.chunks->revision())) {
+        const std::vector<Name> used = editor_.chunks->materials();
+        outdated |= std::exchange(in_use_, used) != used;
+    }
+    // A material picked elsewhere is brought into sight. One clicked among the recent ones stays under the pointer.
+    const bool picked = std::exchange(shown_current_, document.options.material) != document.options.material;
+    if (picked && filter_ == Filter::recent) update();
+    if (outdated || (picked && filter_ == Filter::recent)) list_materials();
 
     ImGui::BeginChild("cells", {}, ImGuiChildFlags_None, ImGuiWindowFlags_AlwaysVerticalScrollbar);
     if (catalog_ && listed_.empty()) wrapped("No material matches.", theme::muted);
-    const float gap = ImGui::GetStyle().ItemSpacing.x, width = ImGui::GetContentRegionAvail().x - px(4) + gap;
-    const int columns = std::max(1, static_cast<int>(width / (px(84) + gap)));
-    const float side = std::max(std::floor(width / static_cast<float>(columns) - gap), px(16));
-    const float row_height = side + ImGui::GetTextLineHeight() + px(3) + ImGui::GetStyle().ItemSpacing.y;
-    // A material picked in the view is brought into sight.
-    if (const auto current = std::ranges::find(listed_, document.options.material);
-        std::exchange(shown_current_, document.options.material) != document.options.material &&
-        current != listed_.end()) {
-        const ptrdiff_t row = (current - listed_.begin()) / columns;
-        const float y = static_cast<float>(row) * row_height;
-        ImGui::SetScrollY(std::min(y, std::max(ImGui::GetScrollY(), y + row_height - ImGui::GetWindowHeight())));
-    }
-    ImGuiListClipper clipper;
-    for (clipper.Begin((static_cast<int>(listed_.size()) + columns - 1) / columns, row_height); clipper.Step();) {
-        for (int cell = clipper.DisplayStart * columns;
-             cell < std::min<int>(clipper.DisplayEnd * columns, std::ssize(listed_)); ++cell) {
-            if (cell % columns != 0) ImGui::SameLine();
-            ImGui::PushID(cell);
-            draw_cell(listed_[cell], side);
-            ImGui::PopID();
-        }
-    }
+    const ImGuiIO& io = ImGui::GetIO();
+    float& side = editor_.settings.thumbnail_size;
+    if (ImGui::IsWindowHovered() && io.KeyCtrl)
+        side = std::clamp(side * std::pow(1.2f, io.MouseWheel), least_side, most_side);
+    if (outdated) ImGui::SetScrollY(0);
+    draw_material_cells(editor_, listed_, side, document.options.material, picked || outdated,
+                        [this](Name name, bool clicked) { handle_cell(name, clicked); });
     ImGui::EndChild();
 }
 
-void MaterialBrowser::draw_cell(Name name, float side) {
+void MaterialBrowser::handle_cell(Name name, bool clicked) {
     Document& document = editor_.document();
-    const ImVec2 min = ImGui::GetCursorScreenPos(), max = min + ImVec2(side, side);
-    if (ImGui::InvisibleButton("cell", {side, side + ImGui::GetTextLineHeight() + px(3)})) {
-        document.options.material = name;
-        if (!document.selection().empty()) editor_.invoke("material.apply");
+    // These tools use the current material themselves, and the selection only says where.
+    const bool applies = editor_.input.tool_id() != "tool.paint" && editor_.input.tool_id() != "tool.decal";
+    if (clicked) {
+        shown_current_ = document.options.material = name;
+        if (applies && !document.selection().empty()) editor_.invoke("material.apply");
     }
-    const Material& material = editor_.materials->get(name, ImageDetail::thumbnail).material;
-    const bool hovered = ImGui::IsItemHovered(), current = name == document.options.material;
-    if (hovered) {
-        const Vec2 size = texture_size(document.map().header(), name, material.texture_size);
-        tooltip(!material.problem.empty() ? fmt::format("{}\n{}", name.str(), material.problem)
-                                          : fmt::format("{}    {} × {} units\nClick to apply, or drag onto a face.",
-                                                        name.str(), short_number(size.x), short_number(size.y)));
+    if (ImGui::IsItemHovered()) {
+        const std::string& problem = editor_.materials->get(name, ImageDetail::thumbnail).material.problem;
+        const Vec2 size = shown_tile_size(editor_, name);
+        tooltip(name.str(), fmt::format("{} × {} units", short_number(size.x), short_number(size.y)),
+                !problem.empty() ? problem
+                : applies        ? "Click to apply, or drag onto a face. Right-click for more."
+                                 : "Click to use it in this tool. Right-click for more.");
     }
+    ImGui::OpenPopupOnItemClick("menu");
     if (ImGui::BeginDragDropSource()) {
         offer_to_views(editor_, [this, name](const Pointer& pointer, Overlay& overlay, bool released) {
-            const std::optional<Hit> hit = editor_.workspace.pickable_hit(pointer);
-            if (!hit || !hit->face) return;
-            const Map& map = editor_.document().map();
-            const std::vector<FaceRef> faces = pointer.keys.shift ? affected_faces(map, {.objects = {hit->node}})
-                                                                  : std::vector<FaceRef>{{hit->node, *hit->face}};
-            const Polygons& shape = *map.node(hit->node).polygons();
-            for (const FaceRef& ref : std::span(faces).first(std::min<size_t>(faces.size(), 400)))
-                overlay.outline(shape.corners(shape.faces[ref.face]), Ink::handle);
-            if (released) editor_.document().commit(material_step(map, faces, name));
+            drop_on_view(editor_, name, pointer, overlay, released);
         });
         label(name.str());
-        label("Shift: the whole object", theme::muted);
+        label("Shift: the whole object\nCtrl: as a decal", theme::muted);
         ImGui::EndDragDropSource();
     }
-    // An oblong image is cropped rather than squashed.
-    const glm::vec2 shown = glm::min(material.texture_size.x, material.texture_size.y) / material.texture_size;
-    paint_material(editor_, name, min, max, {0, 0}, {shown.x, shown.y});
-    ImDrawList& draw = *ImGui::GetWindowDrawList();
-    if (current || hovered)
-        draw.AddRect(min + ImVec2(1, 1), max - ImVec2(1, 1), current ? theme::accent : theme::text, px(4), 0, px(2));
-    draw.AddText({min.x, max.y + px(2)}, current ? theme::accent : theme::muted,
-                 elided(name.str(), side, true).c_str());
+    if (!ImGui::BeginPopup("menu")) return;
+    draw_cell_menu(name);
+    ImGui::EndPopup();
+}
+
+void MaterialBrowser::draw_cell_menu(Name name) {
+    Document& document = editor_.document();
+    const bool has_selection = !document.selection().empty();
+    const Name current = document.options.material;
+    const auto item = [&](const char* text, bool enabled, const char* id, Args args) {
+        if (ImGui::MenuItem(text, nullptr, false, enabled)) editor_.invoke(id, std::move(args));
+    };
+    label(elided(name.str(), px(260), true), theme::muted);
+    if (ImGui::MenuItem("Make Current")) document.options.material = name;
+    item("Apply to Selection", has_selection, "material.set", {{"material", name.str()}});
+    item("Blend into Selection", has_selection, "blend.set", {{"material", name.str()}});
+    item("Select Its Faces", true, "select.material", {{"material", name.str()}});
+    if (ImGui::MenuItem("Settings")) {
+        document.options.material = name;
+        editor_.raised_panel = "Material";
+    }
+    ImGui::Separator();
+    label("Put it in place of " + elided(current.str(), px(160), true), theme::muted);
+    for (const auto& [text, within] : {std::pair("Everywhere", "map"), std::pair("In the Selection", "selection")})
+        item(text, name != current && (has_selection || within == std::string_view("map")), "material.replace",
+             {{"from", current.str()}, {"to", name.str()}, {"within", std::string(within)}});
 }
 
 }  // namespace trowel

@@ -9,7 +9,8 @@ Picture picture_of(const Editor& editor, const View& view) {
             settings.show_grid ? editor.document().options.grid : 0,
             settings.show_edges,
             settings.textured_2d,
-            settings.shaded};
+            settings.shaded,
+            editor.view_mode};
 }
 
 }  // namespace trowel

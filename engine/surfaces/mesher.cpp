@@ -9,20 +9,9 @@
 namespace trowel {
 namespace {
 
-constexpr Color unpainted(1, 1, 1, 0);
 constexpr int terrain_tile_cells = 16;
 constexpr double placement_marker_size = 6;
 const EntityClass lost_instance{.color = {0.95f, 0.3f, 0.3f, 1}, .box = {Vec3(-16), Vec3(16)}};
-
-Blend blend_of(const Properties& props) {
-    const auto number = [&](std::string_view key, double fallback, double low, double high) {
-        return static_cast<float>(std::clamp(parse_number(property(props, key)).value_or(fallback), low, high));
-    };
-    const Name material(property(props, "blend_material"));
-    if (material.empty()) return {};
-    return {material, number("blend_uv_scale", 1, 0.001, 1e6), number("blend_detile", 0, 0, 1),
-            number("blend_detile_sharpen", 0.5, 0, 1)};
-}
 
 Surface& begin_surface(Surfaces& out, uint32_t part) {
     return out.surfaces.emplace_back(Surface{.part = part,
@@ -104,7 +93,7 @@ void mesh_polygons(const Polygons& shape, const Mesh* mesh, const MapHeader& hea
                 glm::vec4(glm::normalize(projection.u_axis),
                           glm::dot(glm::cross(normal, projection.u_axis), projection.v_axis) > 0 ? -1 : 1);
         const FaceExtras* extras = face.extras.get();
-        if (extras) surface.blend = blend_of(extras->props);
+        if (extras) surface.blend = blend_of(face);
         if (displaced) {
             add_displacement(shape, face, projection, normal, out);
             end_surface(out);
@@ -188,6 +177,26 @@ Box placement_marker(const Box& feet) {
 }
 
 }  // namespace
+
+Blend Blend::clamped() const {
+    if (material.empty()) return {};
+    return {material, std::clamp(uv_scale, 0.001f, 1e6f), std::clamp(detile, 0.0f, 1.0f),
+            std::clamp(detile_sharpen, 0.0f, 1.0f)};
+}
+
+bool is_blend(const Face& face) {
+    return face.extras && !property(face.extras->props, "blend_material").empty();
+}
+
+Blend blend_of(const Face& face) {
+    if (!is_blend(face)) return {};
+    const Properties& props = face.extras->props;
+    Blend blend{Name(property(props, "blend_material"))};
+    for (const auto& [key, member] : blend_numbers)
+        if (const std::optional<double> value = parse_number(property(props, key)))
+            blend.*member = static_cast<float>(std::clamp(*value, 0.0, 1e6));
+    return blend.clamped();
+}
 
 void Surfaces::clear() {
     vertices.clear();

@@ -28,8 +28,22 @@ struct Blend {
     float detile = 0;
     float detile_sharpen = 0.5f;
 
+    /// Within the format's ranges, and with default numbers if it has no material.
+    Blend clamped() const;
     bool operator==(const Blend&) const = default;
 };
+
+/// The face `props` that hold its numbers.
+constexpr std::array<std::pair<const char*, float Blend::*>, 3> blend_numbers = {
+    {{"blend_uv_scale", &Blend::uv_scale},
+     {"blend_detile", &Blend::detile},
+     {"blend_detile_sharpen", &Blend::detile_sharpen}}};
+
+bool is_blend(const Face& face);
+Blend blend_of(const Face& face);
+
+/// The colour and blend weight of a corner that has none of its own.
+constexpr Color unpainted(1, 1, 1, 0);
 
 /// The triangles of one face, or of one tile of terrain.
 struct Surface {

@@ -1,11 +1,176 @@
+#include <fmt/format.h>
+#include <imgui_internal.h>
+
+#include "editor/tools/decal_tool.h"
+#include "editor/tools/paint_tool.h"
 #include "editor/ui/features.h"
 #include "editor/ui/material_browser.h"
+#include "editor/ui/surface_panels.h"
+#include "editor/ui/widgets.h"
+#include "engine/core/text.h"
 
 namespace trowel {
+namespace {
+
+constexpr const char *paint_glyph = "\ue3ae", *decal_glyph = "\ue1bc";
+constexpr const char* paint_menu = "Material/Blend and Paint";
+
+void add_panels(Editor& editor) {
+    auto& blends = editor.own<BlendPanel>(editor);
+    auto& material = editor.own<MaterialPanel>(editor);
+    auto& browser = editor.own<MaterialBrowser>(editor);
+    editor.panels.push_back({Dock::inspector, "Blend", [&blends] { blends.draw(); }});
+    editor.panels.push_back({Dock::inspector, "Material", [&material] { material.draw(); }});
+    editor.panels.push_back({.dock = Dock::browser,
+                             .title = "Materials",
+                             .draw = [&browser] { browser.draw(); },
+                             .update = [&browser] { browser.update(); }});
+    editor.file_takers.emplace_back([&browser](const Path& file) { return browser.take_file(file); });
+}
+
+void add_painting(Editor& editor) {
+    auto& settings = editor.own<PaintSettings>();
+    settings.shows_color = [&editor](Name name) { return editor.materials->get(name).material.vertex_colors; };
+    editor.add_tool({.id = "tool.paint",
+                     .label = "Paint",
+                     .help = "Paints a second material or a colour on the vertices under a round brush.",
+                     .keys = {"P"}},
+                    paint_glyph,
+                    [&settings](Workspace& workspace) { return std::make_unique<PaintTool>(workspace, settings); });
+    editor.commands.add({.id = "paint.fill_as_set",
+                         .label = "Fill Selection with Paint",
+                         .help = "Fills the selection with the paint tool's layer, within its mask.",
+                         .menu = paint_menu,
+                         .needs = Needs::selection,
+                         .run = [&editor, &settings](Document& document, const Args&) {
+                             return editor.commands.run("paint.fill", document, fill_arguments(settings, document));
+                         }});
+    const auto add_key = [&](const char* id, const char* name, const char* help, const char* key,
+                             std::function<void()> act) {
+        editor.commands.add({.id = id,
+                             .label = name,
+                             .help = help,
+                             .menu = paint_menu,
+                             .starts_section = key == std::string_view("1") || key == std::string_view("]"),
+                             .keys = {key},
+                             .context = Context::painting,
+                             .repeats = true,
+                             .run = simply(std::move(act))});
+    };
+    add_key("paint.base", "Paint the Base", "Strokes bring back a face's own material.", "1",
+            [&settings] { settings.layer = PaintSettings::first_material; });
+    add_key("paint.blend", "Paint the Blend", "Strokes add a face's second material.", "2",
+            [&settings] { settings.layer = PaintSettings::second_material; });
+    add_key("paint.color", "Paint Colour", "Strokes tint the vertices.", "3",
+            [&settings] { settings.layer = PaintSettings::vertex_color; });
+    RoundBrush& brush = settings.brush;
+    add_key("paint.larger", "Larger Radius", "Makes the round brush larger.", "]", [&brush] { step_radius(brush, 1); });
+    add_key("paint.smaller", "Smaller Radius", "Makes the round brush smaller.", "[",
+            [&brush] { step_radius(brush, -1); });
+    add_key("paint.stronger", "More Strength", "Makes the round brush act faster.", "Shift+]",
+            [&brush] { step_strength(brush, 1); });
+    add_key("paint.weaker", "Less Strength", "Makes the round brush act more slowly.", "Shift+[",
+            [&brush] { step_strength(brush, -1); });
+
+    editor.context_menu_extras.emplace_back([&editor, &brush](const std::optional<Hit>& hit) {
+        if (editor.input.tool_id() != "tool.paint" || !hit || !hit->face) return;
+        // The largest power of two that leaves the brush a few vertices.
+        const double size = std::exp2(std::floor(std::log2(std::max(brush.radius / 2, 1.0))));
+        if (ImGui::MenuItem(fmt::format("Subdivide This Face by {}", short_number(size)).c_str())) {
+            Document& document = editor.document();
+            Result<Step> step = subdivide_step(document.map(), {.faces = {{hit->node, *hit->face}}}, size);
+            // Selected faces of that node may now have other numbers.
+            if (step)
+                step->selection =
+                    document.selection().faces.empty() ? document.selection() : document.selection().none();
+            editor.workspace.report(commit(document, std::move(step)));
+        }
+        ImGui::Separator();
+    });
+}
+
+void add_decals(Editor& editor) {
+    editor.add_tool({.id = "tool.decal",
+                     .label = "Decal",
+                     .help = "Click a wall to add the current material, then drag its handles."},
+                    decal_glyph, [&editor](Workspace& workspace) {
+                        return std::make_unique<DecalTool>(
+                            workspace, [&editor](Name name) { return shown_tile_size(editor, name); });
+                    });
+    editor.context_menu_extras.emplace_back([&editor](const std::optional<Hit>& hit) {
+        Document& document = editor.document();
+        if (!hit || !document.map().contains(hit->node) || !decal_frame(document.map().node(hit->node)) ||
+            editor.input.tool_id() == "tool.decal" ||
+            object_of(document.map(), hit->node, document.selection().open_group) != hit->node)
+            return;
+        if (ImGui::MenuItem("Adjust This Decal")) {
+            document.select(document.selection().of_objects({hit->node}));
+            editor.invoke("tool.decal");
+        }
+        ImGui::Separator();
+    });
+}
+
+struct ModeInfo {
+    const char *id, *name, *help;
+};
+
+/// In the order of ViewMode.
+constexpr std::array<ModeInfo, 6> modes = {
+    {{"materials", "Materials", "Faces look as they will in the game."},
+     {"uv_checker", "UV Checker", "Eight squares a repeat, redder along U and greener along V."},
+     {"texel_density", "Texel Density", "Pixels of the image to a metre."},
+     {"vertex_color", "Vertex Colour", "The painted colours alone."},
+     {"blend_weight", "Blend Weight", "Black is the first material and white the second. Blue is no blend."},
+     {"normals", "Normals", "Red, green and blue rise with the normal's X, Y and Z."}}};
+
+/// In the bottom right corner of the pane that is being annotated.
+void draw_mode_key(ViewMode mode) {
+    const ModeInfo& info = modes[static_cast<size_t>(mode)];
+    const bool has_scale = mode == ViewMode::texel_density;
+    const std::string title = has_scale ? "Texel Density, pixels a metre" : info.name;
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    const ImVec2 cell(px(36), ImGui::GetTextLineHeight() + px(2)), padding(px(8), px(5));
+    const ImVec2 size =
+        has_scale ? ImVec2(cell.x * density_colors.size(), 2 * cell.y + px(2)) : ImGui::CalcTextSize(title.c_str());
+    const ImVec2 at = ImFloor(draw.GetClipRectMax() - size - padding - ImVec2(px(8), px(8)));
+    draw.AddRectFilled(at - padding, at + size + padding, theme::plate, px(5));
+    draw.AddText(at, theme::text, title.c_str());
+    for (size_t k = 0; has_scale && k < density_colors.size(); ++k) {
+        const glm::vec3& color = density_colors[k];
+        const ImVec2 min = at + ImVec2(cell.x * static_cast<float>(k), cell.y + px(2));
+        const std::string text = std::to_string(lowest_density << k);
+        draw.AddRectFilled(min, min + cell, ImGui::GetColorU32({color.r, color.g, color.b, 1}));
+        draw.AddText(ImFloor(min + (cell - ImGui::CalcTextSize(text.c_str())) / 2),
+                     k == 0 ? theme::text : theme::backdrop, text.c_str());
+    }
+}
+
+void add_view_modes(Editor& editor) {
+    for (size_t index = 0; index < modes.size(); ++index) {
+        const auto mode = static_cast<ViewMode>(index);
+        editor.commands.add({.id = fmt::format("view.show_{}", modes[index].id),
+                             .label = fmt::format("Show {}", modes[index].name),
+                             .help = modes[index].help,
+                             .menu = "View/Faces",
+                             .checked = [&editor, mode](const Document&) { return editor.view_mode == mode; },
+                             .run = simply([&editor, mode] {
+                                 editor.view_mode = editor.view_mode == mode ? ViewMode::materials : mode;
+                             })});
+    }
+    editor.annotators.emplace_back([&editor](Overlay&, const View& view) {
+        if (editor.view_mode != ViewMode::materials && (view.is_3d() || editor.settings.textured_2d))
+            draw_mode_key(editor.view_mode);
+    });
+}
+
+}  // namespace
 
 void add_surfacing(Editor& editor, Viewports&) {
-    auto& browser = editor.own<MaterialBrowser>(editor);
-    editor.panels.push_back({Dock::browser, "Materials", [&browser] { browser.draw(); }});
+    add_panels(editor);
+    add_painting(editor);
+    add_decals(editor);
+    add_view_modes(editor);
 }
 
 }  // namespace trowel

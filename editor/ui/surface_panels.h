@@ -1,0 +1,72 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "editor/ui/material_cells.h"
+
+namespace trowel {
+
+/// A number field whose changes are steps: shown while it is dragged, and committed when it is let go or typed in.
+class SteppingField {
+public:
+    /// `make_step` is told how each old value changes.
+    using MakeStep = std::function<Step(const std::function<double(double)>&)>;
+
+    void draw(Document& document, const char* id, std::optional<double> value, float width, double step,
+              const MakeStep& make_step, ImU32 mark = 0);
+
+private:
+    std::optional<double> scrubbed_;
+};
+
+/// A blend fading from its first material to its second, drawn by the views' own shader.
+class BlendPreview {
+public:
+    void draw(Editor& editor, Name material, const Blend& blend, const glm::vec2& size);
+
+private:
+    Document strip_;
+    Chunks chunks_;
+    ViewRenderer renderer_;
+    RenderTarget target_;
+    std::optional<std::tuple<Name, Blend, glm::vec2, uint64_t, uint64_t, uint64_t>> rendered_;
+};
+
+/// The second material of the selected faces, and its numbers.
+class BlendPanel {
+public:
+    explicit BlendPanel(Editor& editor) : editor_(editor), picker_(editor) {}
+
+    void draw();
+
+private:
+    void summarise();
+    void draw_material_row();
+    void draw_number(const char* title, size_t index, double step, const char* help);
+
+    Editor& editor_;
+    MaterialPicker picker_;
+    BlendPreview preview_;
+    SteppingField field_;
+    Watch map_watch_, selection_watch_;
+    std::vector<FaceRef> faces_;
+    size_t blends_ = 0;
+    Name base_;  ///< These two are of the first blend, or else of the first face.
+    Blend blend_;
+    bool mixed_materials_ = false;
+    std::array<bool, 3> mixed_numbers_{};
+};
+
+/// What the map says about the current material.
+class MaterialPanel {
+public:
+    explicit MaterialPanel(Editor& editor) : editor_(editor) {}
+
+    void draw();
+
+private:
+    Editor& editor_;
+    SteppingField field_;
+};
+
+}  // namespace trowel

@@ -1,0 +1,298 @@
+#include "engine/commands/painting.h"
+
+#include <algorithm>
+
+#include "engine/commands/command.h"
+#include "engine/commands/materials.h"
+#include "engine/core/text.h"
+
+namespace trowel {
+namespace {
+
+/// How many times as fast as it paints the brush blurs, for differences that are mostly small.
+constexpr double blur_pace = 4;
+
+std::shared_ptr<FaceExtras> copy_of_extras(const Face& face) {
+    return face.extras ? std::make_shared<FaceExtras>(*face.extras) : std::make_shared<FaceExtras>();
+}
+
+/// Keys whose values stay keep their spelling.
+void write_blend(Properties& props, const Blend& old, const Blend& blend) {
+    const auto write = [&](const char* key, const std::string& text, bool changed, bool is_default) {
+        if (blend.material.empty() || (changed && is_default)) {
+            props.erase(key);
+        } else if (changed) {
+            props[key] = text;
+        }
+    };
+    write("blend_material", blend.material.str(), blend.material != old.material, false);
+    for (const auto& [key, member] : blend_numbers) {
+        // Three decimals are all that the format's Godot add-on reads.
+        const std::string text = short_number(blend.*member);
+        write(key, text, blend.*member != old.*member || old.material.empty(), text == short_number(Blend().*member));
+    }
+}
+
+/// 1 for the parts of a colour that belong to the channel.
+Color parts_of(Channel channel) {
+    return channel == Channel::blend ? Color(0, 0, 0, 1) : Color(1, 1, 1, 0);
+}
+
+Result<std::vector<FaceRef>> selected_faces(const Document& document) {
+    std::vector<FaceRef> faces = affected_faces(document.map(), document.selection());
+    if (faces.empty()) return Error{"Nothing in the selection has faces."};
+    return faces;
+}
+
+Status set_blend(Document& document, const Args& args) {
+    const Result<std::vector<FaceRef>> faces = selected_faces(document);
+    if (!faces) return faces.error();
+    const Name material = args.contains("material") ? Name(trim(args.get<std::string>("material")))
+                          : args.empty()            ? document.options.material
+                                                    : Name();
+    if (args.contains("material") && material.empty()) return Error{"Name a material first."};
+    const auto has_blend = [&](FaceRef ref) {
+        return is_blend(document.map().node(ref.node).polygons()->faces[ref.face]);
+    };
+    if (material.empty() && std::ranges::none_of(*faces, has_blend))
+        return Error{"None of these faces is a blend. Give them a second material first."};
+    return commit(document, blend_step(document.map(), *faces, [&](Blend& blend) {
+                      const auto take = [&](const char* name, float& value) {
+                          if (args.contains(name)) value = static_cast<float>(args.get<double>(name));
+                      };
+                      if (!material.empty()) blend.material = material;
+                      take("uv_scale", blend.uv_scale);
+                      take("detile", blend.detile);
+                      take("sharpen", blend.detile_sharpen);
+                  }));
+}
+
+Status clear_blend(Document& document, const Args&) {
+    const Result<std::vector<FaceRef>> faces = selected_faces(document);
+    if (!faces) return faces.error();
+    Step step = blend_step(document.map(), *faces, [](Blend& blend) { blend = {}; });
+    step.label = "Remove Blend";
+    return commit(document, std::move(step));
+}
+
+Mask mask_in(const Args& args) {
+    const std::vector<std::string> names = mask_names();
+    return {static_cast<Mask::Kind>(std::ranges::find(names, args.get<std::string>("mask")) - names.begin()),
+            args.get<double>("limit")};
+}
+
+/// Paints `spots` with the colour or else the weight that the arguments give.
+Status paint_spots(Document& document, const Args& args, std::span<const Spot> spots, double amount) {
+    if (spots.empty()) return Error{"There is no vertex there to paint."};
+    Paint paint{.value = Color(std::clamp(args.get<double>("weight"), 0.0, 1.0))};
+    if (args.contains("color")) paint = {Channel::color, Color(glm::clamp(args.get<Vec3>("color"), 0.0, 1.0), 0)};
+    if (args.contains("material"))
+        paint.blend_for = [second = Name(trim(args.get<std::string>("material")))](Name first) {
+            return Blend{first == second ? Name() : second};
+        };
+    Painter painter(document.map());
+    painter.apply(spots, paint, amount);
+    Step step = painter.step();
+    if (step.edit.empty())
+        step.remark = paint.channel == Channel::blend ? "Nothing changed. Only a blend of two materials takes weight."
+                                                      : "Nothing changed. Displacements take no colour.";
+    return commit(document, std::move(step));
+}
+
+Status fill(Document& document, const Args& args) {
+    const Result<std::vector<FaceRef>> faces = selected_faces(document);
+    return faces ? paint_spots(document, args, spots_of(document.map(), *faces, mask_in(args)), 1) : faces.error();
+}
+
+Status dab(Document& document, const Args& args) {
+    const RoundBrush brush{.radius = args.get<double>("radius"), .mask = mask_in(args)};
+    const Vec3& normal = args.get<Vec3>("normal");
+    if (!(brush.radius > 0)) return Error{"The radius must be more than 0."};
+    if (!has_area(normal)) return Error{"The normal must have a length."};
+    return paint_spots(document, args, spots_under(document, brush, args.get<Vec3>("at"), glm::normalize(normal)),
+                       std::max(args.get<double>("amount"), 0.0));
+}
+
+std::vector<Param> with_paint(std::vector<Param> params) {
+    params.insert(params.end(), {{"weight", 1.0},
+                                 {"material", std::string(), true},
+                                 {"color", Vec3(1), true},
+                                 {"mask", std::string("none"), false, mask_names()},
+                                 {"limit", 0.0}});
+    return params;
+}
+
+}  // namespace
+
+Face blended(Face face, const std::function<void(Blend&)>& change) {
+    const Blend old = blend_of(face);
+    Blend blend = old;
+    change(blend);
+    if (blend.clamped() == old) return face;
+    auto extras = copy_of_extras(face);
+    write_blend(extras->props, old, blend.clamped());
+    face.extras = std::move(extras);
+    return face;
+}
+
+Step blend_step(const Map& map, std::span<const FaceRef> faces, const std::function<void(Blend&)>& change) {
+    return {"Blend", change_faces(map, faces, [&](const Polygons&, Face& face) { face = blended(face, change); })};
+}
+
+Color paint_at(const Node& node, const Face& face, uint32_t index) {
+    if (const Displacement* grid = grid_of(node, face))
+        return {1, 1, 1, grid->alphas.empty() ? 0 : grid->alphas[index]};
+    return face.extras && face.extras->colors.size() == face.count ? face.extras->colors[index] : unpainted;
+}
+
+const Face& Painter::face(FaceRef ref) const {
+    const auto found = wet_.find(ref);
+    return found != wet_.end() ? found->second : map_.node(ref.node).polygons()->faces[ref.face];
+}
+
+FaceExtras& Painter::extras_to_change(FaceRef ref) {
+    const auto [entry, is_new] = wet_.try_emplace(ref, face(ref));
+    if (is_new) entry->second.extras = copy_of_extras(entry->second);
+    return const_cast<FaceExtras&>(*entry->second.extras);
+}
+
+void Painter::set(const SurfacePoint& point, Channel channel, const Color& value) {
+    const Color old = value_at(point.face, point.index);
+    const Color next = glm::mix(old, value, glm::bvec4(parts_of(channel)));
+    if (next == old) return;
+    FaceExtras& extras = extras_to_change(point.face);
+    const Face& changed = face(point.face);
+    if (grid_of(map_.node(point.face.node), changed)) {
+        extras.displacement->alphas.resize(extras.displacement->heights.size());
+        extras.displacement->alphas[point.index] = next.a;
+    } else {
+        if (extras.colors.size() != changed.count) extras.colors.assign(changed.count, unpainted);
+        extras.colors[point.index] = next;
+    }
+}
+
+void Painter::make_blend(FaceRef ref, const Blend& blend) {
+    FaceExtras& extras = extras_to_change(ref);
+    write_blend(extras.props, {}, blend);
+    // Weights that had no effect so far would suddenly show, far from the brush.
+    for (Color& color : extras.colors) color.a = 0;
+    if (extras.displacement) extras.displacement->alphas.clear();
+}
+
+std::vector<SurfacePoint> Painter::takers(const Spot& spot, Channel channel) const {
+    std::vector<SurfacePoint> points = spot.points;
+    std::erase_if(points, [&](const SurfacePoint& point) {
+        const Face& own = face(point.face);
+        const auto continues = [&](const SurfacePoint& other) {
+            return other.aimed_at && face(other.face).material == own.material;
+        };
+        const bool holds = channel == Channel::blend ? is_blend(own) : !grid_of(map_.node(point.face.node), own);
+        return !holds || std::ranges::none_of(spot.points, continues);
+    });
+    return points;
+}
+
+void Painter::move(std::span<const SurfacePoint> points, Channel channel, const Color& target, double distance) {
+    if (points.empty() || distance <= 0) return;
+    glm::dvec4 mean(0);
+    for (const SurfacePoint& point : points) mean += value_at(point.face, point.index);
+    mean /= static_cast<double>(points.size());
+    const glm::dvec4 way = (glm::dvec4(target) - mean) * glm::dvec4(parts_of(channel)), size = glm::abs(way);
+    const double length = std::max({size.r, size.g, size.b, size.a});
+    const Color value = length <= distance ? target : Color(mean + way * (distance / length));
+    for (const SurfacePoint& point : points) set(point, channel, value);
+}
+
+void Painter::apply(std::span<const Spot> spots, const Paint& paint, double amount) {
+    const bool makes_blends = paint.channel == Channel::blend && paint.blend_for && paint.value.a > 0 && amount > 0;
+    for (const Spot& spot : makes_blends ? spots : std::span<const Spot>())
+        for (const SurfacePoint& point : spot.points)
+            if (const Face& own = face(point.face); point.aimed_at && !is_blend(own))
+                if (const Blend blend = paint.blend_for(own.material); !blend.material.empty())
+                    make_blend(point.face, blend);
+    for (const Spot& spot : spots) move(takers(spot, paint.channel), paint.channel, paint.value, amount * spot.weight);
+}
+
+void Painter::blur(std::span<const Spot> spots, Channel channel, double amount) {
+    // All the targets first, so that the order of the spots does not smear the paint one way.
+    std::vector<std::pair<std::vector<SurfacePoint>, Color>> moves;
+    moves.reserve(spots.size());
+    for (const Spot& spot : spots) {
+        auto& [points, target] = moves.emplace_back(takers(spot, channel), Color(0));
+        const auto share = static_cast<float>(std::min(amount * spot.weight * blur_pace, 0.5));
+        float count = 0;
+        for (const SurfacePoint& point : points) {
+            const Face& own = face(point.face);
+            for (const uint32_t other : points_around(own, grid_of(map_.node(point.face.node), own), point.index)) {
+                const Color value = value_at(point.face, point.index);
+                target += value + (value_at(point.face, other) - value) * share;
+                ++count;
+            }
+        }
+        target /= std::max(count, 1.0f);
+    }
+    for (const auto& [points, target] : moves) move(points, channel, target, amount > 0 ? 1 : 0);
+}
+
+Step Painter::step() {
+    std::vector<FaceRef> refs;
+    refs.reserve(wet_.size());
+    for (const auto& [ref, changed] : wet_) refs.push_back(ref);
+    Edit dried = replace_faces(map_, refs, [&](size_t k) { return wet_.at(refs[k]); });
+    wet_.clear();
+    for (const Change& change : dried.changes)
+        if (const auto at = std::ranges::lower_bound(painted_, change.ref); at == painted_.end() || *at != change.ref)
+            painted_.insert(at, change.ref);
+    map_.apply(std::move(dried));
+    Step step{"Paint"};
+    for (const NodeRef ref : painted_) step.edit.changes.push_back({.ref = ref, .node = map_.shared(ref)});
+    return step;
+}
+
+std::vector<std::string> mask_names() {
+    return {"none", "flatter", "steeper", "above", "below"};
+}
+
+void add_painting_commands(CommandTable& table) {
+    table.add({.id = "blend.set",
+               .label = "Blend In Current Material",
+               .help = "Gives the selected faces a second material, which shows where weight is painted.",
+               .menu = "Material/Blend and Paint",
+               .params = {{"material", std::string(), true},
+                          {"uv_scale", 1.0, true},
+                          {"detile", 0.0, true},
+                          {"sharpen", 0.5, true}},
+               .needs = Needs::selection,
+               .run = set_blend});
+    table.add({.id = "blend.clear",
+               .label = "Remove Blend",
+               .help = "Takes the second material off the selected faces.",
+               .menu = "Material/Blend and Paint",
+               .needs = Needs::selection,
+               .run = clear_blend});
+    table.add({.id = "paint.subdivide",
+               .label = "Subdivide for Painting",
+               .help = "Cuts the selected faces into squares, whose corners hold paint. Brushes become meshes.",
+               .menu = "Material/Blend and Paint",
+               .params = {{"size", 32.0}},
+               .needs = Needs::selection,
+               .run = [](Document& document, const Args& args) {
+                   return commit(document,
+                                 subdivide_step(document.map(), document.selection(), args.get<double>("size")));
+               }});
+    table.add({.id = "paint.fill",
+               .label = "Fill with Weight or Colour",
+               .help = "Sets the blend weight, or else the colour, of the selected faces. Plain ones blend in the "
+                       "material, if given.",
+               .params = with_paint({}),
+               .needs = Needs::selection,
+               .run = fill});
+    table.add(
+        {.id = "paint.dab",
+         .label = "Paint at a Point",
+         .help = "Touches the round brush once to a surface with this normal. An amount of 1 is full at its centre.",
+         .params = with_paint({{"at", Vec3(0)}, {"normal", Vec3(0, 1, 0)}, {"radius", 64.0}, {"amount", 1.0}}),
+         .run = dab});
+}
+
+}  // namespace trowel

@@ -1,0 +1,62 @@
+#pragma once
+
+// Blend materials, and the weights and colours that are painted on faces.
+
+#include "engine/commands/round_brush.h"
+
+namespace trowel {
+
+class CommandTable;
+
+/// These let `change` alter a face's blend. One with no material is none. Numbers at their defaults are not stored.
+Face blended(Face face, const std::function<void(Blend&)>& change);
+Step blend_step(const Map& map, std::span<const FaceRef> faces, const std::function<void(Blend&)>& change);
+
+enum class Channel { blend, color };
+
+struct Paint {
+    Channel channel = Channel::blend;
+    Color value{1};  ///< In linear light, with the blend weight as alpha. Only the channel's part is used.
+    /// The blend that a plain face with this material becomes when weight is painted on it. May be empty.
+    std::function<Blend(Name)> blend_for;
+};
+
+/// What is painted at a point of a face.
+Color paint_at(const Node& node, const Face& face, uint32_t index);
+
+/// Paints on a copy of a map. The points of a spot end up with one value. Weights go only on blends, and colours
+/// not on displacements, which the format gives none.
+class Painter {
+public:
+    explicit Painter(Map map) : map_(std::move(map)) {}
+
+    /// Moves each spot towards the paint by `amount` times its weight, where 1 is from none to full.
+    void apply(std::span<const Spot> spots, const Paint& paint, double amount);
+    /// The same, towards the mean of its neighbours.
+    void blur(std::span<const Spot> spots, Channel channel, double amount);
+    /// All that has been painted.
+    Step step();
+
+private:
+    const Face& face(FaceRef ref) const;
+    FaceExtras& extras_to_change(FaceRef ref);
+    Color value_at(FaceRef ref, uint32_t index) const { return paint_at(map_.node(ref.node), face(ref), index); }
+    void set(const SurfacePoint& point, Channel channel, const Color& value);
+    void make_blend(FaceRef ref, const Blend& blend);
+    std::vector<SurfacePoint> takers(const Spot& spot, Channel channel) const;
+    void move(std::span<const SurfacePoint> points, Channel channel, const Color& target, double distance);
+
+    Map map_;                       ///< Up to the last `step`.
+    std::map<FaceRef, Face> wet_;   ///< Changed since then. Nothing else shares their extras.
+    std::vector<NodeRef> painted_;  ///< Sorted.
+};
+
+/// Cuts the selected faces along a grid of this size, so that they have vertices to hold paint. Brushes become meshes.
+Result<Step> subdivide_step(const Map& map, const Selection& selection, double size);
+
+/// The names that commands have for the kinds of mask, in their order.
+std::vector<std::string> mask_names();
+
+void add_painting_commands(CommandTable& table);
+
+}  // namespace trowel
