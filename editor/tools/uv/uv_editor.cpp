@@ -1,0 +1,82 @@
+#include "editor/tools/uv/uv_editor.h"
+
+namespace trowel {
+
+UvEditor::UvEditor(Workspace& workspace)
+    : workspace_(workspace),
+      align_(make_align_mode(workspace, shown_)),
+      corners_(make_corner_mode(workspace, shown_)),
+      trim_(std::make_unique<TrimMode>(workspace, shown_, open_)),
+      hotspots_(std::make_unique<HotspotMode>(workspace, shown_, open_)) {
+    refresh();
+}
+
+UvMode& UvEditor::mode() const {
+    return *std::array<UvMode*, 4>{align_.get(), corners_.get(), trim_.get(),
+                                   hotspots_.get()}[static_cast<size_t>(page_)];
+}
+
+void UvEditor::refresh() {
+    const Document& document = *workspace_.document;
+    const bool shows_sheet = page_ == Page::trim || page_ == Page::hotspots;
+    const std::array revisions{document.map_revision(), document.selection_revision()};
+    if (const auto before = std::exchange(revisions_, revisions); before != revisions) {
+        if (!tiles_ || !document.previewing()) tiles_ = std::make_shared<TileSizes>(document);
+        const Shown earlier = shown_;
+        shown_ = std::make_shared<ShownFaces>(document, tiles_, workspace_.camera.forward(), earlier.get());
+        if (!earlier || earlier->refs != shown_->refs) {
+            align_->restart();
+            corners_->restart();
+            if (!shows_sheet) framed_.reset();
+        }
+    }
+    if (input.drag()) return;
+    if (shows_sheet)
+        open_.show(document, shown_->faces.empty() ? document.options.material : shown_->faces[0].face.material);
+    mode().refresh();
+
+    // The view follows a new image or shape, and faces that a command has sent far across their texture.
+    const TexelBox extent = mode().extent();
+    const auto is_framed = [&] {
+        const double slack = page_ == Page::corners ? glm::length(glm::min(framed_->size(), extent.size())) : 0;
+        return glm::distance(framed_->min, extent.min) <= slack && glm::distance(framed_->max, extent.max) <= slack;
+    };
+    if (!framed_ || !is_framed()) input.frame(*(framed_ = extent));
+}
+
+void UvEditor::forget_materials() {
+    if (input.drag()) return;
+    tiles_.reset();
+    revisions_.reset();
+    open_.forget();
+}
+
+void UvEditor::turn_to(Page page) {
+    if (std::exchange(page_, page) == page) return;
+    input.cancel();
+    framed_.reset();
+    refresh();
+}
+
+bool UvEditor::take_command(std::string_view id, bool over) {
+    const Document& document = *workspace_.document;
+    if (page_ == Page::hotspots) {
+        if (id == "undo" && open_.can_undo(document)) return workspace_.report(open_.undo()), true;
+        if (id == "redo" && open_.can_redo(document)) return workspace_.report(open_.redo()), true;
+    }
+    if (!over) return false;
+    if (id == "view.focus") return input.frame(mode().extent()), true;
+    if (id == "back") return mode().back();
+    if (id != "delete") return false;
+    // Never the selected objects, which are not what the user is looking at.
+    if (page_ == Page::hotspots) hotspots_->change_chosen(std::nullopt);
+    return true;
+}
+
+std::vector<Hint> UvEditor::feedback(Overlay& overlay, bool over) const {
+    mode().draw(overlay, input.view(), input.pointer().pixel);
+    if (const Drag* drag = input.drag()) return drag->draw(overlay), drag->hints();
+    return over ? mode().hover(input.pointer(), overlay) : std::vector<Hint>();
+}
+
+}  // namespace trowel
