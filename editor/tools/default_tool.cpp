@@ -72,12 +72,14 @@ Pointer as_click(const Workspace& workspace, const Pointer& pointer) {
 }  // namespace
 
 void DefaultTool::refresh() {
+    in_use_ = true;
     if (workspace_.habits != Habits::hammer) return resize_handles_.reset();
     if (!resize_handles_) resize_handles_ = make_scale_tool(workspace_);
     resize_handles_->refresh();
 }
 
 void DefaultTool::leave() {
+    in_use_ = false;
     resize_handles_.reset();
     drawing_.forget();
 }
@@ -220,7 +222,7 @@ std::vector<Hint> DefaultTool::choose_hints(const Pointer& pointer, Overlay& ove
     if (hit && !selection.covers(document.map(), hit->node))
         outline_object(overlay, document, object_of(document.map(), hit->node, selection.open_group), pointer.view);
     if (hold_on_selection(workspace_, pointer)) {
-        add_guides(overlay, workspace_);
+        if (in_use_) add_guides(overlay, workspace_);
         return {{"Drag", "move"},
                 {"Alt+drag", "lift"},
                 {"Ctrl+drag", "duplicate"},

@@ -32,6 +32,7 @@ private:
     std::unique_ptr<Drag> choose_drag(const Pointer& press);
     std::vector<Hint> choose_hints(const Pointer& pointer, Overlay& overlay) const;
 
+    bool in_use_ = false;  ///< Rather than standing in for another tool.
     Drawing drawing_;
     std::unique_ptr<Tool> resize_handles_;  ///< In the 2D views, with Hammer's habits.
 };

@@ -7,20 +7,29 @@
 namespace trowel {
 namespace {
 
-constexpr double line_reach = 7;
-
-std::optional<Vec3> hit_patch(const Ray& ray, std::span<const Vec3> corners) {
-    if (corners.size() < 3) return std::nullopt;
-    const Vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-    if (!has_area(normal)) return std::nullopt;
-    const std::optional<Vec3> point = ray.hit(Plane::through(corners[0], glm::normalize(normal)));
-    for (size_t k = 0; point && k < corners.size(); ++k)
-        if (glm::dot(glm::cross(corners[(k + 1) % corners.size()] - corners[k], *point - corners[k]), normal) < 0)
-            return std::nullopt;
-    return point;
-}
+constexpr double line_reach = 7, ring_radius = 88;
 
 }  // namespace
+
+Vec3 toward_viewer(const View& view, const Vec3& point) {
+    return view.is_3d() && view.eye() != point ? glm::normalize(view.eye() - point) : -view.forward();
+}
+
+std::vector<Handle> ring_handles(const View& view, double pixel, const Vec3& pivot, const Mat3& axes) {
+    std::vector<Handle> rings;
+    const double radius = ring_radius * pixel * view.units_per_pixel(pivot);
+    const Vec3 toward = toward_viewer(view, pivot);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!view.is_3d() && std::abs(glm::dot(axes[axis], toward)) < 0.01) continue;
+        Overlay circle;
+        circle.arc(pivot, axes[axis], axes[(axis + 1) % 3] * radius, 360, Ink::handle);
+        Handle& ring = rings.emplace_back(Handle{axis, axis_ink(axis)});
+        // Without their far sides, the three rings read as a ball.
+        for (const Overlay::Line& part : circle.lines)
+            if (glm::dot(part.from - pivot, toward) > -0.3 * radius) ring.lines.push_back({part.from, part.to});
+    }
+    return rings;
+}
 
 std::optional<HandleTool::Grip> HandleTool::grip_under(const Pointer& pointer) const {
     std::optional<Grip> best;

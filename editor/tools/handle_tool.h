@@ -15,6 +15,12 @@ struct Handle {
     enum class Fill { solid, tinted, hidden } fill = Fill::tinted;
 };
 
+/// From `point`, with length 1.
+Vec3 toward_viewer(const View& view, const Vec3& point);
+
+/// A ring about each of `axes` that the view can show, with the ids 0 to 2.
+std::vector<Handle> ring_handles(const View& view, double pixel, const Vec3& pivot, const Mat3& axes);
+
 /// A tool that is worked by dragging its handles. Other gestures go to the default tool.
 class HandleTool : public Tool {
 public:

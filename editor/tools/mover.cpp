@@ -1,8 +1,10 @@
 #include "editor/tools/mover.h"
 
 #include <fmt/format.h>
+#include <glm/trigonometric.hpp>
 
 #include "editor/tools/snapping.h"
+#include "engine/core/text.h"
 
 namespace trowel {
 namespace {
@@ -103,6 +105,48 @@ void Mover::draw(Overlay& overlay, const Vec3& by) const {
 std::vector<Hint> Mover::hints() {
     return {{"Alt", "vertically"}, {"Shift", "one axis"}, {"X Y Z", "lock axis"}, {"V", "snap to corners"},
             {"Space", "no snap"},  {"0-9", "exact"},      {"Esc", "cancel"}};
+}
+
+Turner::Turner(const Workspace& workspace, Pointer press, const Vec3& pivot, const Vec3& axis, const Vec3& grabbed,
+               double angle_step)
+    : workspace_(workspace),
+      press_(std::move(press)),
+      pivot_(pivot),
+      own_axis_(axis),
+      axis_(axis),
+      arm_(grabbed - pivot),
+      angle_step_(angle_step) {}
+
+double Turner::follow(const Pointer& pointer) {
+    axis_ = pointer.axis_lock ? pointer.view.camera.workplane.axes[*pointer.axis_lock] : own_axis_;
+    const Plane disc = Plane::through(pivot_, axis_);
+    const std::optional<Vec3> from = press_.ray().hit(disc), to = pointer.ray().hit(disc);
+    if (!from || std::abs(glm::dot(press_.ray().direction, axis_)) < 0.15) {
+        // Seen edge on, the ring is a line, and its near side follows the pointer along it.
+        const Vec3 along = glm::cross(axis_, -press_.view.forward());
+        const Vec2 on_screen(glm::dot(along, press_.view.right()), -glm::dot(along, press_.view.up()));
+        dragged_ = glm::dot(pointer.at - press_.at, on_screen) / pointer.pixel * 0.75;
+    } else if (to) {
+        const Vec3 a = *from - pivot_, b = *to - pivot_;
+        const double angle = glm::degrees(std::atan2(glm::dot(glm::cross(a, b), axis_), glm::dot(a, b)));
+        dragged_ += std::remainder(angle - dragged_, 360);
+    }
+    if (!pointer.typed.empty()) return pointer.typed[0];
+    return snapped(dragged_, workspace_.document->options.snap && !pointer.unsnapped ? angle_step_ : 0.1);
+}
+
+void Turner::draw(Overlay& overlay, double degrees) const {
+    const Vec3 arm = arm_ - axis_ * glm::dot(arm_, axis_), end = pivot_ + rotation_about(axis_, degrees) * arm;
+    Overlay swept;
+    swept.arc(pivot_, axis_, arm, std::fmod(degrees, 360), Ink::handle);
+    for (const Overlay::Line& part : swept.lines) overlay.patches.push_back({{pivot_, part.from, part.to}, part.ink});
+    overlay.lines.push_back({pivot_, pivot_ + arm, Ink::hover});
+    overlay.lines.push_back({pivot_, end, Ink::handle});
+    overlay.labels.push_back({end, short_number(degrees) + "°", Ink::handle});
+}
+
+std::vector<Hint> Turner::hints() {
+    return {{"X Y Z", "axis"}, {"Space", "no snap"}, {"0-9", "exact angle"}, {"Esc", "cancel"}};
 }
 
 }  // namespace trowel

@@ -58,4 +58,24 @@ private:
     std::optional<Vec3> snapped_to_;
 };
 
+/// The turn that a drag asks for: about the locked axis if there is one, in steps, or as typed.
+class Turner {
+public:
+    /// `grabbed` is the point of the ring that is held.
+    Turner(const Workspace& workspace, Pointer press, const Vec3& pivot, const Vec3& axis, const Vec3& grabbed,
+           double angle_step);
+
+    /// Degrees about `axis()`.
+    double follow(const Pointer& pointer);
+    const Vec3& axis() const { return axis_; }
+    void draw(Overlay& overlay, double degrees) const;
+    static std::vector<Hint> hints();
+
+private:
+    const Workspace& workspace_;
+    Pointer press_;
+    Vec3 pivot_, own_axis_, axis_, arm_;
+    double angle_step_, dragged_ = 0;
+};
+
 }  // namespace trowel

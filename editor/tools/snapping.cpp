@@ -50,6 +50,17 @@ Vec3 nearest_on(const Vec3& from, const Vec3& to, const Ray& ray) {
     return along.at(std::clamp(along.closest_to(ray).value_or(0), 0.0, glm::distance(from, to)));
 }
 
+std::optional<Vec3> hit_patch(const Ray& ray, std::span<const Vec3> corners) {
+    if (corners.size() < 3) return std::nullopt;
+    const Vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+    if (!has_area(normal)) return std::nullopt;
+    const std::optional<Vec3> point = ray.hit(Plane::through(corners[0], glm::normalize(normal)));
+    for (size_t k = 0; point && k < corners.size(); ++k)
+        if (glm::dot(glm::cross(corners[(k + 1) % corners.size()] - corners[k], *point - corners[k]), normal) < 0)
+            return std::nullopt;
+    return point;
+}
+
 NodeFilter others(const Document& document) {
     return [&document, editable = document.editable()](NodeRef ref) {
         return editable(ref) && !document.selection().covers(document.map(), ref);

@@ -14,6 +14,9 @@ double pixels_from(const Pointer& pointer, const Vec3& from, const Vec3& to);
 /// The point of the line between `from` and `to` that `ray` passes closest to.
 Vec3 nearest_on(const Vec3& from, const Vec3& to, const Ray& ray);
 
+/// Where `ray` meets a convex polygon, from either side.
+std::optional<Vec3> hit_patch(const Ray& ray, std::span<const Vec3> corners);
+
 /// Accepts what can be edited and is not selected.
 NodeFilter others(const Document& document);
 

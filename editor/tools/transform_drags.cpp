@@ -1,7 +1,6 @@
 #include "editor/tools/transform_drags.h"
 
 #include <fmt/format.h>
-#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 
@@ -118,59 +117,25 @@ public:
     RotateDrag(Workspace& workspace, const Pointer& press, const Vec3& pivot, const Vec3& axis, const Vec3& grabbed,
                double angle_step)
         : TransformDrag(workspace, Motion::rotate),
-          press_(press),
           pivot_(pivot),
-          own_axis_(axis),
-          axis_(axis),
-          arm_(grabbed - pivot),
-          angle_step_(angle_step) {}
+          turner_(workspace, press, pivot, axis, grabbed, angle_step) {}
 
     void update(const Pointer& pointer) override {
-        axis_ = pointer.axis_lock ? pointer.view.camera.workplane.axes[*pointer.axis_lock] : own_axis_;
-        follow(pointer);
-        const bool snaps = document_.options.snap && !pointer.unsnapped;
-        const double degrees = pointer.typed.empty() ? snapped(dragged_, snaps ? angle_step_ : 0.1) : pointer.typed[0];
-        if (propose(about(pivot_, rotation_about(axis_, degrees)))) degrees_ = degrees;
+        const double degrees = turner_.follow(pointer);
+        if (propose(about(pivot_, rotation_about(turner_.axis(), degrees)))) degrees_ = degrees;
     }
 
     void draw(Overlay& overlay) const override {
         TransformDrag::draw(overlay);
-        const Vec3 arm = flat(arm_), end = pivot_ + rotation_about(axis_, degrees_) * arm;
-        Overlay swept;
-        swept.arc(pivot_, axis_, arm, std::fmod(degrees_, 360), Ink::handle);
-        for (const Overlay::Line& part : swept.lines)
-            overlay.patches.push_back({{pivot_, part.from, part.to}, part.ink});
-        overlay.lines.push_back({pivot_, pivot_ + arm, Ink::hover});
-        overlay.lines.push_back({pivot_, end, Ink::handle});
-        overlay.labels.push_back({end, short_number(degrees_) + "°", Ink::handle});
+        turner_.draw(overlay, degrees_);
     }
 
-    std::vector<Hint> hints() const override {
-        return {{"X Y Z", "axis"}, {"Space", "no snap"}, {"0-9", "exact angle"}, {"Esc", "cancel"}};
-    }
+    std::vector<Hint> hints() const override { return Turner::hints(); }
 
 private:
-    Vec3 flat(const Vec3& arm) const { return arm - axis_ * glm::dot(arm, axis_); }
-
-    void follow(const Pointer& pointer) {
-        const Plane disc = Plane::through(pivot_, axis_);
-        const std::optional<Vec3> from = press_.ray().hit(disc), to = pointer.ray().hit(disc);
-        if (from && std::abs(glm::dot(press_.ray().direction, axis_)) > 0.15) {
-            if (!to) return;
-            const Vec3 a = *from - pivot_, b = *to - pivot_;
-            const double angle = glm::degrees(std::atan2(glm::dot(glm::cross(a, b), axis_), glm::dot(a, b)));
-            dragged_ += std::remainder(angle - dragged_, 360);
-            return;
-        }
-        // Seen edge on, the ring is a line, and its near side follows the pointer along it.
-        const Vec3 along = glm::cross(axis_, -press_.view.forward());
-        const Vec2 on_screen(glm::dot(along, press_.view.right()), -glm::dot(along, press_.view.up()));
-        dragged_ = glm::dot(pointer.at - press_.at, on_screen) / pointer.pixel * 0.75;
-    }
-
-    Pointer press_;
-    Vec3 pivot_, own_axis_, axis_, arm_;
-    double angle_step_, dragged_ = 0, degrees_ = 0;
+    Vec3 pivot_;
+    Turner turner_;
+    double degrees_ = 0;
 };
 
 /// One number scales the `moving` axes; more are for X, Y and Z.

@@ -9,8 +9,7 @@
 namespace trowel {
 namespace {
 
-// Sizes in nominal pixels.
-constexpr double arrow_length = 84, ring_radius = 88;
+constexpr double arrow_length = 84;  // Nominal pixels.
 
 /// The axes that a node seems to have: an entity's own, or those of a brush's largest face.
 std::optional<Mat3> axes_of(const Node& node) {
@@ -52,11 +51,6 @@ protected:
                              workspace_.camera.workplane);
         if (std::exchange(framed_, now) != now) frame_ = measure();
         return frame_;
-    }
-
-    /// From `point` toward the viewer.
-    static Vec3 facing(const View& view, const Vec3& point) {
-        return view.is_3d() ? glm::normalize(view.eye() - point + 1e-9) : -view.forward();
     }
 
 private:
@@ -108,7 +102,7 @@ private:
         std::vector<Handle> all;
         if (frame().box.empty()) return all;
         const Mat3& axes = frame().axes;
-        const Vec3 center = frame().at(Vec3(0)), toward = facing(view, center);
+        const Vec3 center = frame().at(Vec3(0)), toward = toward_viewer(view, center);
         const double length = arrow_length * pixel * view.units_per_pixel(center);
         for (int axis = 0; axis < 3; ++axis) {
             const double head_on = std::abs(glm::dot(axes[axis], toward));
@@ -206,19 +200,8 @@ private:
     static constexpr int pivot_handle = 3;
 
     std::vector<Handle> handles(const View& view, double pixel) const override {
-        std::vector<Handle> all;
-        if (frame().box.empty()) return all;
-        const double radius = ring_radius * pixel * view.units_per_pixel(pivot_);
-        const Vec3 toward = facing(view, pivot_);
-        for (int axis = 0; axis < 3; ++axis) {
-            if (!view.is_3d() && std::abs(glm::dot(frame().axes[axis], toward)) < 0.01) continue;
-            Overlay ring;
-            ring.arc(pivot_, frame().axes[axis], frame().axes[(axis + 1) % 3] * radius, 360, Ink::handle);
-            Handle& handle = all.emplace_back(Handle{axis, axis_ink(axis)});
-            // Without their far sides, the three rings read as a ball.
-            for (const Overlay::Line& part : ring.lines)
-                if (glm::dot(part.from - pivot_, toward) > -0.3 * radius) handle.lines.push_back({part.from, part.to});
-        }
+        if (frame().box.empty()) return {};
+        std::vector<Handle> all = ring_handles(view, pixel, pivot_, frame().axes);
         all.push_back({pivot_handle, Ink::handle, pivot_});
         return all;
     }
@@ -259,7 +242,7 @@ private:
         std::vector<Handle> all;
         const TurnedBox& bounds = frame();
         for (int id = 0; id < 27 && !bounds.box.empty(); ++id) {
-            const Vec3 side = side_of(id), middle = bounds.at(side), toward = facing(view, middle) * bounds.axes;
+            const Vec3 side = side_of(id), middle = bounds.at(side), toward = toward_viewer(view, middle) * bounds.axes;
             std::vector<Vec3> free;  // The axes that it runs along, and that the view shows.
             bool in_sight = !view.is_3d();
             for (int axis = 0; axis < 3; ++axis) {

@@ -108,28 +108,27 @@ void Interface::draw_panels() {
     const ImVec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize(), padding(px(10), px(10));
     const float toolbar_height = ImGui::GetFrameHeight() + px(10), status_height = ImGui::GetTextLineHeight() + px(12);
     const float gap = px(4), scale = px(100) / 100, widest = 0.4f * size.x / scale;
-    const float top = corner.y + toolbar_height + gap, height = size.y - toolbar_height - status_height - 2 * gap;
+    const float strip_top = corner.y + toolbar_height + gap, strip_height = ImGui::GetFrameHeight() + px(8);
+    const float top = strip_top + strip_height + gap, bottom = corner.y + size.y - status_height - gap,
+                height = bottom - top;
     const float left = settings.show_outliner ? px(std::min(settings.outliner_width, widest)) + gap : 0;
     const float right = size.x - (settings.show_inspector ? px(std::min(settings.inspector_width, widest)) + gap : 0);
-
-    panel("toolbar", corner, {size.x, toolbar_height}, {px(6), px(4)}, [&] { draw_toolbar(editor); });
-    const float tools_width = ImGui::GetFrameHeight() + px(10), strip_height = ImGui::GetFrameHeight() + px(8);
-    const float middle = left + tools_width + gap, bottom = top + height, views_top = top + strip_height + gap;
+    const float tools_width = ImGui::GetFrameHeight() + px(10), middle = left + tools_width + gap;
     const float below =
         has_panels(Dock::below) ? px(std::min(settings.console_height, 0.6f * height / scale)) + gap : 0;
     const float beside = has_panels(Dock::beside) ? std::floor((right - middle) * settings.uv_editor_share) + gap : 0;
     const ImVec2 views_end(right - beside, bottom - below);
+
+    panel("toolbar", corner, {size.x, toolbar_height}, {px(6), px(4)}, [&] { draw_toolbar(editor); });
     // The views come first, so that the panels show what this frame's input has done.
-    viewports_.draw({middle, views_top}, views_end - ImVec2(middle, views_top));
+    viewports_.draw({middle, top}, views_end - ImVec2(middle, top));
     panel("tools", {left, top}, {tools_width, height}, {px(4), px(4)}, [&] { draw_tool_buttons(editor); });
-    panel("options", {middle, top}, {right - middle, strip_height}, {px(10), px(4)},
-          [&] { draw_tool_options(editor); });
+    panel("options", {0, strip_top}, {right, strip_height}, {px(10), px(4)}, [&] { draw_tool_options(editor); });
     if (beside > 0) {
-        const float tall = views_end.y - views_top;
-        splitter("beside width", {views_end.x, views_top}, {gap, tall}, 0, settings.uv_editor_share,
-                 -1 / (right - middle), 0.2f, 0.8f);
-        panel("beside", {views_end.x + gap, views_top}, {beside - gap, tall}, padding,
-              [&] { draw_dock(Dock::beside); });
+        const float tall = views_end.y - top;
+        splitter("beside width", {views_end.x, top}, {gap, tall}, 0, settings.uv_editor_share, -1 / (right - middle),
+                 0.2f, 0.8f);
+        panel("beside", {views_end.x + gap, top}, {beside - gap, tall}, padding, [&] { draw_dock(Dock::beside); });
     }
     if (below > 0) {
         splitter("below height", {middle, views_end.y}, {right - middle, gap}, 1, settings.console_height, -1 / scale,
@@ -142,16 +141,15 @@ void Interface::draw_panels() {
         panel("outliner", {0, top}, {left - gap, height}, padding, [&] { draw_dock(Dock::left); });
     }
     if (settings.show_inspector) {
-        splitter("inspector width", {right, top}, {gap, height}, 0, settings.inspector_width, -1 / scale, 270, 900);
-        panel("inspector", {right + gap, top}, {size.x - right - gap, height}, padding, [&] {
+        const float tall = bottom - strip_top;
+        splitter("inspector width", {right, strip_top}, {gap, tall}, 0, settings.inspector_width, -1 / scale, 270, 900);
+        panel("inspector", {right + gap, strip_top}, {size.x - right - gap, tall}, {padding.x, px(4)}, [&] {
             draw_dock(Dock::inspector);
-            ImGui::Spacing();
             ImGui::Separator();
-            ImGui::Spacing();
             draw_dock(Dock::browser);
         });
     }
-    panel("status", {0, top + height + gap}, {size.x, status_height}, {px(10), px(6)}, [&] { draw_status_bar(); });
+    panel("status", {0, bottom + gap}, {size.x, status_height}, {px(10), px(6)}, [&] { draw_status_bar(); });
 }
 
 bool Interface::has_panels(Dock dock) const {

@@ -43,11 +43,18 @@ void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner, std:
         draw.PathFillConvex((color_of(patch.ink) & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, patch.solid ? 255 : 56));
         draw.Flags = flags;
     }
-    for (const Overlay::Line& line : overlay.lines) {
-        const bool thin = line.ink == Ink::guide || line.ink == Ink::hover || line.ink == Ink::ghost;
-        if (const auto ends = view.project(line.from, line.to))
-            draw.AddLine(on_screen((*ends)[0]) - ImVec2(0.5f, 0.5f), on_screen((*ends)[1]) - ImVec2(0.5f, 0.5f),
-                         color_of(line.ink), px(thin ? 1 : 2));
+    // Strong lines get a dark edge first, so that they show on any texture.
+    for (const bool is_edge : {true, false}) {
+        for (const Overlay::Line& line : overlay.lines) {
+            const bool thin = line.ink == Ink::guide || line.ink == Ink::hover || line.ink == Ink::ghost;
+            if (thin && is_edge) continue;
+            if (const auto ends = view.project(line.from, line.to))
+                draw.AddLine(on_screen((*ends)[0]) - ImVec2(0.5f, 0.5f), on_screen((*ends)[1]) - ImVec2(0.5f, 0.5f),
+                             is_edge ? IM_COL32(0, 0, 0, 130) : color_of(line.ink),
+                             px(thin      ? 1
+                                : is_edge ? 4
+                                          : 2));
+        }
     }
     for (const Overlay::Dot& dot : overlay.dots) {
         if (const std::optional<Vec2> at = view.project(dot.at)) {

@@ -11,8 +11,22 @@ namespace trowel {
 namespace {
 
 constexpr const char* select_glyph = "\ue569";
-/// More choices than this go in a list that drops down.
 constexpr size_t most_choice_buttons = 4;
+
+/// About how wide the options are with a button for each choice.
+float full_width(std::span<const Option> options) {
+    float width = 0;
+    for (const Option& option : options) {
+        width += ImGui::CalcTextSize(option.label.c_str()).x + px(20);
+        const auto* choice = std::get_if<Option::Choice>(&option.control);
+        if (!choice || choice->names.size() > most_choice_buttons) {
+            width += px(choice ? 90 : std::holds_alternative<Option::Number>(option.control) ? 52 : 26);
+            continue;
+        }
+        for (const std::string& name : choice->names) width += ImGui::CalcTextSize(name.c_str()).x + px(18);
+    }
+    return width;
+}
 
 void caption(const std::string& text) {
     if (text.empty()) return;
@@ -43,10 +57,10 @@ bool draw_control(Editor& editor, const std::string& name, const Option::Number&
     return std::exchange(*number.value, value) != value;
 }
 
-bool draw_control(Editor&, const std::string& name, const Option::Choice& choice) {
+bool draw_choice(const std::string& name, const Option::Choice& choice, bool is_tight) {
     caption(name);
     const int before = *choice.chosen;
-    const bool drops_down = choice.names.size() > most_choice_buttons;
+    const bool drops_down = is_tight || choice.names.size() > most_choice_buttons;
     if (drops_down) {
         if (lit_button(choice.names[before] + " " + icon::expanded + "###" + name, false)) ImGui::OpenPopup("choices");
         if (!ImGui::BeginPopup("choices")) return false;
@@ -122,13 +136,21 @@ void draw_tool_options(Editor& editor) {
     heading(command.label);
     Tool& tool = editor.input.tool();
     const std::vector<Option> options = tool.options();
+    const bool is_tight = ImGui::GetItemRectSize().x + full_width(options) > ImGui::GetWindowWidth() - px(20);
     bool changed = false;
     for (const Option& option : options) {
         ImGui::SameLine(0, px(14));
         ImGui::PushID(option.label.c_str());
         ImGui::BeginGroup();
-        changed |= std::visit([&](const auto& control) { return draw_control(editor, option.label, control); },
-                              option.control);
+        changed |= std::visit(
+            [&]<class Control>(const Control& control) {
+                if constexpr (std::is_same_v<Control, Option::Choice>) {
+                    return draw_choice(option.label, control, is_tight);
+                } else {
+                    return draw_control(editor, option.label, control);
+                }
+            },
+            option.control);
         ImGui::EndGroup();
         if (!option.help.empty()) tooltip(option.help);
         ImGui::PopID();

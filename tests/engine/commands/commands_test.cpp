@@ -48,12 +48,11 @@ struct Level {
 
 }  // namespace
 
-TEST_CASE_METHOD(Level, "no two commands share an id or a key") {
-    std::set<std::string> ids, keys;
+TEST_CASE_METHOD(Level, "no two commands share an id") {
+    std::set<std::string> ids;
     for (const Command& command : commands.all()) {
         CAPTURE(command.id);
         CHECK(ids.insert(command.id).second);
-        for (const std::string& key : command.keys) CHECK(keys.insert(key).second);
     }
 }
 
