@@ -24,20 +24,25 @@ void Problems::update() {
     const bool is_new = std::exchange(generation_, editor_.generation) != editor_.generation;
     if (checking_.finished() || (is_new && checking_.started())) {
         checked_ = checking_.take();
+        checked_state_ = checking_state_;
         merge();
     }
     if (is_new) {
         checked_.clear();
+        checked_state_.reset();
         clear_reported();
     }
     const auto catalog = editor_.materials->loader().catalog();
-    if (map_watch_.changed(editor_, document.state())) due_ = now + std::chrono::milliseconds(is_new ? 0 : 600);
+    if (map_watch_.changed(editor_, document.state()))
+        due_ = now + std::chrono::milliseconds(is_new || listed ? 0 : 600);
     if (std::exchange(catalog_, catalog) != catalog) due_ = now;
     if (!due_ || !catalog_ || checking_.started() || document.previewing()) return;
     if (now < *due_) return editor_.redraw_in(std::chrono::duration<double>(*due_ - now).count());
     due_.reset();
-    checking_.start([map = document.map(), file = document.file(), catalog] { return check_map(map, file, *catalog); },
-                    editor_.wake);
+    checking_state_ = document.state();
+    checking_.start(
+        [this, map = document.map(), file = document.file(), catalog] { return checker_.check(map, file, *catalog); },
+        editor_.wake);
 }
 
 void Problems::merge() {
@@ -45,7 +50,11 @@ void Problems::merge() {
     for (const Problem& problem : checked_)
         if (!has_message(reported_, problem.message)) found_.push_back(problem);
     by_node_.clear();
-    for (size_t k = 0; k < found_.size(); ++k) by_node_.try_emplace(found_[k].node, k);
+    counts_.clear();
+    for (size_t k = 0; k < found_.size(); ++k) {
+        by_node_.try_emplace(found_[k].node, k);
+        ++counts_[found_[k].fault];
+    }
 }
 
 bool Problems::report(const Problem& problem) {
@@ -75,37 +84,22 @@ std::string Problems::badge_text() const {
 
 void Problems::draw_badge() {
     label(badge_text(), found_.empty() ? theme::muted : theme::warning);
-    if (found_.empty()) return;
     tooltip(
-        "Poor brushes, missing materials and prefabs, and what the last build or Godot reported. Click to list them.");
-    if (ImGui::IsItemClicked()) ImGui::OpenPopup("problems");
-    ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x, ImGui::GetItemRectMin().y - px(10)}, ImGuiCond_Always, {1, 1});
-    ImGui::SetNextWindowSizeConstraints({px(720), 0}, {px(720), px(360)});
-    if (!ImGui::BeginPopup("problems")) return;
-    ImGuiListClipper clipper;
-    for (clipper.Begin(static_cast<int>(found_.size())); clipper.Step();) {
-        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
-            const Problem& problem = found_[row];
-            ImGui::PushID(row);
-            if (list_row(problem.message, "", false, problem.is_error ? theme::error : theme::text) &&
-                editor_.document().map().contains(problem.node)) {
-                select_from_list(editor_, problem.node);
-                editor_.invoke("view.focus");
-            }
-            tooltip(problem.message);
-            ImGui::PopID();
-        }
-    }
-    ImGui::EndPopup();
+        "Bad brushes, missing materials and prefabs, and what the last build or Godot reported. Click to list them.");
+    if (ImGui::IsItemClicked()) editor_.invoke("view.problems");
 }
 
-void select_from_list(Editor& editor, NodeRef ref, bool adding) {
+bool select_from_list(Editor& editor, NodeRef ref, bool adding) {
     Document& document = editor.document();
     const Selection& old = document.selection();
     const Selection within{.open_group = group_around(document.map(), ref)};
     std::vector<NodeRef> objects = objects_for(document, ref, within.open_group);
-    if (objects.empty() && document.map().kind(ref) != NodeKind::layer)
-        return editor.workspace.say("That is hidden or locked, so it cannot be selected.", true);
+    if (!is_editable(document.map(), ref, root)) {
+        editor.workspace.say(document.map().cordoned_off(ref) ? "That is outside the cordon, so it cannot be selected."
+                                                              : "That is hidden or locked, so it cannot be selected.",
+                             true);
+        return false;
+    }
     if (adding && old.open_group == within.open_group) {
         std::vector<NodeRef> toggled;
         std::ranges::set_symmetric_difference(old.objects, within.of_objects(objects).objects,
@@ -113,6 +107,7 @@ void select_from_list(Editor& editor, NodeRef ref, bool adding) {
         objects = std::move(toggled);
     }
     document.select(within.of_objects(std::move(objects)));
+    return true;
 }
 
 }  // namespace trowel

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "editor/ui/problems.h"
+#include "editor/ui/viewports.h"
+
+namespace trowel {
+
+/// Adds the panel that lists the map's problems with their fixes, and the one that finds and replaces text.
+void add_problem_list(Editor& editor, Viewports& viewports, Problems& problems);
+void add_find_panel(Editor& editor, Viewports& viewports);
+
+/// Frames a node from a list, even one that is hidden or locked, and selects it if it can.
+void go_to_node(Editor& editor, Viewports& viewports, NodeRef ref);
+
+/// At the right end of the line, for a panel that can be put away.
+bool close_button();
+
+}  // namespace trowel
