@@ -4,6 +4,7 @@
 
 #include "editor/tools/mover.h"
 #include "editor/tools/snapping.h"
+#include "engine/commands/hotspots.h"
 #include "engine/commands/objects.h"
 #include "engine/geometry/brush.h"
 #include "engine/geometry/face_moves.h"
@@ -124,7 +125,7 @@ public:
         touched_ = {faces_[0].node};
         for (const Change& change : result->edit.changes)
             if (change.ref != faces_[0].node) touched_.push_back(change.ref);
-        show(std::move(*result));
+        show(with_auto_hotspots(document_, map_, std::move(*result)));
     }
 
     void draw(Overlay& overlay) const override {
@@ -204,9 +205,10 @@ private:
                 added.push_back(builder.add({.content = Brush{std::move(*piece)}}, map_.parent(ref.node)));
                 if (distance > 0) continue;
             }
-            Result<Polygons> changed = move_ == FaceMove::carry
-                                           ? carry_face(shape, ref.face, tidy(by), document_.options.alignment)
-                                           : push_face(shape, ref.face, distance);
+            Result<Polygons> changed =
+                move_ == FaceMove::carry
+                    ? carry_face(shape, ref.face, tidy(by), document_.options.alignment, document_.options.uv_lock)
+                    : push_face(shape, ref.face, distance);
             if (!changed) return changed.error();
             reach.add(changed->bounds());
             Node node = map_.node(ref.node);

@@ -56,7 +56,7 @@ protected:
         const Transformation next{change_.motion, transform, change_.copies};
         Status allowed = check_within_world(transformed(bounds_, transform));
         if (live_) {
-            Result<Step> step = transform_step(map_, selection_, bounds_, next, document_.options);
+            Result<Step> step = transform_step(document_, map_, selection_, bounds_, next);
             allowed = step ? Status() : step.error();
             if (step) show(std::move(*step));
         } else if (allowed && next.motion == Motion::move) {

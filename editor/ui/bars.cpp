@@ -121,7 +121,9 @@ void draw_toolbar(Editor& editor) {
     ImGui::SameLine(0, px(6));
     draw_grid_step(editor);
     toolbar_gap();
-    command_buttons(editor, {{"uv.alignment_lock", icon::texture}, {"uv.lock", icon::stretch}});
+    command_buttons(
+        editor,
+        {{"uv.alignment_lock", icon::texture}, {"uv.lock", icon::stretch}, {"view.uv_editor", icon::uv_editor}});
     toolbar_gap();
     command_buttons(editor, {{"view.panes1", icon::one_pane},
                              {"view.panes2", icon::two_panes},

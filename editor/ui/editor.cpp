@@ -8,6 +8,7 @@ Editor::Editor(Settings saved, std::function<void()> wake_up) : settings(std::mo
 }
 
 void Editor::replace_document(std::unique_ptr<Document> next) {
+    for (const auto& drop : before_replacing) drop();
     input.reset();
     input.choose_tool(nullptr);
     next->options = document().options;

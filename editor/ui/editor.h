@@ -85,6 +85,8 @@ struct Editor {
     std::vector<std::function<void(Overlay&, const View&)>> annotators;
     /// Each is offered a file that is dropped on the window, and says whether it took it.
     std::vector<std::function<bool(const Path&)>> file_takers;
+    /// Called before the document is replaced, to drop whatever refers to it.
+    std::vector<std::function<void()>> before_replacing;
     ViewDrop view_drop;  ///< See `offer_to_views`.
 
 private:

@@ -31,6 +31,7 @@ constexpr const char* four_panes = "\ue9b0";
 constexpr const char* focus = "\ue3b4";
 constexpr const char* texture = "\ue421";
 constexpr const char* stretch = "\ue85b";
+constexpr const char* uv_editor = "\ue871";
 constexpr const char* build = "\ue869";
 constexpr const char* play = "\ue037";
 constexpr const char* settings = "\ue8b8";

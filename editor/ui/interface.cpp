@@ -9,6 +9,7 @@
 #include "editor/ui/features.h"
 #include "editor/ui/shortcuts.h"
 #include "editor/ui/tool_bars.h"
+#include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
 
 namespace trowel {
@@ -166,8 +167,10 @@ void Interface::draw_dock(Dock dock) {
         for (const Panel* part : parts) {
             const bool raised = editor.raised_panel == part->title;
             if (raised) editor.raised_panel.clear();
-            if (!ImGui::BeginTabItem(part->title.c_str(), nullptr, raised ? ImGuiTabItemFlags_SetSelected : 0))
-                continue;
+            const bool open =
+                ImGui::BeginTabItem(part->title.c_str(), nullptr, raised ? ImGuiTabItemFlags_SetSelected : 0);
+            name_last_widget(part->title);
+            if (!open) continue;
             part->draw();
             ImGui::EndTabItem();
         }

@@ -140,7 +140,7 @@ void draw_tool_options(Editor& editor) {
     bool changed = false;
     for (const Option& option : options) {
         ImGui::SameLine(0, px(14));
-        ImGui::PushID(option.label.c_str());
+        ImGui::PushID(static_cast<int>(&option - options.data()));
         ImGui::BeginGroup();
         changed |= std::visit(
             [&]<class Control>(const Control& control) {

@@ -6,6 +6,7 @@
 
 #include "engine/commands/command.h"
 #include "engine/commands/corners.h"
+#include "engine/commands/hotspots.h"
 #include "engine/commands/objects.h"
 #include "engine/core/parallel.h"
 #include "engine/geometry/brush.h"
@@ -85,12 +86,16 @@ Status drop_to_floor(Document& document, const Args&) {
 
 }  // namespace
 
-Result<Step> transform_step(const Map& map, const Selection& selection, const Box& bounds, const Transformation& change,
-                            const EditOptions& options) {
+Result<Step> transform_step(const Document& document, const Map& map, const Selection& selection, const Box& bounds,
+                            const Transformation& change) {
+    const EditOptions& options = document.options;
     const Transform& transform = change.transform;
     if (change.is_identity()) return Step();
     if (Status fits = check_within_world(transformed(bounds, transform)); !fits) return fits.error();
-    if (!selection.corners.empty()) return transform_corners_step(map, selection, transform, options);
+    if (!selection.corners.empty()) {
+        Result<Step> step = transform_corners_step(map, selection, transform, options);
+        return step ? with_auto_hotspots(document, map, std::move(*step)) : step;
+    }
     if (const double growth = std::abs(glm::determinant(transform.linear)); !(growth > 1e-9 && growth < 1e15))
         return Error{"That would leave the selection flat, or stretch it too far."};
     if (change.copies) return duplicate_step(map, selection, transform.translation, options.alignment);
@@ -101,16 +106,16 @@ Result<Step> transform_step(const Map& map, const Selection& selection, const Bo
     builder.transform(selection.objects, transform, alignment);
     Step step{motion_labels[static_cast<size_t>(change.motion)], builder.finish()};
     if (transform.only_moves()) return step;
-    if (Status sound = is_rigid(transform.linear) ? Status() : check_brushes(map, step.edit); !sound)
-        return sound.error();
     step.remark = what_only_moved(step.edit, transform.linear);
-    return step;
+    if (is_rigid(transform.linear)) return step;
+    if (Status sound = check_brushes(map, step.edit); !sound) return sound.error();
+    return with_auto_hotspots(document, map, std::move(step));
 }
 
 Status transform_selection(Document& document, const Transformation& change, bool merges) {
     if (document.selection().objects.empty()) return Error{"Select objects first."};
     Result<Step> step =
-        transform_step(document.map(), document.selection(), document.selection_bounds(), change, document.options);
+        transform_step(document, document.map(), document.selection(), document.selection_bounds(), change);
     if (step) step->merges = merges;
     return commit(document, std::move(step));
 }

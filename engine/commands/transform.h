@@ -17,9 +17,10 @@ struct Transformation {
 };
 
 /// Acts on the selected corners if there are any, else on the selected objects, whose bounds are `bounds`.
-/// Fails rather than spoil a brush or leave the world.
-Result<Step> transform_step(const Map& map, const Selection& selection, const Box& bounds, const Transformation& change,
-                            const EditOptions& options);
+/// `map` and `selection` are the document's from before any preview. Fails rather than spoil a brush or leave the
+/// world.
+Result<Step> transform_step(const Document& document, const Map& map, const Selection& selection, const Box& bounds,
+                            const Transformation& change);
 
 /// Commits that step. With `merges`, such steps in quick succession are one.
 Status transform_selection(Document& document, const Transformation& change, bool merges = false);
