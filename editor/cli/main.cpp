@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include "editor/cli/jobs.h"
+#include "editor/cli/run.h"
+#include "engine/scripting/reference.h"
 
 namespace trowel::cli {
 namespace {
@@ -17,12 +19,12 @@ std::string check_output_name(const std::string& name) {
 }
 
 int run(int count, char** arguments) {
-    CLI::App app("Inspects, checks, converts and builds Trowel's maps.", "trowel-cli");
+    CLI::App app("Inspects, checks, converts, scripts and builds Trowel's maps.", "trowel-cli");
     app.set_version_flag("--version", "trowel-cli " TROWEL_VERSION);
     app.require_subcommand(0, 1);
 
     Status status;
-    std::string in, out;
+    std::string in, out, script;
     std::vector<std::string> files;
     bool as_json = false;
     LevelOptions options;
@@ -38,7 +40,7 @@ int run(int count, char** arguments) {
 
     job = app.add_subcommand("convert", "Write a map in the format that OUT's extension names");
     job->add_option("IN", in, "The map")->required();
-    job->add_option("OUT", out, ".gtm or .tdm (binary map), .json (text map), .glb or .obj")
+    job->add_option("OUT", out, ".gtm or .tdm (binary map), .json (text map), .map, .glb or .obj")
         ->required()
         ->check(check_output_name);
     job->add_flag("--keep-hidden-faces", options.keep_hidden_faces, "Export covered and buried faces too");
@@ -51,6 +53,16 @@ int run(int count, char** arguments) {
     });
     job->add_flag("--keep-hidden-faces", options.keep_hidden_faces, "Build covered and buried faces too");
     job->callback([&] { status = build(in, out, options); });
+
+    job = app.add_subcommand("run", "Run a Lua script on a map");
+    job->add_option("SCRIPT", script, "The .lua file")->required();
+    job->add_option("--map", in, "The map to start from; by default a new one");
+    job->add_option("--out", out, "Where to write the result, as convert would; by default nowhere")
+        ->check(check_output_name);
+    job->callback([&] { status = run_script(script, in, out); });
+
+    job = app.add_subcommand("commands", "Print the commands that scripts can run, as Markdown");
+    job->callback([] { fmt::print("{}", command_reference(headless_commands())); });
 
     try {
         app.parse(count, arguments);
