@@ -47,10 +47,10 @@ void Console::draw_log(float height) {
     if (runner_.log.empty())
         wrapped(
             "Type Lua, such as cmd(\"move\", {by = {0, 16, 0}}) or map.bounds(). help() lists the commands, and Tab "
-            "completes their ids. Ctrl+Enter starts a new line, and Up recalls earlier ones.",
+            "completes their ids. Shift+Enter starts a new line, and Up recalls earlier ones.",
             theme::muted);
     for (const Line& line : runner_.log) {
-        line.kind == Line::typed ? wrapped("› " + line.text, theme::muted)
+        line.kind == Line::typed ? wrapped("> " + line.text, theme::muted)
                                  : wrapped(line.text, line.kind == Line::error ? theme::error : theme::text);
         name_last_widget(line.text);
     }
@@ -61,32 +61,38 @@ void Console::draw_log(float height) {
 
 void Console::draw_input(float height) {
     if (wants_focus_ && runner_.idle() && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
-        ImGui::SetKeyboardFocusHere();
-        wants_focus_ = false;
+        // SetKeyboardFocusHere does not reach a field of several lines that has never been clicked.
+        ImGui::ActivateItemByID(ImGui::GetID("##lua"));
+        GImGui->NavNextActivateFlags = ImGuiActivateFlags_PreferInput;
+        GImGui->WantTextInputNextFrame = 1;  // Focus takes a frame or two, in which no key may be a shortcut.
+        editor_.redraw_in(0);
     }
     const bool was_empty = input_.empty();
-    const ImGuiInputTextFlags flags = ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CtrlEnterForNewLine |
-                                      ImGuiInputTextFlags_CallbackAlways | ImGuiInputTextFlags_CallbackCompletion |
+    const ImGuiInputTextFlags flags = ImGuiInputTextFlags_CallbackCharFilter | ImGuiInputTextFlags_CallbackAlways |
+                                      ImGuiInputTextFlags_CallbackCompletion |
                                       (was_empty ? ImGuiInputTextFlags_NoUndoRedo : 0);
     const auto on_edit = [](ImGuiInputTextCallbackData* field) {
         return static_cast<Console*>(field->UserData)->edit(*field), 0;
     };
     const float buttons = 3 * (ImGui::GetFrameHeight() + px(4)) + px(4);
-    const bool entered = ImGui::InputTextMultiline("##lua", &input_, {-buttons, height}, flags, on_edit, this);
+    ImGui::InputTextMultiline("##lua", &input_, {-buttons, height}, flags, on_edit, this);
     name_last_widget("Lua");
-    if (ImGui::IsItemActive()) {
-        // The field has no use for these, nor for undo while it is empty.
-        for (const std::string_view id : {"script.console", "file.save", "undo", "redo"})
-            if ((was_empty || !id.ends_with("do")) && ImGui::GetIO().InputQueueCharacters.empty() &&
-                key_pressed_for(editor_, id))
-                editor_.invoke(std::string(id));
-    }
-    if (!entered) return;
-    wants_focus_ = true;
-    if (trim(input_).empty()) return;
-    if (history_.empty() || history_.back() != input_) history_.push_back(input_);
+    const bool active = ImGui::IsItemActive();
+    if (runner_.idle() && (active || !ImGui::IsItemVisible() || ImGui::IsMouseClicked(0))) wants_focus_ = false;
+    if (!active || input_.empty() != was_empty) return;
+    // The field has no use for these, nor for undo while it is empty.
+    for (const char* id : {"script.console", "file.save"})
+        if (key_pressed_for(editor_, id)) editor_.invoke(id);
+    for (const char* id : {"undo", "redo"})
+        if (was_empty && key_pressed_for(editor_, id)) editor_.invoke(id);
+}
+
+void Console::submit(std::string_view text) {
+    if (trim(text).empty()) return;
+    if (history_.empty() || history_.back() != text) history_.emplace_back(text);
     recalled_ = history_.size();
-    runner_.run({.name = "console", .source = std::exchange(input_, {}), .echoes = true});
+    runner_.run({.name = "console", .source = std::string(text), .echoes = true});
+    wants_focus_ = true;  // A slow script's dialog takes it away.
 }
 
 void Console::draw_buttons() {
@@ -107,7 +113,17 @@ void Console::draw_buttons() {
 
 void Console::edit(ImGuiInputTextCallbackData& field) {
     if (field.EventFlag == ImGuiInputTextFlags_CallbackCompletion) return complete(field);
+    if (field.EventFlag == ImGuiInputTextFlags_CallbackCharFilter) {
+        // Enter is caught as a character, since the field's own way would give up the focus.
+        entered_ = field.EventChar == '\n' && ImGui::GetIO().KeyMods == 0;
+        if (entered_) field.EventChar = 0;
+        return;
+    }
     const std::string_view text(field.Buf, field.BufTextLen);
+    if (std::exchange(entered_, false)) {
+        submit(text);
+        return field.DeleteChars(0, field.BufTextLen);
+    }
     const bool recalling = recalled_ < history_.size() && text == history_[recalled_];
     if (!recalling && text.find('\n') != std::string_view::npos) return;  // The arrows move the caret.
     const bool back = ImGui::IsKeyPressed(ImGuiKey_UpArrow) && recalled_ > 0;

@@ -19,6 +19,7 @@ private:
     void draw_input(float height);
     void draw_buttons();
     void edit(ImGuiInputTextCallbackData& field);
+    void submit(std::string_view text);
     void complete(ImGuiInputTextCallbackData& field);
 
     Editor& editor_;
@@ -28,7 +29,7 @@ private:
     std::vector<std::string> history_;
     size_t recalled_ = 0;  ///< The place in the history, whose end is the line being typed.
     std::string draft_;
-    bool wants_focus_ = false;
+    bool wants_focus_ = false, entered_ = false;
 };
 
 }  // namespace trowel

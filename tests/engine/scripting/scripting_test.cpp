@@ -193,6 +193,20 @@ TEST_CASE("a job runs beside the document, and keeps the last of its output", "[
 
 TEST_CASE("the examples do what they say", "[scripting]") {
     Bench bench;
+    SECTION("spiral stair") {
+        must(bench.run_example("spiral_stair.lua"));
+        CHECK(bench.document.undo_label() == "Spiral Stair");
+        CHECK(bench.shown("#map.children(selection.objects()[1])") == "16");
+        // The fifth tread is a quarter turn on, and four treads up.
+        CHECK(bench.shown("map.bounds(map.children(selection.objects()[1])[5])") == "{-24, 32, -128}\t{24, 40, 0}");
+    }
+    SECTION("jumble props") {
+        must(bench.run("math.randomseed(1) cmd('select', {ids={3}}) cmd('move', {by={0,100,0}})"));
+        must(bench.run_example("jumble_props.lua"));
+        CHECK(bench.crate_bounds().min.y == 0);
+        CHECK(bench.crate_bounds().size().z > 16);
+        CHECK(std::abs(volume(*bench.document.map().node(bench.crate).polygons()) - 32768) < 1e-3);
+    }
     SECTION("material report") {
         must(bench.run_example("material_report.lua"));
         CHECK(bench.printed == "ground/grass: 544.0 m² on 6 faces\nwood/planks: 7.0 m² on 6 faces\n");
