@@ -51,7 +51,8 @@ void KeysPage::refresh() {
 
 void KeysPage::draw() {
     draw_presets();
-    search_box("Search commands and keys", query_, px(140));
+    if (search_box("Search commands and keys", query_, px(140))) last_rebound_ = nullptr;
+    if (rebinding_) last_rebound_ = rebinding_->command;
     ImGui::SameLine();
     if (conflicts_.empty()) {
         label("No conflicts", theme::muted);
@@ -71,7 +72,7 @@ void KeysPage::draw() {
                         fmt::join(editor_.keys_of(*command), " "));
         const bool listed = matches_search(words, query_) &&
                             (!only_conflicts_ || std::ranges::count(conflicts_, command, &Claim::owner) > 0);
-        if (!listed && !(rebinding_ && rebinding_->command == command)) continue;
+        if (!listed && command != last_rebound_) continue;
         if (!rows.contains(group_of(*command))) groups.push_back(group_of(*command));
         rows.emplace(group_of(*command), command);
     }

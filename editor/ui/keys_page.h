@@ -32,6 +32,7 @@ private:
     std::string query_;
     bool only_conflicts_ = false;
     std::optional<Rebinding> rebinding_;
+    const Command* last_rebound_ = nullptr;  ///< Stays listed, though its new key may not match the search.
     bool reveal_ = false;
     Preset preset_;
     std::vector<Claim> conflicts_;

@@ -34,7 +34,14 @@ std::string listed(std::span<const Claim> claims) {
 TEST_CASE("scripts run from the console and the menu, and can be cancelled", "[gui]") {
     Driver editor;
     const Path file = start_on_a_crate(editor);
-    const auto dismissed = [&] { REQUIRE(eventually([&] { return !editor.shows("Cancel"); })); };
+    // The editor is never at rest while these run, so nothing here waits for that.
+    const auto run_and_cancel = [&](const std::string& source) {
+        editor.xdotool({"type", "--delay", "2", source});
+        editor.xdotool({"key", "Return"});
+        editor.area_of("Cancel");
+        editor.xdotool({"key", "Escape"});
+        REQUIRE(eventually([&] { return !editor.shows("Cancel"); }));
+    };
 
     editor.key("F4");
     editor.xdotool({"type", "--delay", "2", "up = 16 cmd('select.al"});
@@ -49,11 +56,8 @@ TEST_CASE("scripts run from the console and the menu, and can be cancelled", "[g
     editor.enter("cmd('delete') error('oh')");
     editor.area_of("console:1: oh");
 
-    // The editor is never at rest while this runs.
-    editor.xdotool({"type", "--delay", "2", "cmd('delete') while true do pcall(next, {}) end\n"});
-    editor.area_of("Cancel");
-    editor.key("Escape");
-    dismissed();
+    run_and_cancel("cmd('delete') while true do pcall(next, {}) end");
+    editor.point_at(editor.widget("Lua"));
     CHECK(crate_in(editor.save(file)) == crate.moved({0, 32, 0}));
 
     editor.folder.write("game/trowel_scripts/push_it.lua", "cmd('move', {by={8,0,0}})");
@@ -67,10 +71,7 @@ TEST_CASE("scripts run from the console and the menu, and can be cancelled", "[g
 
     // A match that would take years, and in which Lua never looks up.
     editor.click_on("Lua");
-    editor.xdotool({"type", "--delay", "2", "('a'):rep(999):find(('.-'):rep(9) .. 'b')\n"});
-    editor.area_of("Cancel");
-    editor.xdotool({"key", "Escape"});
-    dismissed();
+    run_and_cancel("('a'):rep(999):find(('.-'):rep(9) .. 'b')");
     editor.xdotool({"key", "F4"});
     REQUIRE(eventually([&] { return !editor.shows("Lua"); }));
     editor.xdotool({"key", "ctrl+q"});
@@ -91,7 +92,7 @@ TEST_CASE("keys and mouse modifiers are rebound in the settings", "[gui]") {
     CHECK(editor.shows("No conflicts"));
 
     search("select all ctrl+a");
-    editor.click_on("Ctrl+A");
+    editor.click_on("Ctrl+A", -1);
     editor.key("ctrl+d");
     editor.click_on("Take It");
     // For a desktop that takes Alt+drag.

@@ -4,6 +4,7 @@
 #include "engine/map/edit_builder.h"
 #include "engine/project/any_map.h"
 #include "engine/scripting/reference.h"
+#include "tests/support/process.h"
 #include "tests/support/support.h"
 
 namespace trowel::test {
@@ -24,16 +25,17 @@ public:
     /// What went wrong, or nothing. `saved` is the text of the map that it starts from.
     std::string run(const std::string& saved) {
         const size_t most_nodes = 2 * map().node_count() + 2000;
-        while (done < commands_a_sequence && map().node_count() < most_nodes) {
+        while (fault_.empty() && done < commands_a_sequence && map().node_count() < most_nodes) {
             if (chance(document_->selection().empty() ? 0.9 : 0.15)) select_something();
             const Command& command = any(table_.all());
             if (!precondition(command, *document_)) continue;
             Args args;
             for (const Param& param : command.params)
                 if (chance(param.optional ? 0.5 : 0.85)) args[param.name] = value_for(param);
-            if (std::string fault = call(command.id, args); !fault.empty()) return command.id + " " + fault;
+            call(command.id, args);
             ++done;
         }
+        if (!fault_.empty()) return fault_;
         const std::string edited = saved_text(map());
         if (const auto read = read_map(edited, "the result"); !read) return read.error().message;
         int steps = 0;
@@ -121,11 +123,16 @@ private:
         call("corners.select", {{"min", glm::min(a, b) - 0.01}, {"max", glm::max(a, b) + 0.01}});
     }
 
-    std::string call(const std::string& id, const Args& args) {
+    void call(const std::string& id, const Args& args) {
+        if (!fault_.empty()) return;
         std::string values;
         for (const auto& [name, value] : args) values += fmt::format("[\"{}\"] = {}, ", name, literal(value));
         script += fmt::format("pcall(cmd, \"{}\", {{{}}})\n", id, values);
-        INFO(script);  // For a crash.
+        CAPTURE(id, values);  // For a crash.
+        if (const std::string fault = fault_of(id, args); !fault.empty()) fault_ = id + " " + fault;
+    }
+
+    std::string fault_of(const std::string& id, const Args& args) {
         const uint64_t state = document_->state();
         const Selection selection = document_->selection();
         if (!table_.run(id, *document_, args))
@@ -145,6 +152,7 @@ private:
     const CommandTable& table_;
     const std::unique_ptr<Document> document_;
     Rng rng_;
+    std::string fault_;
 };
 
 void run_random_commands(const Path& file, int count, uint64_t seed) {
@@ -164,7 +172,9 @@ void run_random_commands(const Path& file, int count, uint64_t seed) {
         CAPTURE(file, seed);
         Sequence sequence(table, start, seed);
         const std::string fault = sequence.run(saved);
-        INFO("To do it again, give this to trowel-cli run:\n" << sequence.script);
+        const Path script = built_program(fmt::format("{}_{}.lua", file.stem().string(), seed));
+        if (!fault.empty()) must(write_file(script, sequence.script));
+        INFO("trowel-cli run does it again with " << script);
         CHECK(fault == "");  // NOLINT(readability-container-size-empty): this way the fault is shown.
         count -= sequence.done + !fault.empty();
     }
