@@ -82,8 +82,8 @@ public:
         constexpr const char* labels[] = {"Shift Texture", "Turn Texture", "Scale Texture", "Shear Texture"};
         const auto moved = [&](size_t k) { return move_.applied_to(tiles_.textured(map_, faces_[k])); };
         const bool moves = turns() ? move_.degrees != 0 : move_.map != TexelMap();
-        show({labels[static_cast<int>(hold_.grip.gesture)],
-              moves ? replace_faces(map_, faces_, moved) : Edit(), selection_.of_faces(faces_)});
+        show({labels[static_cast<int>(hold_.grip.gesture)], moves ? replace_faces(map_, faces_, moved) : Edit(),
+              selection_.of_faces(faces_)});
     }
 
     void finish() override {
@@ -96,6 +96,10 @@ public:
     void draw(Overlay& overlay) const override {
         const std::optional<Vec3> at = hold_.probe.point(to_);
         if (at) overlay.labels.push_back({*at, move_.text, Ink::hot});
+        for (const int axis : {0, 1})
+            if (hold_.grip.held[axis])
+                draw_border(overlay, tiles_.textured(document_.map(), hold_.face), axis, hold_.grip.border[axis],
+                            Ink::hot);
         if (turns() && pivot_ && at) {
             overlay.lines.push_back({*pivot_, *at, Ink::guide});
             overlay.dots.push_back({*pivot_, Ink::chosen, 4});
@@ -222,7 +226,9 @@ std::unique_ptr<Drag> TextureTool::start_drag(const Pointer& press) {
     std::optional<Hold> hold = find_hold(press);
     // The default tool would draw or move something.
     if (!hold && !press.keys.ctrl) return start_box_selecting(workspace_, press);
-    if (!hold) return press.keys.shift ? start_paint_selecting(workspace_, press, true) : start_box_selecting(workspace_, press);
+    if (!hold)
+        return press.keys.shift ? start_paint_selecting(workspace_, press, true)
+                                : start_box_selecting(workspace_, press);
     if (ignores_alignment(document().map(), hold->face))
         workspace_.say("The map projects this material from the world, so the face does not follow.", true);
     return std::make_unique<TextureDrag>(workspace_, press, std::move(*hold));
@@ -276,7 +282,8 @@ std::vector<Hint> TextureTool::hover(const Pointer& pointer, Overlay& overlay) c
     }
     if (!document().selection().has(hold->face)) overlay.outline(corners_of(document().map(), hold->face), Ink::hover);
     if (pointer.keys.ctrl) return {{"Drag", "turn about this point"}, {"Click", "toggle face"}};
-    std::vector<Hint> hints{{"Drag", "slide"}, {"Ctrl+drag", "turn"}, {"Click", "select face"}, {"Alt+click", "copy to it"}};
+    std::vector<Hint> hints{
+        {"Drag", "slide"}, {"Ctrl+drag", "turn"}, {"Click", "select face"}, {"Alt+click", "copy to it"}};
     if (workspace_.habits == Habits::hammer) hints.push_back({"Right-click", "apply material"});
     return hints;
 }

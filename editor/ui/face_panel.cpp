@@ -13,7 +13,6 @@
 namespace trowel {
 namespace {
 
-constexpr size_t faces_a_frame = 20000;
 constexpr float title_width = 62, gap = 4;
 
 constexpr const char* left_glyph = "\ue00d";
@@ -73,7 +72,7 @@ void FacePanel::summarise() {
     const bool joined = joining_watch_.changed(editor_, document.options.textures_as_one);
     if (selection_watch_.changed(editor_, document.selection_revision()) || edited || joined)
         summary_.emplace(document);
-    summary_->gather(faces_a_frame);
+    summary_->gather(FaceSummary::faces_a_frame);
     if (!summary_->complete()) editor_.redraw_in(0);
 }
 

@@ -65,7 +65,8 @@ size_t Aligner::lead_index() const {
 }
 
 Step Aligner::change(std::string label, const Change& next) const {
-    return {std::move(label), replace_faces(map_, faces_, [&](size_t k) { return next(tiles_.textured(map_, faces_[k])); })};
+    return {std::move(label),
+            replace_faces(map_, faces_, [&](size_t k) { return next(tiles_.textured(map_, faces_[k])); })};
 }
 
 Step Aligner::place(std::string label, const Placing& map) const {
@@ -104,7 +105,14 @@ Step Aligner::turn(double degrees) const {
 Result<Step> Aligner::scale(const Vec2& by) const {
     if (!usable_factor(by.x) || !usable_factor(by.y)) return Error{"Scale by a factor from 0.0001 to 1,000,000."};
     const TexelMap map = TexelMap::stretch(pivot(), 1.0 / by);
-    return change("Scale Texture", [&](const TexturedFace& on) { return on.remapped(map); });
+    std::atomic<bool> too_far = false;
+    Step step = change("Scale Texture", [&](const TexturedFace& on) {
+        Face face = on.remapped(map);
+        if (!usable_factor(face.uv.scale.x) || !usable_factor(face.uv.scale.y)) too_far = true;
+        return face;
+    });
+    if (too_far) return Error{"A face's scale must stay from 0.0001 to 1,000,000."};
+    return step;
 }
 
 Step Aligner::justify(const std::optional<Sight>& sight, const glm::ivec2& key) const {
@@ -138,10 +146,9 @@ Result<Step> Aligner::fit_next(const glm::bvec2& axes) const {
         return error.x + error.y < 1e-4;
     };
     // A face may span two tiles by chance, and then a first press still means one.
-    const bool again =
-        count >= 1 && (count == 1 || document_.undo_label() == fit_label(axes)) && is_fitted(now) &&
-        (document_.options.textures_as_one ||
-         std::ranges::all_of(faces_, [&](FaceRef ref) { return is_fitted(repeats_of(ref)); }));
+    const bool again = count >= 1 && (count == 1 || document_.undo_label() == fit_label(axes)) && is_fitted(now) &&
+                       (document_.options.textures_as_one ||
+                        std::ranges::all_of(faces_, [&](FaceRef ref) { return is_fitted(repeats_of(ref)); }));
     const size_t repeats = again ? static_cast<size_t>(count) + 1 : 1;
     Result<Step> step = fit(Vec2(axes) * static_cast<double>(repeats));
     if (step) step->remark = counted(repeats, "repeat");

@@ -8,6 +8,7 @@ namespace trowel {
 /// never holds up a frame.
 class FaceSummary {
 public:
+    static constexpr size_t faces_a_frame = 20000;
     /// More keys than this are not listed.
     static constexpr size_t most_props = 200;
 
@@ -39,7 +40,7 @@ private:
     TileSizes tiles_;
     std::vector<NodeRef> nodes_;
     size_t next_ = 0, end_ = 0;  ///< Count `nodes_`, or else the selected faces.
-    TexelBox joint_;  ///< In repeats.
+    TexelBox joint_;             ///< In repeats.
 };
 
 }  // namespace trowel

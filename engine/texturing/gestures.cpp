@@ -14,6 +14,7 @@ constexpr double least_reaches_a_tile = 4;
 constexpr double most_snapped_degrees = 4;
 constexpr double most_shear_degrees = 85;
 constexpr double most_scale_factor = 1000;
+constexpr double most_texels = 1e6;
 
 Vec2 nearest_tile_corner(const TextureSheet& sheet, const Vec2& texel) {
     return glm::round(texel / sheet.tile) * sheet.tile;
@@ -68,7 +69,7 @@ TextureMove slide(const TextureSheet& sheet, const TextureGrip& grip, const Text
     Vec2 by(0);
     for (const int axis : {0, 1}) {
         if (!pull.typed.empty()) {
-            by[axis] = axis < std::ssize(pull.typed) ? pull.typed[axis] : 0;
+            by[axis] = axis < std::ssize(pull.typed) ? std::clamp(pull.typed[axis], -most_texels, most_texels) : 0;
         } else if (!pull.constrained || axis == longer) {
             Snap snap(wanted[axis], borders_stand_apart(sheet, pull.reach, axis) ? pull.reach[axis] : 0);
             for_each_edge(sheet, [&](const Vec2& corner, const Vec2&) {

@@ -141,8 +141,8 @@ Face TexturedFace::turned(const Vec2& pivot, double degrees) const {
     const Vec3 across = glm::cross(old.u_axis, old.v_axis);
     const std::optional<Vec3> center = point_at(old, pivot, {glm::normalize(across), 0});
     if (!center) return face;
-    const Vec2 scale = old.usable_scale();
-    return realigned(old.turned_to(old.rotation + (scale.x * scale.y > 0 ? degrees : -degrees), *center));
+    const Vec2 signs = glm::sign(old.usable_scale());
+    return realigned(old.turned_to(old.rotation + std::remainder(degrees, 360) * signs.x * signs.y, *center));
 }
 
 Face TexturedFace::realigned(const Projection& next) const {

@@ -121,8 +121,10 @@ void add_face_clipboard(Editor& editor) {
         command.run = [&editor, &copied, how, for_objects](Document& document, const Args&) -> Status {
             const char* text = ImGui::GetClipboardText();
             // A face that happens to be selected does not take the keys from objects that were copied.
-            if (!copied.node || copied.clipboard_text != (text ? text : ""))
+            if (!copied.node || copied.clipboard_text != (text ? text : "")) {
+                if (document.selection().faces.empty() || !text) return Error{"Select a face and copy it first."};
                 return editor.invoke(for_objects), Status();
+            }
             const Result<std::vector<FaceRef>> faces = faces_to_texture(document);
             if (!faces) return faces.error();
             const Polygons& shape = *copied.node->polygons();
