@@ -246,7 +246,7 @@ void FacePanel::draw_props() {
         return share_of(ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - px(2 + gap), 2);
     };
     if (summary_->props.empty()) {
-        wrapped("Keys and values of your own, saved with the face.", theme::muted);
+        wrapped("Your own keys, saved with the face.", theme::muted);
     } else {
         const auto rows = static_cast<float>(std::min<size_t>(summary_->props.size(), 7));
         ImGui::BeginChild("props", {0, rows * ImGui::GetFrameHeightWithSpacing() - px(gap)});

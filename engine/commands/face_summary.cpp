@@ -6,7 +6,9 @@ FaceSummary::FaceSummary(const Document& document) : document_(document), tiles_
     const Map& map = document.map();
     for (const NodeRef object : document.selection().objects)
         map.for_each_within(object, [&](NodeRef ref) {
+            if (map.hidden(ref) || map.locked(ref)) return false;
             if (map.kind(ref) == NodeKind::brush || map.kind(ref) == NodeKind::mesh) nodes_.push_back(ref);
+            return true;
         });
     end_ = nodes_.size() + document.selection().faces.size();
 }
@@ -40,7 +42,8 @@ void FaceSummary::add(FaceRef ref) {
     material = count == 0 || material == face.material ? std::optional(face.material) : std::nullopt;
 
     // Looking the tile up and reading the corners cost the most, and a large selection soon has no use for them.
-    const bool measures = count == 0 || document_.options.textures_as_one || values[uv_field_count - 2] || values.back();
+    const bool measures =
+        count == 0 || document_.options.textures_as_one || values[uv_field_count - 2] || values.back();
     const bool own_uvs = TexturedFace{shape, face}.has_own_uvs();
     const TexturedFace on{shape, face, measures || own_uvs ? tiles_(face.material) : Vec2(1)};
     if (measures) {
@@ -51,7 +54,8 @@ void FaceSummary::add(FaceRef ref) {
     }
     const Projection projection = on.projection();
     for (size_t field = 0; field < static_cast<size_t>(UvField::repeats_u); ++field)
-        if (count == 0 || values[field]) note(static_cast<UvField>(field), field_of(projection, static_cast<UvField>(field)));
+        if (count == 0 || values[field])
+            note(static_cast<UvField>(field), field_of(projection, static_cast<UvField>(field)));
     has_own_uvs |= own_uvs;
     if (const TextureSettings* settings = map.header().settings_of(face.material))
         has_world_projection |= settings->world_projection && map.kind(ref.node) == NodeKind::brush;

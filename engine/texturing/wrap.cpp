@@ -4,8 +4,11 @@
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <queue>
+#include <utility>
 
+#include "engine/core/parallel.h"
 #include "engine/geometry/box_tree.h"
 #include "engine/texturing/fit.h"
 
@@ -66,12 +69,13 @@ Box box_of(const TexturedFace& on) {
 }
 
 bool joined_along(const TexturedFace& a, const TexturedFace& b, const std::array<Vec3, 2>& edge) {
-    return std::ranges::all_of(
-        edge, [&](const Vec3& end) { return glm::distance(texel_on_outline(a, end), texel_on_outline(b, end)) < 0.05; });
+    return std::ranges::all_of(edge, [&](const Vec3& end) {
+        return glm::distance(texel_on_outline(a, end), texel_on_outline(b, end)) < 0.05;
+    });
 }
 
 /// In degrees of folding.
-int crossing_cost(const TexturedFace& a, const TexturedFace& b, const std::array<Vec3, 2>& edge, bool keep_joins) {
+uint32_t crossing_cost(const TexturedFace& a, const TexturedFace& b, const std::array<Vec3, 2>& edge, bool keep_joins) {
     constexpr int upright_bonus = 45, seam_penalty = 1000;
     const double fold = glm::degrees(std::acos(std::clamp(glm::dot(a.normal(), b.normal()), -1.0, 1.0)));
     const bool upright = parallel(glm::normalize(edge[1] - edge[0]), unit_axis(up_axis));
@@ -79,25 +83,93 @@ int crossing_cost(const TexturedFace& a, const TexturedFace& b, const std::array
            (keep_joins && !joined_along(a, b, edge) ? seam_penalty : 0);
 }
 
+/// Which faces share an edge, and what it costs to cross it.
+class Borders {
+public:
+    struct Border {
+        uint32_t other, cost;
+    };
+
+    Borders(std::span<const TexturedFace> faces, bool keep_joins) : starts_(faces.size() + 1) {
+        // Faces are found a run of one shape at a time, which takes a far smaller tree.
+        constexpr uint32_t longest_run = 16;
+        std::vector<Box> boxes(faces.size());
+        parallel_for(faces.size(), 1024, [&](size_t k) { boxes[k] = box_of(faces[k]); });
+        std::vector<uint32_t> runs;
+        std::vector<Box> run_boxes;
+        for (uint32_t k = 0; k < faces.size(); ++k) {
+            if (k == 0 || &faces[k].shape != &faces[k - 1].shape || k - runs.back() == longest_run) {
+                runs.push_back(k);
+                run_boxes.emplace_back();
+            }
+            run_boxes.back().add(boxes[k]);
+        }
+        runs.push_back(static_cast<uint32_t>(faces.size()));
+        BoxTree tree;
+        for (uint32_t run = 0; run < run_boxes.size(); ++run) tree.set(run, run_boxes[run]);
+        tree.settle();
+
+        std::vector<std::vector<std::pair<uint32_t, Border>>> found(run_boxes.size());
+        parallel_for(found.size(), 64, [&](size_t run) {
+            const auto meet = [&](uint32_t other_run) {
+                for (uint32_t a = runs[run]; a < runs[run + 1] && other_run >= run; ++a) {
+                    if (!boxes[a].touches(run_boxes[other_run])) continue;
+                    for (uint32_t b = std::max(runs[other_run], a + 1); b < runs[other_run + 1]; ++b)
+                        if (const auto edge =
+                                boxes[a].touches(boxes[b]) ? shared_edge(faces[a], faces[b]) : std::nullopt)
+                            found[run].push_back({a, {b, crossing_cost(faces[a], faces[b], *edge, keep_joins)}});
+                }
+            };
+            tree.search([&](const Box& box) { return run_boxes[run].touches(box); }, meet);
+        });
+        const auto for_each_way = [&](const auto& visit) {
+            for (const auto& of_run : found) {
+                for (const auto& [face, border] : of_run) {
+                    visit(face, border);
+                    visit(border.other, Border{face, border.cost});
+                }
+            }
+        };
+        for_each_way([&](uint32_t face, const Border&) { ++starts_[face]; });
+        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+        borders_.resize(starts_.back());
+        for_each_way([&](uint32_t face, const Border& border) { borders_[--starts_[face]] = border; });
+    }
+
+    std::span<const Border> of(size_t face) const {
+        return std::span(borders_).subspan(starts_[face], starts_[face + 1] - starts_[face]);
+    }
+
+private:
+    std::vector<size_t> starts_;
+    std::vector<Border> borders_;
+};
+
 }  // namespace
 
 std::optional<std::array<Vec3, 2>> shared_edge(const TexturedFace& a, const TexturedFace& b) {
     std::optional<std::array<Vec3, 2>> longest;
     double most = edge_tolerance;
+    const Box around = box_of(b);
     for (uint32_t i = 0; i < a.face.count; ++i) {
-        const Vec3 &start = a.shape.corner(a.face, i), &end = a.shape.corner(a.face, (i + 1) % a.face.count);
+        const Vec3 &start = a.shape.corner(a.face, i), &end = a.shape.corner(a.face, i + 1 < a.face.count ? i + 1 : 0);
+        // Most edges miss the other face's box, or only end in it.
+        const Vec3 overlap = glm::min(glm::max(start, end), around.max) - glm::max(glm::min(start, end), around.min);
+        if (std::min({overlap.x, overlap.y, overlap.z}) < 0 ||
+            std::max({overlap.x, overlap.y, overlap.z}) < 2 * edge_tolerance)
+            continue;
         const double length = glm::distance(start, end);
-        if (length <= most) continue;
         const Ray line{start, (end - start) / length};
         const auto along = [&](uint32_t corner) -> std::optional<double> {
-            const Vec3& point = b.shape.corner(b.face, corner % b.face.count);
+            const Vec3& point = b.shape.corner(b.face, corner);
             const double distance = glm::dot(point - start, line.direction);
             const Vec3 off = point - line.at(distance);
             return glm::dot(off, off) < edge_tolerance * edge_tolerance ? std::optional(distance) : std::nullopt;
         };
+        std::optional<double> to = along(b.face.count - 1);
         for (uint32_t j = 0; j < b.face.count; ++j) {
-            const std::optional<double> from = along(j), to = from ? along(j + 1) : std::nullopt;
-            if (!to) continue;
+            const std::optional<double> from = std::exchange(to, along(j));
+            if (!from || !to) continue;
             const double low = std::max(std::min(*from, *to), 0.0), high = std::min(std::max(*from, *to), length);
             if (high - low <= most) continue;
             most = high - low;
@@ -136,25 +208,21 @@ bool seamless(const TexturedFace& a, const TexturedFace& b) {
 }
 
 std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first, bool keep_joins) {
-    BoxTree tree;
-    for (uint32_t k = 0; k < faces.size(); ++k) tree.set(k, box_of(faces[k]));
-    tree.settle();
-
+    const Borders borders(faces, keep_joins);
     // The cost of crossing, and then the order in which the faces were reached, which makes ties go breadth first.
-    using Crossing = std::tuple<int, size_t, size_t>;
+    using Crossing = std::array<uint32_t, 3>;
     std::priority_queue<Crossing, std::vector<Crossing>, std::greater<>> crossings;
     std::vector<Reached> order;
     order.reserve(faces.size());
     std::vector<bool> done(faces.size());
+    std::vector<uint32_t> cheapest(faces.size(), ~0u);
     const auto reach = [&](size_t face, size_t from) {
         done[face] = true;
-        const TexturedFace& here = faces[face];
-        const Box box = box_of(here);
-        tree.search([&](const Box& other) { return box.touches(other); },
-                    [&](uint32_t other) {
-                        const auto edge = done[other] ? std::nullopt : shared_edge(here, faces[other]);
-                        if (edge) crossings.emplace(crossing_cost(here, faces[other], *edge, keep_joins), order.size(), other);
-                    });
+        for (const auto& [other, cost] : borders.of(face)) {
+            if (done[other] || cost >= cheapest[other]) continue;
+            cheapest[other] = cost;
+            crossings.push({cost, static_cast<uint32_t>(order.size()), other});
+        }
         order.push_back({face, from});
     };
     for (size_t start = first, unreached = 0; start < faces.size(); start = unreached) {
@@ -169,16 +237,24 @@ std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first
 }
 
 std::vector<Face> wrapped_over(std::span<const TexturedFace> faces, size_t first, bool keep_joins) {
+    const std::vector<Reached> order = walk_over(faces, first, keep_joins);
+    std::vector<size_t> set_starts;
+    for (size_t k = 0; k < order.size(); ++k)
+        if (order[k].face == order[k].from) set_starts.push_back(k);
+
     std::vector<Face> result(faces.size());
-    std::vector<bool> kept(faces.size());
-    for (const auto& [index, from] : walk_over(faces, first, keep_joins)) {
-        const size_t source = index == from ? first : from;
-        const TexturedFace& target = faces[index];
-        kept[index] = index == first || (keep_joins && kept[source] && seamless(faces[source], target));
-        result[index] =
-            kept[index] ? target.face
-                        : target.projected(wrapped({faces[source].shape, result[source], faces[source].tile}, target));
-    }
+    std::vector<uint8_t> kept(faces.size());
+    // A connected set takes from no other face than `first`, which stays as it is.
+    parallel_for(set_starts.size(), 16, [&](size_t set) {
+        const size_t end = set + 1 < set_starts.size() ? set_starts[set + 1] : order.size();
+        for (const auto& [index, from] : std::span(order).first(end).subspan(set_starts[set])) {
+            const TexturedFace& target = faces[index];
+            kept[index] = index == first || (keep_joins && kept[from] && seamless(faces[from], target));
+            const TexturedFace source =
+                index == from ? faces[first] : TexturedFace{faces[from].shape, result[from], faces[from].tile};
+            result[index] = kept[index] ? target.face : target.projected(wrapped(source, target));
+        }
+    });
     return result;
 }
 

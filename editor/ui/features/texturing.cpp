@@ -10,7 +10,7 @@
 namespace trowel {
 namespace {
 
-constexpr const char* tool_glyph = "\ue1bc";
+constexpr const char* tool_glyph = "\ue437";
 
 struct Arrow {
     const char *key, *word, *side;

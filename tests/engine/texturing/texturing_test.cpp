@@ -332,6 +332,17 @@ TEST_CASE_METHOD(Bench, "the fields show what is drawn: offsets beyond a tile, a
     CHECK_FALSE(on(mapped).has_own_uvs());
 }
 
+TEST_CASE_METHOD(Bench, "the fields leave out what an edit would: the locked parts of a group") {
+    const NodeRef group = add(document, Group{"walls"});
+    add_box(document, {Vec3(0), Vec3(64)}, "sheet", group);
+    const NodeRef ref = add_box(document, {Vec3(0), Vec3(32)}, "other", group);
+    Node locked = document.map().node(ref);
+    locked.locked = true;
+    document.commit({"Lock", {.changes = {{.ref = ref, .node = seal(locked)}}}, Selection{.objects = {group}}});
+    CHECK(summary().count == 6);
+    CHECK(summary().material == Name("sheet"));
+}
+
 TEST_CASE_METHOD(Bench, "typed values keep the texture in place at the pivot") {
     const FaceRef face = wall();
     run("uv.shift", {{"u", 7.0}, {"v", -300.0}});
