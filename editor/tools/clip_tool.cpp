@@ -194,6 +194,11 @@ bool ClipTool::double_click(const Pointer& pointer) {
     return true;
 }
 
+bool ClipTool::right_click(const Pointer&) {
+    drop_preview();
+    return false;
+}
+
 bool ClipTool::wheel(const Pointer&, int) {
     drop_preview();
     return false;

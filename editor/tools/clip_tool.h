@@ -16,6 +16,7 @@ public:
     std::unique_ptr<Drag> start_drag(const Pointer& press) override;
     bool click(const Pointer& pointer) override;
     bool double_click(const Pointer& pointer) override;
+    bool right_click(const Pointer& pointer) override;
     bool wheel(const Pointer& pointer, int steps) override;
     bool back() override;
     Status apply() override;
@@ -35,6 +36,7 @@ private:
     /// Whether the gesture is the default tool's, which is how the selection is changed.
     bool declines(const Pointer& pointer) const;
     bool owns_preview() const;
+    /// Whatever the tool declines has to find the map as it really is.
     void drop_preview();
     void read_selection();
     void place(std::vector<Spot> points);

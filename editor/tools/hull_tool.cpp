@@ -97,7 +97,7 @@ std::optional<HullTool::Sheet> HullTool::sheet_under(const Pointer& pointer) con
         const Sheet sheet{solid_->corners(face), solid_->plane(face)->normal};
         // A 2D view can only drag a face that it sees from the side, and takes it by its edge.
         if (pointer.view.is_3d()) {
-            if (glm::dot(sheet.normal, pointer.ray().direction) < 0 && point_within(sheet.corners, pointer))
+            if (glm::dot(sheet.normal, pointer.ray().direction) < 0 && hit_patch(pointer.ray(), sheet.corners))
                 return sheet;
         } else if (std::abs(glm::dot(sheet.normal, pointer.view.forward())) < 0.5) {
             if (const double pixels = pixels_from_outline(sheet.corners, pointer); pixels < least) {
@@ -117,7 +117,7 @@ std::unique_ptr<Drag> HullTool::start(ToolDrag::Parts parts) {
 }
 
 std::unique_ptr<Drag> HullTool::start_lifting(const Pointer& press, const Sheet& sheet) {
-    const Vec3 grabbed = point_within(sheet.corners, press).value_or(sheet.corners[0]);
+    const Vec3 grabbed = hit_patch(press.ray(), sheet.corners).value_or(sheet.corners[0]);
     const auto mover = std::make_shared<Mover>(workspace_, press, grabbed, Rail{sheet.normal}, sheet.corners[0]);
     const auto by = std::make_shared<Vec3>(0);
     // Points that have their depth from a 2D view keep it.

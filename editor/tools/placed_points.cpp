@@ -32,18 +32,6 @@ std::optional<size_t> spot_near(std::span<const Spot> spots, const Pointer& poin
     return nearest;
 }
 
-std::optional<Vec3> point_within(std::span<const Vec3> corners, const Pointer& pointer) {
-    Vec3 area(0);
-    for (size_t k = 2; k < corners.size(); ++k)
-        area += glm::cross(corners[k - 1] - corners[0], corners[k] - corners[0]);
-    if (!has_area(area)) return std::nullopt;
-    const std::optional<Vec3> hit = pointer.ray().hit(Plane::through(corners[0], glm::normalize(area)));
-    for (size_t k = 0; hit && k < corners.size(); ++k)
-        if (glm::dot(glm::cross(corners[(k + 1) % corners.size()] - corners[k], *hit - corners[k]), area) < 0)
-            return std::nullopt;
-    return hit;
-}
-
 double pixels_from_outline(std::span<const Vec3> corners, const Pointer& pointer) {
     double least = infinity;
     for (size_t k = 0; k < corners.size(); ++k)

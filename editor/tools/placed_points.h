@@ -24,9 +24,6 @@ Spot dragged_to(const Spot& spot, Spot target);
 /// The index of the nearest spot that a press would take.
 std::optional<size_t> spot_near(std::span<const Spot> spots, const Pointer& pointer);
 
-/// Where the pointer is on the convex polygon with these corners, from either side.
-std::optional<Vec3> point_within(std::span<const Vec3> corners, const Pointer& pointer);
-
 /// Nominal pixels from the pointer to the nearest edge.
 double pixels_from_outline(std::span<const Vec3> corners, const Pointer& pointer);
 

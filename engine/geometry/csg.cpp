@@ -44,9 +44,10 @@ int precedence(const Plane& plane, const Polygons& hole) {
     return std::abs(plane.normal[axis]) < 1 - 1e-12 ? 1 : axis == up_axis ? 2 : 3;
 }
 
-/// Adds the parts of `rest` that lie around `hole`, its part in the cutter. Taking the deepest piece first makes
+/// Adds the parts of `brush` that lie around `hole`, its part in the cutter. Taking the deepest piece first makes
 /// compact pieces round a curve, where going from side to side would make a fan of needles.
-Status carve(Polygons rest, const Cutter& cutter, const Polygons& hole, Pieces& pieces) {
+Status carve(const Polygons& brush, const Cutter& cutter, const Polygons& hole, Pieces& pieces) {
+    Polygons rest = brush;
     std::priority_queue<std::tuple<int, double, size_t>> queue;
     for (size_t face = 0; face < cutter.planes.size(); ++face)
         if (const double depth = depth_beyond(rest, cutter.planes[face]); depth >= sliver_thickness)
@@ -61,7 +62,7 @@ Status carve(Polygons rest, const Cutter& cutter, const Polygons& hole, Pieces& 
         }
         Result<Halves> halves = split_brush(rest, blade_of(cutter, face, Half::sound, Half::rough));
         if (!halves) return halves.error();
-        if (halves->where != Where::both) continue;
+        if (halves->where != Where::both || is_sliver(halves->front, brush)) continue;
         pieces.push_back(std::move(halves->front));
         rest = std::move(halves->back);
     }

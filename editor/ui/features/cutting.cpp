@@ -1,5 +1,6 @@
 #include "editor/tools/clip_tool.h"
 #include "editor/tools/hull_tool.h"
+#include "editor/tools/sweep_tool.h"
 #include "editor/ui/features.h"
 #include "editor/ui/shortcuts.h"
 #include "editor/ui/viewports.h"
@@ -7,7 +8,7 @@
 namespace trowel {
 namespace {
 
-constexpr const char *clip_glyph = "\ue14e", *hull_glyph = "\ueb50";
+constexpr const char *clip_glyph = "\ue14e", *hull_glyph = "\ueb50", *sweep_glyph = "\ue3fc";
 
 template <class Kind>
 std::unique_ptr<Tool> make_tool(Workspace& workspace) {
@@ -39,6 +40,11 @@ void add_cutting(Editor& editor, Viewports& viewports) {
                      .help = "Make a brush around points that you place on other things.",
                      .keys = {"B"}},
                     hull_glyph, make_tool<HullTool>);
+    editor.add_tool({.id = "tool.sweep",
+                     .label = "Sweep",
+                     .help = "Fill with brushes the path from the selected faces to a ghost that you move and turn.",
+                     .keys = {"Y"}},
+                    sweep_glyph, make_tool<SweepTool>);
     editor.commands.add({.id = "tool.clip_side",
                          .label = "Next Clip Side",
                          .help = "In the clip tool, keeps the front, both sides or the back.",

@@ -242,6 +242,34 @@ TEST_CASE("the brushes of real levels are cut as soundly") {
     cut_brushes_of(each_sample_level(), 30);
 }
 
+TEST_CASE("subtracting from a real level removes just the volume in the cutter, and can be undone") {
+    Document document(sample_level(each_sample_level()));
+    const CommandTable commands = headless_commands();
+    const auto shape = [&](NodeRef ref) -> const Polygons& { return *document.map().node(ref).polygons(); };
+    const std::vector<NodeRef> refs = sound_brushes(document.map());
+    double whole = 0;
+    for (const NodeRef ref : refs) whole += volume(shape(ref));
+    for (int seed = 0; seed < 4; ++seed) {
+        CAPTURE(seed);
+        Rng rng(seed);
+        const Polygons tool = awkward_cutter(rng, shape(one_of(rng, refs)));
+        const Cutter cutter(tool);
+        double expected = whole, slack = 1e-12 * whole;
+        for (const NodeRef ref : refs) {
+            const std::optional<Polygons> hole = must(intersect(shape(ref), cutter));
+            expected -= hole ? volume(*hole) : 0;
+            slack += hole ? surface_area(*hole) * sliver_thickness : 0;
+        }
+        document.select({.objects = {add(document, Brush{tool})}});
+        must(commands.run("csg.subtract", document));
+        CHECK_FALSE(contains(document.take_remark(), "uneven"));
+        for (const NodeRef ref : sound_brushes(document.map())) expected -= volume(shape(ref));
+        CHECK(std::abs(expected) <= slack);
+        while (!document.undo_label().empty()) document.undo();
+        CHECK(sound_brushes(document.map()) == refs);
+    }
+}
+
 TEST_CASE("100,000 cuts of random brushes", "[.][soak]") {
     cut_random_brush(GENERATE(range(0, 100000 / cuts_in_a_row)));
 }
