@@ -5,7 +5,8 @@
 #include "editor/tools/corner_handles.h"
 #include "editor/tools/mover.h"
 #include "editor/tools/snapping.h"
-#include "engine/commands/command.h"
+#include "engine/commands/hotspots.h"
+#include "engine/commands/transform.h"
 #include "engine/core/text.h"
 #include "engine/geometry/bevel.h"
 #include "engine/geometry/corner_moves.h"
@@ -26,7 +27,7 @@ protected:
         if (!step) return refusal_ = step.error().message, false;
         changed_.clear();
         for (const Change& change : step->edit.changes) changed_.push_back(change.ref);
-        show(std::move(*step));
+        show(with_auto_hotspots(document_, map_, std::move(*step)));
         return true;
     }
 
@@ -133,10 +134,7 @@ public:
         // Selected first, so that undo comes back to these corners.
         document_.select(held_);
         Drag::finish();
-        if (by_ == Vec3(0)) return;
-        document_.note_for_repeat([move = Transform::move(by_)](Document& target) {
-            return commit(target, transform_corners_step(target.map(), target.selection(), move, target.options));
-        });
+        if (by_ != Vec3(0)) note_for_repeat(document_, {Motion::move, Transform::move(by_)});
     }
 
 private:
@@ -243,9 +241,7 @@ public:
     void finish() override {
         if (shown_.width == 0) return workspace_.say(refusal_, true);
         Drag::finish();
-        document_.note_for_repeat([bevel = shown_](Document& target) {
-            return commit(target, bevel_step(target.map(), target.selection(), bevel));
-        });
+        document_.note_for_repeat([bevel = shown_](Document& target) { return bevel_selection(target, bevel); });
     }
 
     void draw(Overlay& overlay) const override {
@@ -281,10 +277,9 @@ private:
 
 /// Where the grid crosses the edge next to the pointer, or its middle if that is at an end.
 Vec3 point_on_edge(const Pointer& pointer, const Vec3& from, const Vec3& to, double step) {
-    const Ray edge{from, glm::normalize(to - from)};
-    const int axis = major_axis(edge.direction);
-    const double crossing = snapped(edge.at(edge.closest_to(pointer.ray()).value_or(0))[axis], step);
-    const double share = (crossing - from[axis]) / (to[axis] - from[axis]);
+    const int axis = major_axis(to - from);
+    const double share =
+        (snapped(nearest_on(from, to, pointer.ray())[axis], step) - from[axis]) / (to[axis] - from[axis]);
     return tidy(glm::mix(from, to, share > plane_tolerance && share < 1 - plane_tolerance ? share : 0.5));
 }
 
@@ -322,13 +317,15 @@ std::unique_ptr<Drag> start_box_selecting_corners(Workspace& workspace, const Po
     return std::make_unique<CornerBoxDrag>(workspace, press, kind);
 }
 
-Result<std::unique_ptr<Drag>> start_bevelling(Workspace& workspace, const Pointer& pointer) {
+Result<std::unique_ptr<Drag>> start_bevelling(Workspace& workspace, const Pointer& pointer, bool of_vertices) {
     const Map& map = workspace.document->map();
     const Selection& selection = workspace.document->selection();
     const Places chosen(selection.corners);
     std::optional<std::array<Vec3, 2>> ends;
     double least = infinity;
-    CornerHandles(map, selection, std::min(largest_selected(map, selection), Component::edge), pointer.view)
+    CornerHandles(map, selection,
+                  std::min(largest_selected(map, selection), of_vertices ? Component::vertex : Component::edge),
+                  pointer.view)
         .for_each_around(pointer, glm::length(pointer.view.size), [&](const CornerHandle& handle) {
             if (!selection.corners.empty() && !handle.is_in(chosen)) return true;
             const double pixels = pixels_from(pointer, handle.corners.front(), handle.corners.back());

@@ -19,8 +19,8 @@ std::unique_ptr<Drag> start_adding_corner(Workspace& workspace, const Pointer& p
 
 std::unique_ptr<Drag> start_box_selecting_corners(Workspace& workspace, const Pointer& press, Component kind);
 
-/// For `begin_modal`. The bevel is as wide as the pointer is far from the selected edge or vertex that it starts
-/// nearest.
-Result<std::unique_ptr<Drag>> start_bevelling(Workspace& workspace, const Pointer& pointer);
+/// For `begin_modal`. It takes vertices if `of_vertices` or if no whole edge is selected. The bevel is as wide as the
+/// pointer is far from the selected edge or vertex that it starts nearest.
+Result<std::unique_ptr<Drag>> start_bevelling(Workspace& workspace, const Pointer& pointer, bool of_vertices);
 
 }  // namespace trowel

@@ -5,6 +5,7 @@
 #include "editor/tools/corner_drags.h"
 #include "editor/tools/corner_handles.h"
 #include "editor/tools/snapping.h"
+#include "engine/commands/transform.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -47,8 +48,7 @@ public:
         const std::optional<Grip> grip = grip_under(pointer);
         if (!grip) return click_beside(pointer);
         if (const std::optional<Vec3> by = jump_to(*grip, pointer)) {
-            workspace_.report(commit(document(), transform_corners_step(document().map(), selection(),
-                                                                        Transform::move(*by), document().options)));
+            workspace_.report(transform_selection(document(), {Motion::move, Transform::move(*by)}));
         } else if (!pointer.keys.ctrl) {
             choose(grip->corners);
         } else if (grip->chosen) {
@@ -58,12 +58,6 @@ public:
             std::ranges::copy(grip->corners, std::back_inserter(corners));
             choose(corners);
         }
-        return true;
-    }
-
-    bool back() override {
-        if (selection().corners.empty()) return false;
-        choose({});
         return true;
     }
 
@@ -207,8 +201,8 @@ private:
         if (pointer.keys.shift) return !selection().objects.empty();
         if (selection().corners.empty()) return false;
         const std::optional<NodeRef> object = other_object_under(pointer);
-        if (!pointer.keys.ctrl) return !object && back();
-        if (!object) return true;
+        if (!object && !pointer.keys.ctrl) choose({});
+        if (!object || !pointer.keys.ctrl) return !object;
         std::vector<NodeRef> objects = selection().objects;
         objects.push_back(*object);
         document().select(with_corners(selection().of_objects(std::move(objects)), selection().corners));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/commands/command.h"
+#include "engine/commands/hotspots.h"
 #include "engine/commands/objects.h"
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
@@ -158,8 +159,12 @@ void add_selecting_commands(CommandTable& table) {
                }});
 }
 
+Status commit_reshaped(Document& document, Result<Step> step) {
+    return step ? commit(document, with_auto_hotspots(document, document.map(), std::move(*step))) : step.error();
+}
+
 Status snap_to(Document& document, double step) {
-    return commit(document, snap_corners_step(document.map(), document.selection(), step, document.options));
+    return commit_reshaped(document, snap_corners_step(document.map(), document.selection(), step, document.options));
 }
 
 Status run_bevel(Document& document, const Args& args) {
@@ -169,8 +174,7 @@ Status run_bevel(Document& document, const Args& args) {
     const bool vertices = args.contains("of")
                               ? args.get<std::string>("of") == "vertices"
                               : largest_selected(document.map(), document.selection()) == Component::vertex;
-    return commit(document, bevel_step(document.map(), document.selection(),
-                                       {args.get<double>("width"), static_cast<int>(segments), vertices}));
+    return bevel_selection(document, {args.get<double>("width"), static_cast<int>(segments), vertices});
 }
 
 }  // namespace
@@ -293,6 +297,10 @@ Result<Step> bevel_step(const Map& map, const Selection& selection, const Bevel&
     return step;
 }
 
+Status bevel_selection(Document& document, const Bevel& bevel) {
+    return commit_reshaped(document, bevel_step(document.map(), document.selection(), bevel));
+}
+
 void add_corner_commands(CommandTable& table) {
     add_selecting_commands(table);
     table.add({.id = "corners.snap_to_integers",
@@ -323,8 +331,9 @@ void add_corner_commands(CommandTable& table) {
                .params = {{"from", Vec3(0)}, {"to", Vec3(0)}},
                .needs = Needs::objects,
                .run = [](Document& document, const Args& args) {
-                   return commit(document, add_corner_step(document.map(), document.selection(), args.get<Vec3>("from"),
-                                                           args.get<Vec3>("to"), document.options));
+                   return commit_reshaped(document,
+                                          add_corner_step(document.map(), document.selection(), args.get<Vec3>("from"),
+                                                          args.get<Vec3>("to"), document.options));
                }});
     table.add({.id = "corners.delete",
                .label = "Delete Vertices",
@@ -333,7 +342,9 @@ void add_corner_commands(CommandTable& table) {
                .keys = {"Delete"},
                .context = Context::components,
                .needs = Needs::objects,
-               .run = stepping(delete_corners_step)});
+               .run = [](Document& document, const Args&) {
+                   return commit_reshaped(document, delete_corners_step(document.map(), document.selection()));
+               }});
     table.add(
         {.id = "corners.bevel",
          .label = "Bevel By",

@@ -44,5 +44,7 @@ struct Bevel {
 
 /// With no corners selected, it bevels the whole of each brush.
 Result<Step> bevel_step(const Map& map, const Selection& selection, const Bevel& bevel);
+/// Commits that step.
+Status bevel_selection(Document& document, const Bevel& bevel);
 
 }  // namespace trowel

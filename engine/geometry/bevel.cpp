@@ -85,7 +85,13 @@ Result<Polygons> bevel_edges(const Polygons& brush, std::span<const uint32_t> co
     if (sides.size() > std::max(most_faces, 2 * brush.faces.size()))
         return Error{
             fmt::format("The brush would have over {} faces. Bevel fewer edges, or with fewer segments.", most_faces)};
-    return brush_from_sides(sides, brush);
+    Result<Polygons> bevelled = brush_from_sides(sides, brush);
+    // Bevels from both sides of a face may meet, but past that they would eat into the brush.
+    for (size_t k = 0; bevelled && k < brush.faces.size(); ++k) {
+        const auto on_face = [&](const Vec3& vertex) { return sides[k].plane.distance(vertex) > -flatness_tolerance; };
+        if (std::ranges::none_of(bevelled->vertices, on_face)) return Error{too_wide};
+    }
+    return bevelled;
 }
 
 Result<Polygons> bevel_corners(const Polygons& brush, std::span<const uint32_t> corners, double width) {

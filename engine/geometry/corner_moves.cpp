@@ -7,6 +7,7 @@
 
 #include "engine/geometry/brush.h"
 #include "engine/geometry/convex_hull.h"
+#include "engine/geometry/transforms.h"
 
 namespace trowel {
 namespace {
@@ -15,6 +16,10 @@ namespace {
 struct Travel {
     Vec3 from, to;
 };
+
+bool scales(const Transform& transform) {
+    return std::abs(std::abs(glm::determinant(transform.linear)) - 1) > 1e-9;
+}
 
 /// How far `point` is outside the planes: negative inside, and 0 on the surface.
 double clearance(std::span<const Plane> planes, const Vec3& point) {
@@ -88,8 +93,7 @@ public:
 
     Reshaping& transform(std::span<const uint32_t> corners, const Transform& transform) {
         for (const uint32_t index : corners) put(index, moved_corner(before_.vertices[index], transform));
-        const bool scales = std::abs(std::abs(glm::determinant(transform.linear)) - 1) > 1e-9;
-        if (locks_.alignment == Alignment::locked && !scales) carrier_ = transform;
+        if (locks_.alignment == Alignment::locked && !scales(transform)) carrier_ = transform;
         return *this;
     }
 
@@ -129,7 +133,7 @@ public:
             for (size_t index = 0; index < taken_.size(); ++index)
                 if (taken_[index] && clearance(planes, after_.vertices[index]) < -flatness_tolerance)
                     return Error{"That would dent the brush, which has to stay convex."};
-            if (volume(after_) <= 0 && volume(before_) > 0) return Error{"That would turn the brush inside out."};
+            if (turned_inside_out()) return Error{"That would turn the brush inside out."};
         }
         dress(*hull);
         return with_displacements_of(before_, std::move(*hull));
@@ -153,6 +157,16 @@ private:
                     return false;
         }
         return find_flaw(after_) == BrushFlaw::none;
+    }
+
+    /// Whether the whole brush has gone through a face that has not moved.
+    bool turned_inside_out() const {
+        return std::ranges::any_of(after_.faces, [&](const Face& face) {
+            const std::optional<Plane> plane = touches(face) ? std::nullopt : after_.plane(face);
+            return plane && std::ranges::all_of(after_.vertices, [&](const Vec3& vertex) {
+                       return plane->distance(vertex) > -flatness_tolerance;
+                   });
+        });
     }
 
     /// Each face of `hull` continues the old one in its plane, else the one that it has most corners of.
@@ -222,13 +236,13 @@ private:
     std::optional<Transform> carrier_;  ///< What takes along the textures of faces that move as a whole.
 };
 
-/// A mirror of the whole shape also has to turn its faces over.
-std::optional<Polygons> mirrored_whole(const Polygons& shape, size_t moved, const Transform& transform,
-                                       TextureLocks locks) {
-    if (moved < shape.vertices.size() || glm::determinant(transform.linear) >= 0) return std::nullopt;
-    Polygons mirrored = shape;
-    transform_polygons(mirrored, transform, locks.stretch ? Alignment::locked : locks.alignment);
-    return mirrored;
+/// `shape` with all its corners moved, which for a mirror also turns its faces over.
+Polygons carried_whole(const Polygons& shape, const Transform& transform, TextureLocks locks) {
+    Polygons carried = shape;
+    transform_polygons(carried, transform, locks.stretch ? Alignment::locked : locks.alignment);
+    // Exactly where the corners that it shares with other shapes go.
+    for (size_t k = 0; k < shape.vertices.size(); ++k) carried.vertices[k] = moved_corner(shape.vertices[k], transform);
+    return carried;
 }
 
 /// `brush` with a last vertex at `point`, and each face that it is on cut into a fan around it.
@@ -265,17 +279,16 @@ Vec3 moved_corner(const Vec3& corner, const Transform& transform) {
 
 Result<Polygons> move_corners(const Polygons& brush, std::span<const uint32_t> corners, const Transform& transform,
                               TextureLocks locks) {
-    if (auto mirrored = mirrored_whole(brush, corners.size(), transform, locks)) return std::move(*mirrored);
-    Reshaping reshaping(brush, locks);
-    reshaping.transform(corners, transform);
-    // Moved as a whole it is as sound as it was, even if that is not very.
-    if (corners.size() == brush.vertices.size() && transform.only_moves()) return reshaping.mesh();
-    return reshaping.brush(true);
+    // It stays as sound as it was, even if that is not very.
+    if (corners.size() == brush.vertices.size() && is_rigid(transform.linear))
+        return carried_whole(brush, transform, locks);
+    return Reshaping(brush, locks).transform(corners, transform).brush(true);
 }
 
 Polygons move_mesh_corners(const Polygons& mesh, std::span<const uint32_t> corners, const Transform& transform,
                            TextureLocks locks) {
-    if (auto mirrored = mirrored_whole(mesh, corners.size(), transform, locks)) return std::move(*mirrored);
+    if (corners.size() == mesh.vertices.size() && glm::determinant(transform.linear) < 0)
+        return carried_whole(mesh, transform, locks);
     return Reshaping(mesh, locks).transform(corners, transform).mesh();
 }
 

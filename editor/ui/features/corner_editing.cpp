@@ -51,7 +51,8 @@ void add_corner_editing(Editor& editor, Viewports& viewports) {
                          .keys = {"Alt+B"},
                          .needs = Needs::objects,
                          .run = [&editor, &viewports](Document&, const Args&) -> Status {
-                             Result<std::unique_ptr<Drag>> drag = start_bevelling(editor.workspace, viewports.target());
+                             Result<std::unique_ptr<Drag>> drag = start_bevelling(
+                                 editor.workspace, viewports.target(), editor.input.tool_id() == "tool.vertex");
                              if (!drag) return drag.error();
                              editor.input.begin_modal(std::move(*drag));
                              return {};
