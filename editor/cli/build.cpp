@@ -7,7 +7,7 @@
 namespace trowel::cli {
 
 Status build(const Path& map, const Path& scene, LevelOptions options) {
-    const Result<LoadedMap> loaded = open_map(map);
+    const Result<OpenedMap> loaded = open_map(map);
     if (!loaded) return loaded.error();
     const godot::BuildReport built = godot::build_scene(loaded->map, map, {.scene = scene, .level = options});
     if (Status reported = report(map, built.problems); !reported) return reported;

@@ -4,7 +4,8 @@
 
 #include "editor/cli/jobs.h"
 #include "engine/core/text.h"
-#include "engine/project/any_map.h"
+#include "engine/formats/fgd/fgd.h"
+#include "engine/project/wad_textures.h"
 
 namespace trowel::cli {
 
@@ -15,13 +16,22 @@ Status check(std::span<const std::string> files) {
         fmt::print("{}: {}\n", is_error ? "error" : "warning", message);
     };
     for (const std::string& file : files) {
+        if (extension_of(file) == ".fgd") {
+            for (const Note& note : load_fgd(std::array{Path(file)}).notes) report(note.is_error(), note.text);
+            continue;
+        }
+        if (extension_of(file) == ".wad") {
+            const WadTextures wad(std::array{Path(file)}, find_project(file));
+            for (const Note& note : wad.notes()) report(note.is_error(), note.text);
+            continue;
+        }
         const Result<OpenedMap> loaded = load_any_map(file);
         if (!loaded) {
             report(true, loaded.error().message);
             continue;
         }
         for (const Note& note : loaded->notes)
-            if (note.kind != Note::Kind::missing) report(note.is_error(), fmt::format("{}: {}", file, note.text));
+            report(note.is_error(), fmt::format("{}: {}", file, note.text));
         for (const Problem& problem :
              check_map(loaded->map, file, MaterialCatalog(find_project(file, loaded->map.header().properties))))
             report(problem.is_error, fmt::format("{}: {}", file, problem.message));

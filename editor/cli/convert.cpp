@@ -1,6 +1,5 @@
 #include "editor/cli/jobs.h"
 #include "engine/export/any_format.h"
-#include "engine/project/any_map.h"
 
 namespace trowel::cli {
 
@@ -9,7 +8,8 @@ std::vector<std::string> output_extensions() {
 }
 
 Status convert(const Path& in, const Path& out, LevelOptions options) {
-    auto loaded = open_map(in);
+    const bool is_model = extension_of(out) == ".glb" || extension_of(out) == ".obj";
+    Result<OpenedMap> loaded = open_map(in, is_model ? Missing::unlisted : Missing::listed);
     if (!loaded) return loaded.error();
     const Result<Notes> notes = save_any_map(std::move(loaded->map), in, out, options);
     if (!notes) return notes.error();

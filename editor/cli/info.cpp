@@ -1,20 +1,24 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <set>
-
 #include "editor/cli/jobs.h"
 #include "engine/core/text.h"
+#include "engine/formats/fgd/fgd.h"
+#include "engine/formats/wad/wad.h"
+#include "engine/geometry/brush.h"
 
 namespace trowel::cli {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 /// Of the file's own nodes: instances are not expanded.
 struct Summary {
     std::array<size_t, std::variant_size_v<Node::Content>> nodes{};  ///< By NodeKind.
     size_t faces = 0, displacements = 0;
+    double volume = 0;  ///< Of the brushes.
     Box bounds;
-    std::set<Name> materials;
+    std::vector<Name> materials;
 
     std::vector<std::pair<std::string, size_t>> counts() const {
         constexpr std::array kinds = {"layers", "groups",   "entities",     "instances",    "brushes",
@@ -28,16 +32,16 @@ struct Summary {
 };
 
 Summary summarise(const Map& map) {
-    Summary summary;
-    const std::function<void(Name)> add_material = [&](Name name) { summary.materials.insert(name); };
+    Summary summary{.materials = materials_of(map)};
     map.for_each_below(root, [&](NodeRef ref) {
         const Node& node = map.node(ref);
         ++summary.nodes[node.content.index()];
         summary.bounds.add(node.bounds);
-        for_each_material(node, add_material);
         if (const Polygons* shape = node.polygons()) summary.faces += shape->faces.size();
-        if (const auto* brush = node.as<Brush>())
+        if (const auto* brush = node.as<Brush>()) {
             summary.displacements += std::ranges::count_if(brush->shape.faces, &Face::displacement);
+            summary.volume += volume(brush->shape);
+        }
     });
     return summary;
 }
@@ -46,25 +50,31 @@ std::string_view encoding_name(Encoding encoding) {
     return encoding == Encoding::binary ? "binary" : "text";
 }
 
-void print_json(const LoadedMap& loaded, const Summary& summary) {
-    using Json = nlohmann::ordered_json;
+void print(const Json& json) {
+    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+void row(std::string name, const auto& value) {
+    std::ranges::replace(name, '_', ' ');
+    fmt::print("{:<15}{}\n", name + ":", value);
+}
+
+void print_json(const OpenedMap& loaded, const Summary& summary) {
     Json json = {{"format", loaded.map.header().format}, {"encoding", encoding_name(loaded.encoding)}};
+    if (!loaded.dialect.empty()) json = {{"format", loaded.dialect}, {"encoding", "text"}};
     for (const auto& [name, count] : summary.counts()) json[name] = count;
+    json["volume"] = summary.volume;
     const auto point = [](const Vec3& at) { return Json{at.x, at.y, at.z}; };
     json["bounds"] = nullptr;
     if (!summary.bounds.empty())
         json["bounds"] = {{"min", point(summary.bounds.min)}, {"max", point(summary.bounds.max)}};
     json["materials"] = Json::array();
     for (const Name material : summary.materials) json["materials"].push_back(material.str());
-    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+    print(json);
 }
 
-void print_text(const LoadedMap& loaded, const Summary& summary) {
-    const auto row = [](std::string name, const auto& value) {
-        std::ranges::replace(name, '_', ' ');
-        fmt::print("{:<15}{}\n", name + ":", value);
-    };
-    row("format", fmt::format("{}, {}", loaded.map.header().format, encoding_name(loaded.encoding)));
+void print_text(const OpenedMap& loaded, const Summary& summary) {
+    row("format", loaded.dialect.empty() ? fmt::format("{}, {}", loaded.map.header().format, encoding_name(loaded.encoding)) : loaded.dialect);
     for (const auto& [name, count] : summary.counts())
         if (count > 0) row(name, count);
     const auto point = [](const Vec3& at) {
@@ -75,10 +85,51 @@ void print_text(const LoadedMap& loaded, const Summary& summary) {
     for (const Name material : summary.materials) fmt::print("  {}\n", material.str());
 }
 
+Status wad_info(const Path& file, bool as_json) {
+    const Result<Wad> wad = load_wad(file);
+    if (!wad) return wad.error();
+    for (const Note& note : wad->notes) warn(file, note.text);
+    Json json = {{"format", wad->kind}, {"textures", Json::array()}};
+    if (!as_json) row("format", wad->kind), row("textures", wad->textures.size());
+    for (const WadTexture& texture : wad->textures) {
+        json["textures"].push_back({{"name", texture.name}, {"width", texture.width}, {"height", texture.height}});
+        if (!as_json) fmt::print("  {:<17}{} x {}\n", texture.name, texture.width, texture.height);
+    }
+    if (as_json) print(json);
+    return {};
+}
+
+Status fgd_info(const Path& file, bool as_json) {
+    const Fgd fgd = load_fgd({&file, 1});
+    if (fgd.classes.empty() && !fgd.notes.empty()) return Error{fgd.notes[0].text};
+    for (const Note& note : fgd.notes) fmt::print(stderr, "warning: {}\n", note.text);
+    const auto names = [](const auto& members) {
+        Json list = Json::array();
+        for (const auto& member : members) list.push_back(member.name);
+        return list;
+    };
+    Json json = {{"format", "FGD"}, {"classes", Json::array()}};
+    if (!as_json) row("format", "FGD"), row("classes", fgd.classes.size());
+    for (const auto& [name, definition] : fgd.classes) {
+        const char* form = definition.form == EntityClass::Form::brush ? "brush" : "point";
+        json["classes"].push_back({{"name", name},
+                                   {"form", form},
+                                   {"description", definition.description},
+                                   {"keys", names(definition.keys)},
+                                   {"inputs", names(definition.inputs)},
+                                   {"outputs", names(definition.outputs)}});
+        if (!as_json) fmt::print("  {:<31} {}, {}\n", name, form, counted(definition.keys.size(), "key"));
+    }
+    if (as_json) print(json);
+    return {};
+}
+
 }  // namespace
 
 Status info(const Path& file, bool as_json) {
-    const Result<LoadedMap> loaded = open_map(file);
+    if (extension_of(file) == ".wad") return wad_info(file, as_json);
+    if (extension_of(file) == ".fgd") return fgd_info(file, as_json);
+    const Result<OpenedMap> loaded = open_map(file, Missing::listed);
     if (!loaded) return loaded.error();
     (as_json ? print_json : print_text)(*loaded, summarise(loaded->map));
     return {};

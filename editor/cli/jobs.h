@@ -3,10 +3,11 @@
 // What trowel-cli does. Results go to standard output, and messages to standard error.
 
 #include "engine/export/level.h"
-#include "engine/formats/gtm/gtm.h"
+#include "engine/project/any_map.h"
 
 namespace trowel::cli {
 
+/// Of a map, a .wad or an .fgd.
 Status info(const Path& file, bool as_json);
 
 /// Fails if any file has an error.
@@ -16,13 +17,18 @@ Status check(std::span<const std::string> files);
 std::vector<std::string> output_extensions();
 Status convert(const Path& in, const Path& out, LevelOptions options);
 
+/// All the textures of a .wad, or those that a map uses. An empty `folder` is the project's texture folder.
+Status extract(const Path& file, Path folder);
+
 /// An empty `scene` is beside the map.
 Status build(const Path& map, const Path& scene, LevelOptions options);
 
 /// Prints the warnings, and fails with the first error.
 Status report(const Path& file, std::span<const Problem> problems);
 void warn(const Path& file, std::string_view message);
-/// Loads a map, and warns of whatever had to be put right.
-Result<LoadedMap> open_map(const Path& file);
+/// `Missing::listed` is for a job that would not come across the missing materials itself.
+enum class Missing { unlisted, listed };
+/// Loads a map of any format, and prints the report on it.
+Result<OpenedMap> open_map(const Path& file, Missing missing = Missing::unlisted);
 
 }  // namespace trowel::cli

@@ -29,7 +29,8 @@ int run(int count, char** arguments) {
     bool as_json = false;
     LevelOptions options;
 
-    CLI::App* job = app.add_subcommand("info", "Print a map's counts, bounds and materials");
+    CLI::App* job =
+        app.add_subcommand("info", "Print a map's counts, bounds and materials, or what a .wad or .fgd holds");
     job->add_option("FILE", in, "The map")->required();
     job->add_flag("--json", as_json, "Print JSON");
     job->callback([&] { status = info(in, as_json); });
@@ -45,6 +46,11 @@ int run(int count, char** arguments) {
         ->check(check_output_name);
     job->add_flag("--keep-hidden-faces", options.keep_hidden_faces, "Export covered and buried faces too");
     job->callback([&] { status = convert(in, out, options); });
+
+    job = app.add_subcommand("extract", "Write the textures of a WAD, or the WAD textures that a map uses, as PNG");
+    job->add_option("FILE", in, "The .wad or the map")->required();
+    job->add_option("--out", out, "The folder; by default the project's texture folder");
+    job->callback([&] { status = extract(in, out); });
 
     job = app.add_subcommand("build", "Write a map as a Godot scene");
     job->add_option("MAP", in, "The map")->required();

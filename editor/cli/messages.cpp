@@ -20,10 +20,12 @@ Status report(const Path& file, std::span<const Problem> problems) {
     return status;
 }
 
-Result<LoadedMap> open_map(const Path& file) {
-    Result<LoadedMap> loaded = load_map(file);
-    if (loaded)
-        for (const std::string& note : loaded->notes) warn(file, note);
+Result<OpenedMap> open_map(const Path& file, Missing missing) {
+    Result<OpenedMap> loaded = load_any_map(file);
+    if (!loaded) return loaded;
+    for (const Note& note : loaded->notes) warn(file, note.text);
+    if (is_imported(file) && missing == Missing::listed)
+        for (const Note& note : find_missing(loaded->map, file)) warn(file, note.text);
     return loaded;
 }
 

@@ -12,10 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_map(const Path& path) {
-    const std::string extension = extension_of(path);
-    return extension == ".gtm" || extension == ".tdm" || extension == ".json";
-}
+/// By FileChooser::Purpose.
+constexpr struct {
+    const char *title, *button, *extensions;
+} purposes[] = {{"Open Map", "Open", ".gtm .tdm .json .map .vmf"},
+                {"Import into This Map", "Import", ".gtm .tdm .json .map .vmf .wad .fgd"},
+                {"Save Map As", "Save", ".gtm .tdm .json"},
+                {"Export Map", "Export", ".map .glb .obj"}};
 
 Path home_folder() {
     const char* home = std::getenv("HOME");
@@ -24,17 +27,20 @@ Path home_folder() {
 
 }  // namespace
 
-FileChooser::FileChooser(const Path& folder) {
+FileChooser::FileChooser(Purpose purpose, const Path& folder, std::string name) : purpose_(purpose), name_(std::move(name)) {
+    if (purpose == Purpose::exporting) extension_ = ".map";
     std::error_code error;
     enter(fs::is_directory(folder, error) ? folder : home_folder());
 }
 
 FileChooser::FileChooser(const Path& folder, std::string name, Encoding encoding, std::string text_warning)
-    : FileChooser(folder) {
-    saving_ = true;
-    name_ = std::move(name);
+    : FileChooser(Purpose::saving, folder, std::move(name)) {
     encoding_ = encoding;
     text_warning_ = std::move(text_warning);
+}
+
+bool FileChooser::suits(const Path& file) const {
+    return std::ranges::count(split(purposes[static_cast<size_t>(purpose_)].extensions, " "), extension_of(file)) > 0;
 }
 
 void FileChooser::enter(const Path& folder) {
@@ -43,7 +49,7 @@ void FileChooser::enter(const Path& folder) {
     entries_.clear();
     for (fs::directory_iterator at(folder_, error); at != fs::directory_iterator(); at.increment(error)) {
         const Entry entry{at->path().filename().string(), at->is_directory(ignored)};
-        if (!entry.name.starts_with('.') && (entry.is_folder || is_map(entry.name))) entries_.push_back(entry);
+        if (!entry.name.starts_with('.') && (entry.is_folder || suits(entry.name))) entries_.push_back(entry);
     }
     std::ranges::sort(entries_, {},
                       [](const Entry& entry) { return std::pair(!entry.is_folder, fold_case(entry.name)); });
@@ -83,21 +89,49 @@ bool FileChooser::accept() {
         name_.clear();
         return false;
     }
-    if (!is_map(path_) && (saving_ || !fs::exists(path_, error))) path_ += ".gtm";
+    if (!suits(path_) && (saving() || (!path_.has_extension() && !fs::exists(path_, error)))) path_ += extension_;
     const bool exists = fs::exists(path_, error);
-    if (!saving_) {
+    if (!saving()) {
         complaint_ = exists ? "" : path_.string() + " does not exist.";
     } else if (!fs::is_directory(path_.parent_path(), error)) {
         complaint_ = "There is no folder " + path_.parent_path().string() + ".";
     } else {
         const bool unasked = exists && std::exchange(replacing_, path_) != path_;
-        complaint_ = unasked ? path_.filename().string() + " exists already. Save again to replace it." : "";
+        complaint_ = unasked ? fmt::format("{} exists already. {} again to replace it.", path_.filename().string(), purposes[static_cast<size_t>(purpose_)].button) : "";
     }
     return complaint_.empty();
 }
 
+void FileChooser::draw_encodings() {
+        if (ImGui::RadioButton("Binary", encoding_ == Encoding::binary)) encoding_ = Encoding::binary;
+        tooltip("Small and quick");
+        ImGui::SameLine(0, px(16));
+        if (ImGui::RadioButton("Text", encoding_ == Encoding::text)) encoding_ = Encoding::text;
+        tooltip("JSON, which version control can compare and merge");
+        if (!text_warning_.empty() && (encoding_ == Encoding::text || extension_of(name_) == ".json"))
+            wrapped(text_warning_, theme::warning);
+}
+
+void FileChooser::draw_export_formats() {
+    constexpr struct {
+        const char *name, *extension, *help;
+    } formats[] = {{"Valve 220 (.map)", ".map", "Brushes and entities, for TrenchBroom and FuncGodot"},
+                   {"glTF (.glb)", ".glb", "What the game draws, with its textures"},
+                   {"Wavefront (.obj)", ".obj", "What the game draws"}};
+    if (suits(name_)) extension_ = extension_of(name_);
+    for (const auto& format : formats) {
+        if (&format != formats) ImGui::SameLine(0, px(16));
+        if (ImGui::RadioButton(format.name, extension_ == format.extension)) {
+            extension_ = format.extension;
+            if (suits(name_)) name_ = Path(name_).replace_extension(extension_).string();
+        }
+        tooltip(format.help);
+    }
+}
+
 FileChooser::Outcome FileChooser::draw() {
-    if (!begin_dialog(saving_ ? "Save Map As" : "Open Map", 640)) return Outcome::undecided;
+    const auto& words = purposes[static_cast<size_t>(purpose_)];
+    if (!begin_dialog(words.title, 640)) return Outcome::undecided;
     if (icon_button(icon::up)) enter(folder_.parent_path());
     tooltip("The folder above");
     ImGui::SameLine(0, px(2));
@@ -110,17 +144,10 @@ FileChooser::Outcome FileChooser::draw() {
     if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-1);
     ImGui::InputTextWithHint("##name", "A name, or a whole path", &name_, ImGuiInputTextFlags_AutoSelectAll);
-    if (saving_) {
-        if (ImGui::RadioButton("Binary", encoding_ == Encoding::binary)) encoding_ = Encoding::binary;
-        tooltip("Small and quick");
-        ImGui::SameLine(0, px(16));
-        if (ImGui::RadioButton("Text", encoding_ == Encoding::text)) encoding_ = Encoding::text;
-        tooltip("JSON, which version control can compare and merge");
-        if (!text_warning_.empty() && (encoding_ == Encoding::text || extension_of(name_) == ".json"))
-            wrapped(text_warning_, theme::warning);
-    }
+    if (purpose_ == Purpose::saving) draw_encodings();
+    if (purpose_ == Purpose::exporting) draw_export_formats();
     if (!complaint_.empty()) wrapped(complaint_, theme::warning);
-    accepted |= primary_button(saving_ ? "Save" : "Open") || enter_pressed();
+    accepted |= primary_button(words.button) || enter_pressed();
     ImGui::SameLine();
     Outcome outcome =
         ImGui::Button("Cancel", {px(96), 0}) || escape_pressed() ? Outcome::cancelled : Outcome::undecided;

@@ -4,18 +4,19 @@
 
 namespace trowel {
 
-/// The dialog in which a map to open, or a place to save one, is chosen.
+/// The dialog in which a file to open or import, or a place to save or export to, is chosen.
 class FileChooser {
 public:
     enum class Outcome { undecided, chosen, cancelled };
 
-    /// For opening.
-    explicit FileChooser(const Path& folder);
+    enum class Purpose { opening, importing, saving, exporting };
+
+    FileChooser(Purpose purpose, const Path& folder, std::string name = {});
     /// For saving. `text_warning` is shown while text is the chosen encoding.
     FileChooser(const Path& folder, std::string name, Encoding encoding, std::string text_warning);
 
     Outcome draw();
-    bool saving() const { return saving_; }
+    bool saving() const { return purpose_ == Purpose::saving || purpose_ == Purpose::exporting; }
     const Path& path() const { return path_; }
     Encoding encoding() const { return extension_of(path_) == ".json" ? Encoding::text : encoding_; }
 
@@ -25,17 +26,22 @@ private:
         bool is_folder = false;
     };
 
+    /// Whether a file of this name is of a kind that is being chosen.
+    bool suits(const Path& file) const;
+    void draw_encodings();
+    void draw_export_formats();
     void enter(const Path& folder);
     /// Whether a file was double-clicked.
     bool draw_entries();
     /// Acts on the name: enters a folder, complains, asks before replacing, or settles on `path_`.
     bool accept();
 
-    bool saving_ = false;
+    Purpose purpose_;
     Path folder_, path_;
     std::string name_, complaint_, text_warning_;
     std::vector<Entry> entries_;
     Encoding encoding_ = Encoding::binary;
+    std::string extension_ = ".gtm";  ///< For a name that has none.
     Path replacing_;  ///< The existing file that the user has been asked about.
     bool wants_focus_ = true;
 };

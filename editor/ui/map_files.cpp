@@ -4,7 +4,6 @@
 
 #include "editor/ui/widgets.h"
 #include "engine/core/text.h"
-#include "engine/map/edit_builder.h"
 
 namespace trowel {
 namespace {
@@ -13,24 +12,6 @@ namespace fs = std::filesystem;
 
 /// About where the format's Godot add-on runs out of its budget of values.
 constexpr size_t most_nodes_for_addon = 77000;
-
-/// What a map needs to be stored at `to` rather than `from`: its format's name, and prefab paths that still lead there.
-Edit relocation(const Map& map, const Path& from, const Path& to) {
-    EditBuilder builder(map);
-    if (!from.empty() && from.parent_path() != to.parent_path()) {
-        map.for_each_below(root, [&](NodeRef ref) {
-            if (map.kind(ref) != NodeKind::instance) return;
-            Node node = map.node(ref);
-            std::string& path = std::get<Instance>(node.content).path;
-            if (path.starts_with("res://") || Path(path).is_absolute()) return;
-            path = (from.parent_path() / path).lexically_normal().lexically_relative(to.parent_path()).generic_string();
-            builder.replace(ref, std::move(node));
-        });
-    }
-    Edit edit = builder.finish();
-    if (from != to) edit.header = match_format_to(map, to).header;
-    return edit;
-}
 
 Camera first_camera(const Document& document) {
     Box level;
@@ -50,17 +31,32 @@ void MapFiles::add_commands() {
         command.run = simply(std::move(action));
         editor_.commands.add(std::move(command));
     };
-    add({.id = "file.new", .label = "New", .keys = {"Ctrl+N"}}, [this] {
+    add({.id = "file.new", .label = "New", .help = "Starts an empty map.", .keys = {"Ctrl+N"}}, [this] {
         leave_document([this] {
             editor_.replace_document(std::make_unique<Document>());
             editor_.workspace.camera = {};
         });
     });
-    add({.id = "file.new_project", .label = "New Project…"}, [this] { new_project_.emplace(); });
-    add({.id = "file.open", .label = "Open…", .keys = {"Ctrl+O"}}, [this] { chooser_.emplace(start_folder()); });
-    add({.id = "file.save", .label = "Save", .starts_section = true, .keys = {"Ctrl+S"}}, [this] { save(); });
-    add({.id = "file.save_as", .label = "Save As…", .keys = {"Ctrl+Shift+S"}}, [this] { choose_save_path(); });
-    add({.id = "file.quit", .label = "Quit", .starts_section = true, .keys = {"Ctrl+Q"}}, [this] { quit(); });
+    add({.id = "file.new_project", .label = "New Project…", .help = "Makes a Godot project with starter materials and a first map."}, [this] { new_project_.emplace(); });
+    editor_.commands.add({.id = "file.open",
+                          .label = "Open…",
+                          .help = "Opens a map of Trowel's, or imports a .map or .vmf.",
+                          .menu = "File",
+                          .keys = {"Ctrl+O"},
+                          .params = {{.name = "path", .fallback = std::string(), .optional = true}},
+                          .run = [this](Document&, const Args& args) {
+                              if (args.contains("path")) {
+                                  open(args.get<std::string>("path"));
+                              } else {
+                                  chooser_.emplace(FileChooser::Purpose::opening, start_folder());
+                              }
+                              return Status();
+                          }});
+    add({.id = "file.save", .label = "Save", .help = "Saves the map. A new or imported one is asked for a name.", .starts_section = true, .keys = {"Ctrl+S"}}, [this] { save(); });
+    add({.id = "file.save_as", .label = "Save As…", .help = "Saves the map under another name, as binary or as text.", .keys = {"Ctrl+Shift+S"}}, [this] { choose_save_path(); });
+    exchange_.add_to_editor();
+    exchange_.on_failure = std::bind_front(&MapFiles::fail, this);
+    add({.id = "file.quit", .label = "Quit", .help = "Closes Trowel, after asking about unsaved changes.", .starts_section = true, .keys = {"Ctrl+Q"}}, [this] { quit(); });
 }
 
 Path MapFiles::start_folder() const {
@@ -101,10 +97,12 @@ void MapFiles::open(const Path& path) {
     leave_document([this, file = fs::absolute(path, ignored).lexically_normal()] {
         opening_name_ = file.filename().string();
         const auto load = [file]() -> Result<Opened> {
-            Result<LoadedMap> loaded = load_map(file);
+            Result<OpenedMap> loaded = load_any_map(file);
             if (!loaded) return loaded.error();
+            if (is_imported(file))
+                for (Note& note : find_missing(loaded->map, file)) loaded->notes.push_back(std::move(note));
             return Opened{std::make_unique<Document>(std::move(loaded->map), file, loaded->encoding),
-                          std::move(loaded->notes)};
+                          std::move(loaded->dialect), std::move(loaded->notes)};
         };
         opening_.start(load, editor_.wake);
     });
@@ -119,19 +117,21 @@ void MapFiles::finish_opening() {
     editor_.workspace.camera = known ? known->camera : first_camera(document);
     remember_camera();
     warned_of_size_ = false;
-    if (!opened->notes.empty()) editor_.workspace.say(fmt::format("{}.", fmt::join(opened->notes, "; ")), true);
+    exchange_.report_opened(document.file(), opened->dialect, std::move(opened->notes));
 }
 
 void MapFiles::save() {
     if (saving_.started()) finish_saving();
     const Document& document = editor_.document();
-    document.file().empty() ? choose_save_path() : save_to(document.file(), document.encoding());
+    document.file().empty() || is_imported(document.file()) ? choose_save_path() : save_to(document.file(), document.encoding());
 }
 
 void MapFiles::choose_save_path() {
     const Document& document = editor_.document();
     const size_t chunks = document.map().header().attachments->chunks.size();
-    chooser_.emplace(start_folder(), document.file().empty() ? "untitled.gtm" : document.file().filename().string(),
+    Path name = document.file().empty() ? "untitled.gtm" : document.file().filename();
+    if (is_imported(name)) name.replace_extension(".gtm");
+    chooser_.emplace(start_folder(), name.string(),
                      document.encoding(),
                      chunks == 0 ? ""
                                  : fmt::format("Text has no room for this map's {} from other programs.",
@@ -174,6 +174,7 @@ void MapFiles::finish_saving() {
 }
 
 void MapFiles::update() {
+    exchange_.update();
     if (saving_.finished()) finish_saving();
     if (opening_.finished()) finish_opening();
     if (!std::exchange(may_leave_, false)) return;
@@ -226,6 +227,8 @@ void MapFiles::draw_dialogs() {
         draw_question();
     } else if (opening_.started()) {
         draw_progress();
+    } else if (exchange_.has_dialog()) {
+        exchange_.draw_dialog();
     } else if (new_project_) {
         if (!new_project_->draw()) return;
         if (const Path map = std::exchange(new_project_, std::nullopt)->map(); !map.empty()) open(map);

@@ -2,13 +2,13 @@
 
 #include "editor/ui/background.h"
 #include "editor/ui/editor.h"
-#include "editor/ui/file_chooser.h"
+#include "editor/ui/map_exchange.h"
 #include "editor/ui/new_project_dialog.h"
 
 namespace trowel {
 
-/// New, open, save and quit, with their dialogs. Files are read and written off the interface's thread, and nothing
-/// replaces a modified document without asking.
+/// New, open, save and quit, with their dialogs. Files are read and written off the interface's thread, nothing
+/// replaces a modified document without asking, and no save goes to an imported file.
 class MapFiles {
 public:
     explicit MapFiles(Editor& editor) : editor_(editor) {}
@@ -24,9 +24,9 @@ public:
     /// Notes the camera for the next time that this file is opened.
     void remember_camera();
 
-    bool idle() const { return !opening_.started() && !saving_.started() && !may_leave_; }
+    bool idle() const { return !opening_.started() && !saving_.started() && !may_leave_ && exchange_.idle(); }
     /// Whether one of its dialogs is up. Those come before any other.
-    bool has_dialog() const { return !error_.empty() || asking_ || opening_.started() || chooser_ || new_project_; }
+    bool has_dialog() const { return !error_.empty() || asking_ || opening_.started() || chooser_ || new_project_ || exchange_.has_dialog(); }
     bool quitting() const { return quitting_; }
     /// What the error dialog is saying, if it is up.
     const std::string& error() const { return error_; }
@@ -36,7 +36,8 @@ public:
 private:
     struct Opened {
         std::unique_ptr<Document> document;
-        std::vector<std::string> notes;
+        std::string dialect;
+        Notes notes;
     };
     struct Saving {
         Path path;
@@ -57,6 +58,7 @@ private:
     void draw_progress();
 
     Editor& editor_;
+    MapExchange exchange_{editor_, [this] { return start_folder(); }};
     std::optional<FileChooser> chooser_;
     std::optional<NewProjectDialog> new_project_;
     Background<Result<Opened>> opening_;

@@ -1,10 +1,36 @@
 #include "engine/commands/clipboard.h"
 
+#include <fmt/format.h>
+
 #include "engine/commands/objects.h"
 #include "engine/commands/subtrees.h"
+#include "engine/export/any_format.h"
 #include "engine/map/edit_builder.h"
+#include "engine/project/any_map.h"
 
 namespace trowel {
+namespace {
+
+std::string sentence_on(const Notes& notes) {
+    if (notes.empty()) return {};
+    std::string sentence = "In the .map text: " + notes[0].text;
+    for (const Note& note : std::span(notes).subspan(1, std::min<size_t>(notes.size() - 1, 2))) sentence += "; " + note.text;
+    return sentence + (notes.size() > 3 ? fmt::format("; and {} more.", notes.size() - 3) : ".");
+}
+
+/// `remark` is set to what could not be read.
+Result<Map> read_either(std::string text, const Document& document, std::string& remark) {
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    const bool is_own = text.substr(0, 200).find("-clipboard\"") != std::string::npos;
+    if (Result<OpenedMap> opened = is_own ? Error() : read_map_text(text, document.file(), document.map().header().properties)) {
+        remark = sentence_on(opened->notes);
+        if (opened->map.node_count() > 1) return std::move(opened->map);
+        if (!remark.empty()) return Error{remark};
+    }
+    return read_clipboard(std::move(text));
+}
+
+}  // namespace
 
 std::string copy_selection(const Document& document) {
     const Selection& selection = document.selection();
@@ -22,8 +48,16 @@ std::string copy_selection(const Document& document) {
     return write_clipboard(trimmed, tops);
 }
 
+std::pair<std::string, std::string> copy_selection_as_map(const Document& document) {
+    Map copied = *read_clipboard(copy_selection(document));
+    copied.apply({.changes = {{.ref = copied.first_child(root), .node = new_map().shared(1)}}});
+    MapText written = quake_map_text(std::move(copied), document.file());
+    return {std::move(written.text), sentence_on(written.notes)};
+}
+
 Result<Step> paste_step(const Document& document, std::string text, const std::function<Vec3(const Box&)>& placement) {
-    const Result<Map> copied = read_clipboard(std::move(text));
+    std::string remark;
+    const Result<Map> copied = read_either(std::move(text), document, remark);
     if (!copied) return copied.error();
     const Result<NodeRef> parent = document.place_for_new();
     if (!parent) return parent.error();
@@ -39,7 +73,7 @@ Result<Step> paste_step(const Document& document, std::string text, const std::f
     EditBuilder builder(document.map());
     const std::vector<NodeRef> copies =
         builder.copy(*copied, tops, by, document.options.alignment, [&](NodeRef) { return *parent; });
-    return Step{"Paste", builder.finish(), document.selection().of_objects(as_objects(*copied, tops, copies))};
+    return Step{"Paste", builder.finish(), document.selection().of_objects(as_objects(*copied, tops, copies)), false, remark};
 }
 
 }  // namespace trowel

@@ -1,24 +1,35 @@
 #include "engine/export/any_format.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "engine/core/text.h"
 #include "engine/export/gltf.h"
 #include "engine/export/obj.h"
+#include "engine/formats/quake_map/quake_map.h"
 #include "engine/project/any_map.h"
+#include "engine/surfaces/prefabs.h"
+#include "engine/map/edit_builder.h"
 
 namespace trowel {
 namespace {
 
-Result<Notes> save_own(Map map, const Path& out, Encoding encoding) {
+Result<Notes> save_own(const Map& map, const Path& out, Encoding encoding) {
     Notes notes;
     const size_t chunks = map.header().attachments->chunks.size();
     if (encoding == Encoding::text && chunks > 0)
         notes.push_back({Note::Kind::skipped,
                          fmt::format("text has no room for {} of the binary file", counted(chunks, "unknown chunk"))});
-    map.apply(match_format_to(map, out));
     if (const Status saved = save_map(map, out, encoding, Backup::keep); !saved) return saved.error();
     return notes;
+}
+
+Result<Notes> save_quake_map(Map map, const Path& source, const Path& out) {
+    MapText written = quake_map_text(std::move(map), source);
+    if (const Status saved = write_file(out, written.text, Backup::keep); !saved) return saved.error();
+    return std::move(written.notes);
 }
 
 Result<Notes> save_model(const Map& map, const Path& source, const Path& out, LevelOptions options) {
@@ -30,6 +41,9 @@ Result<Notes> save_model(const Map& map, const Path& source, const Path& out, Le
         if (problem.is_error) return Error{fmt::format("{}: {}", source.string(), problem.message)};
         notes.push_back({Note::Kind::missing, std::move(problem.message)});
     }
+    const auto is_in_wad = [](const auto& entry) { return entry.second.albedo_pixels != nullptr; };
+    if (extension_of(out) == ".obj" && std::ranges::any_of(level->materials, is_in_wad))
+        notes.push_back({Note::Kind::skipped, "textures in WAD files are left out: extract them first"});
     const Status saved = extension_of(out) == ".glb" ? export_glb(*level, out) : export_obj(*level, out);
     if (!saved) return saved.error();
     return notes;
@@ -37,14 +51,51 @@ Result<Notes> save_model(const Map& map, const Path& source, const Path& out, Le
 
 }  // namespace
 
+MapText quake_map_text(Map map, const Path& source) {
+    Prefabs prefabs(find_project(source, map.header().properties), source);
+    EditBuilder builder(map);
+    Notes notes;
+    size_t expanded = 0;
+    map.for_each_below(root, [&](NodeRef ref) {
+        if (map.kind(ref) != NodeKind::instance) return;
+        Node node = map.node(ref);
+        const Expansion expansion = prefabs.expand(*node.as<Instance>());
+        for (const std::string& problem : expansion.problems) notes.push_back({Note::Kind::missing, "prefab " + problem});
+        std::vector<NodeRef> tops;
+        for (NodeRef top = expansion.content.first_child(root); top != root; top = expansion.content.next_sibling(top))
+            tops.push_back(top);
+        if (tops.empty()) return;
+        node.content = Group{.name = Path(node.as<Instance>()->path).stem().string()};
+        builder.replace(ref, std::move(node));
+        builder.copy(expansion.content, tops, Vec3(0), Alignment::locked, [&](NodeRef) { return ref; });
+        ++expanded;
+    });
+    map.apply(builder.finish());
+    MapText written = write_quake_map(map);
+    if (expanded > 0)
+        notes.push_back({Note::Kind::converted, counted(expanded, "instance became a group", "instances became groups")});
+    written.notes.insert(written.notes.end(), notes.begin(), notes.end());
+    return written;
+}
+
 std::vector<std::string> writable_extensions() {
-    return {".gtm", ".json", ".tdm", ".glb", ".obj"};
+    return {".gtm", ".json", ".tdm", ".map", ".glb", ".obj"};
 }
 
 Result<Notes> save_any_map(Map map, const Path& source, const Path& out, LevelOptions options) {
     const std::string extension = extension_of(out);
+    if (const std::vector<std::string> known = writable_extensions(); std::ranges::count(known, extension) == 0)
+        return Error{fmt::format("{} should end in one of {}", out.string(), fmt::join(known, " "))};
+    if (std::error_code absent; is_imported(source) && std::filesystem::equivalent(source, out, absent))
+        return Error{out.string() + " is the imported file, which is never written over. Choose another name"};
     if (extension == ".glb" || extension == ".obj") return save_model(map, source, out, options);
-    return save_own(std::move(map), out, extension == ".json" ? Encoding::text : Encoding::binary);
+    if (extension == ".map") {
+        map.apply({.header = relocation(map, source, out).header});
+        return save_quake_map(std::move(map), source, out);
+    }
+    // From one of Trowel's encodings to the other, nothing else changes.
+    map.apply(is_imported(source) ? relocation(map, source, out) : match_format_to(map, out));
+    return save_own(map, out, extension == ".json" ? Encoding::text : Encoding::binary);
 }
 
 }  // namespace trowel

@@ -1,9 +1,12 @@
 #pragma once
 
 #include "engine/export/level.h"
-#include "engine/formats/import/note.h"
+#include "engine/formats/quake_map/quake_map.h"
 
 namespace trowel {
+
+/// With its instances as groups. `source` is where the map is stored, or empty.
+MapText quake_map_text(Map map, const Path& source);
 
 /// The extensions that `save_any_map` writes.
 std::vector<std::string> writable_extensions();

@@ -132,11 +132,10 @@ private:
         return result;
     }
 
-    int add_image(const Path& file) {
-        const Result<std::string> bytes = png_or_jpeg(file);
+    int add_image(std::string name, const Result<std::string>& bytes) {
         if (!bytes) return status_ = bytes.error(), -1;
         tinygltf::Image image;
-        image.name = file.stem();
+        image.name = std::move(name);
         image.mimeType = bytes->starts_with("\x89PNG") ? "image/png" : "image/jpeg";
         image.bufferView = add_view<char>(*bytes, 0);
         return append(model_.images, std::move(image));
@@ -152,9 +151,14 @@ private:
     void set_texture(TextureInfo& info, const Path& file, const Material& material) {
         if (file.empty() || !read_image_size(file)) return;
         const auto [image, is_new] = images_.try_emplace(file);
-        if (is_new) image->second = add_image(file);
+        if (is_new) image->second = add_image(file.stem(), png_or_jpeg(file));
+        set_texture(info, image->second, material);
+    }
+
+    template <class TextureInfo>
+    void set_texture(TextureInfo& info, int image, const Material& material) {
         tinygltf::Texture texture;
-        texture.source = image->second;
+        texture.source = image;
         if (material.nearest) {
             model_.samplers.resize(1);
             model_.samplers[0].magFilter = TINYGLTF_TEXTURE_FILTER_NEAREST;
@@ -187,6 +191,8 @@ private:
         result.normalTexture.scale = source.normal_strength;
         surface.baseColorFactor = numbers(glm::clamp(glm::convertSRGBToLinear(source.albedo), 0.0f, 1.0f));
         set_texture(surface.baseColorTexture, source.albedo_image, source);
+        if (source.albedo_pixels)
+            set_texture(surface.baseColorTexture, add_image(result.name, encode_png(*source.albedo_pixels)), source);
 
         set_texture(result.emissiveTexture, source.emission_image, source);
         const bool image_alone = result.emissiveTexture.index >= 0 && !source.emission_multiplies;

@@ -145,6 +145,7 @@ std::optional<Level> make_level(const Map& map, const Path& file, const Material
         problems.push_back({true, root, catalog.project().problem});
         return std::nullopt;
     }
+    for (const std::string& warning : catalog.project().warnings) problems.push_back({false, root, warning});
     Level level{.map = map, .project = catalog.project(), .entities = {LevelEntity()}};
     Gatherer(level, file, catalog, problems).gather(map, root, 0, root);
     if (has_error(problems)) return std::nullopt;

@@ -18,4 +18,17 @@ bool is_imported(const Path& file);
 /// Reads a .map or a .vmf by its extension, and anything else as Trowel's own format.
 Result<OpenedMap> load_any_map(const Path& file);
 
+/// .map text from the clipboard, for the map that is stored at `file`, which may be empty.
+Result<OpenedMap> read_map_text(std::string_view text, const Path& file, const Properties& worldspawn);
+
+/// The materials that the map's own nodes name, sorted.
+std::vector<Name> materials_of(const Map& map);
+
+/// The rest of the report on an imported map: the materials, WADs and entity definitions that cannot be found.
+Notes find_missing(const Map& map, const Path& file);
+
+/// What a map needs to be stored at `to` rather than `from`: its format's name, and paths that still lead to its
+/// prefabs, WADs and entity definitions.
+Edit relocation(const Map& map, const Path& from, const Path& to);
+
 }  // namespace trowel

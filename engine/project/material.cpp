@@ -10,6 +10,7 @@
 #include "engine/core/text.h"
 #include "engine/project/image.h"
 #include "engine/project/text_resource.h"
+#include "engine/project/wad_textures.h"
 
 namespace trowel {
 namespace {
@@ -91,6 +92,13 @@ void apply_resource(const TextResource& resource, const Project& project, Materi
     material.nearest = std::fmod(resource.number("texture_filter", 3), 2) == 0;
 }
 
+std::string file_name_of(Name material) {
+    std::string spelled = material.str();
+    std::erase(spelled, '*');
+    std::ranges::replace(spelled, '\\', '/');
+    return spelled;
+}
+
 /// The format's Godot add-on has five prototype images of its own, which maps use without any file in the project.
 bool stand_in_for_built_in(std::string_view name, Material& material) {
     for (const std::string color : {"grey", "dark", "orange", "blue", "green"}) {
@@ -116,10 +124,20 @@ MaterialCatalog::MaterialCatalog(Project project) : project_(std::move(project))
     materials_ = scan(project_.material_folder(), {settings.material_extension});
     std::erase_if(materials_, [](const auto& entry) { return !is_material_file(entry.second.path); });
 
+    std::vector<Path> wad_files = project_.wads;
+    for (const auto& [key, entry] : scan(project_.texture_folder(), {"wad"})) wad_files.push_back(entry.path);
+    std::sort(wad_files.begin() + std::ssize(project_.wads), wad_files.end());
+    for (const Path& file : wad_files)
+        for (const Path& watched : {file, file.parent_path() / "palette.lmp"})
+            folders_.emplace_back(watched, modified_time(watched));
+    wads_ = std::make_shared<WadTextures>(wad_files, project_);
+    for (const Note& note : wads_->notes()) project_.warnings.push_back(note.text);
+
     std::map<std::string, std::string> listed;
     for (const auto& [key, entry] : images_)
         if (!is_companion(key)) listed[key] = entry.name;
     for (const auto& [key, entry] : materials_) listed[key] = entry.name;
+    for (const Name name : wads_->names()) listed.try_emplace(fold_case(file_name_of(name)), name.str());
     for (const auto& [key, name] : listed) names_.emplace_back(name);
     for (const std::string& tool :
          {settings.clip_material, settings.origin_material, settings.skip_material, settings.sky_material})
@@ -176,9 +194,7 @@ Path MaterialCatalog::find_image(std::string_view name) const {
 Material MaterialCatalog::describe(Name name) const {
     Material material{.tool = tool_material(project_.settings, name),
                       .texture_size = Vec2(project_.settings.fallback_texture_size)};
-    std::string spelled = name.str();
-    std::erase(spelled, '*');
-    std::ranges::replace(spelled, '\\', '/');
+    const std::string spelled = file_name_of(name);
     const std::string in_folder = spelled + "/" + spelled.substr(spelled.rfind('/') + 1);
     const auto image_by_name = [&](const std::string& suffix) {
         const Path image = find_image(spelled + suffix);
@@ -204,12 +220,16 @@ Material MaterialCatalog::describe(Name name) const {
         material.roughness_image = image_by_name("_roughness");
         material.metallic_image = image_by_name("_metallic");
         material.metallic = material.metallic_image.empty() ? 0 : 1;
+    } else if ((material.albedo_pixels = wads_->image(name))) {
+        material.texture_size = material.albedo_pixels->size;
     } else if (stand_in_for_built_in(fold_case(spelled), material)) {
         return material;
     } else if (material.tool == ToolMaterial::none) {
         material.problem = "there is no image or material of that name in " + project_.texture_folder().string();
     }
 
+    if (material.file.empty() && material.problem.empty() && is_cut_out(spelled.substr(spelled.rfind('/') + 1)))
+        material.transparency = Transparency::cut;
     if (const Path& sizer = material.albedo_image.empty() ? named_image : material.albedo_image; !sizer.empty()) {
         if (const Result<glm::ivec2> size = read_image_size(sizer)) {
             material.texture_size = *size;

@@ -94,10 +94,12 @@ void MaterialLoader::load(const Request& request) {
     Material& material = loaded.material;
     // Noted before reading, so that a file that is still being written is read again.
     watches_.push_back({request, material, times_of(material)});
+    const int side = request.detail == ImageDetail::full ? max_image_side : thumbnail_side;
+    if (material.albedo_pixels) loaded.albedo = shrunk(*material.albedo_pixels, side);
     const auto read = [&](const Path& file, Image& into) {
         if (file.empty() || !material.problem.empty()) return;
         if (Result<Image> image = read_image(file)) {
-            into = shrunk(std::move(*image), request.detail == ImageDetail::full ? max_image_side : thumbnail_side);
+            into = shrunk(std::move(*image), side);
         } else {
             material.problem = image.error().message;
         }

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "engine/core/text.h"
+#include "engine/project/named_files.h"
 
 namespace trowel {
 namespace {
@@ -98,12 +99,8 @@ EntityClass read_entity_class(const Json& json) {
 }
 
 Path find_game_config(const Path& root) {
-    std::vector<Path> folders;
+    const std::vector<Path> folders = top_folders(root);
     std::error_code error;
-    for (const auto& entry : fs::directory_iterator(root, error))
-        if (entry.is_directory(error) && !entry.path().filename().string().starts_with('.')) folders.push_back(entry);
-    std::ranges::sort(folders);
-    folders.insert(folders.begin(), root);
     for (const char* name : {"trenchdot_game.json", "godottrench_game.json"})
         for (const Path& folder : folders)
             if (fs::exists(folder / name, error)) return folder / name;
@@ -151,7 +148,7 @@ const EntityClass& Project::entity_class(Name classname) const {
     return found == entity_classes.end() ? unknown : found->second;
 }
 
-Project find_project(const Path& map_file, const Properties&) {
+Project find_project(const Path& map_file, const Properties& worldspawn) {
     Project project{.root = data_folder() / "starter", .is_starter = true, .entity_classes = built_in_classes()};
     std::error_code error;
     for (Path folder = fs::absolute(map_file, error).lexically_normal();
@@ -161,14 +158,16 @@ Project find_project(const Path& map_file, const Properties&) {
         project.root = folder;
         project.is_starter = false;
     }
-    if (project.is_starter) return project;
 
     const auto read = [&](const Path& file, const std::function<Status(Json&)>& use) {
         if (!fs::exists(file, error)) return;
         if (const Status status = with_json(file, use); !status) project.problem = status.error().message;
     };
+    if (!project.is_starter) {
     read(find_game_config(project.root), [&](Json& json) { return read_game_config(json, project); });
     read(project.settings_file(), [&](Json& json) { return read_settings(json, false, project.settings); });
+}
+    add_named_files(project, map_file, worldspawn);
     return project;
 }
 

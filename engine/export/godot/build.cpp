@@ -29,7 +29,9 @@ Result<Project> project_for(const Map& map, const Path& map_file, const Path& sc
     if (std::error_code error; !of_map.is_starter && !std::filesystem::equivalent(of_map.root, project.root, error))
         return Error{fmt::format("{} is outside the map's own project, {}", scene.string(), of_map.root.string())};
     project.wads = of_map.wads;
-    if (!of_map.is_starter) project.entity_classes = of_map.entity_classes;
+    project.warnings = of_map.warnings;
+    for (const auto& [name, definition] : of_map.entity_classes)
+        if (!of_map.is_starter || !project.entity_classes.contains(name)) project.entity_classes[name] = definition;
     return project;
 }
 

@@ -11,8 +11,9 @@ namespace {
 
 constexpr size_t max_terrain_layers = 4;
 
-// BaseMaterial3D.TextureFilter.
+// BaseMaterial3D.TextureFilter and Transparency.
 constexpr int nearest_with_mipmaps = 2, anisotropic = 5;
+constexpr int alpha_scissor = 2;
 
 /// A material as one of those that a shader mixes.
 struct MixedLayer {
@@ -21,6 +22,10 @@ struct MixedLayer {
     double detile = 0, detile_sharpen = 0.5;
     Vec2 offset{0};
 };
+
+bool has_albedo(const Material& material) {
+    return material.albedo_pixels || !material.albedo_image.empty();
+}
 
 bool needs_our_shader(const Level& level, const GameLook& look) {
     return look.terrain || !look.blend.material.empty() || (look.decal && !level.materials.at(look.material).is_shader);
@@ -115,13 +120,13 @@ private:
         return true;
     }
 
-    /// The placeholder, and an image from outside the project, become textures of the build's own.
+    /// The placeholder, a WAD's texture and an image from outside the project become textures of the build's own.
     void set_albedo(const std::string& key, const Material& material) {
-        if (set_texture(key, material.albedo_image) || (material.albedo_image.empty() && material.problem.empty()))
-            return;
-        const Result<Image> image = read_image(material.albedo_image);
+        if (set_texture(key, material.albedo_image) || (!has_albedo(material) && material.problem.empty())) return;
+        const Result<Image> image = material.albedo_pixels ? *material.albedo_pixels : read_image(material.albedo_image);
+        const std::string stem = material.albedo_pixels ? "wad" : material.albedo_image.stem().string();
         const std::string name =
-            (image ? file_stem(material.albedo_image.stem().string(), bytes_of(image->pixels)) : "missing") + ".res";
+            (image ? file_stem(stem, fmt::format("{} {}", image->size.x, bytes_of(image->pixels))) : "missing") + ".res";
         files_[name] = texture_resource(image ? *image : placeholder_image());
         fields_.emplace_back(key, file_.external("Texture2D", folder_ + "/" + name));
     }
@@ -134,7 +139,8 @@ private:
         fields_.emplace_back("vertex_color_use_as_albedo", "true");
         fields_.emplace_back(
             "texture_filter",
-            std::to_string(material.albedo_image.empty() || material.nearest ? nearest_with_mipmaps : anisotropic));
+            std::to_string(!has_albedo(material) || material.nearest ? nearest_with_mipmaps : anisotropic));
+        if (material.transparency == Transparency::cut) fields_.emplace_back("transparency", std::to_string(alpha_scissor));
         fields_.emplace_back("albedo_color", color_text(material.albedo));
         set_albedo("albedo_texture", material);
         set_texture("roughness_texture", material.roughness_image);

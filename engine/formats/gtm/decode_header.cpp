@@ -24,7 +24,19 @@ void read_editor_state(VariantReader& in, MapHeader& header) {
         read_fields(in, bookmark.unknown, required("position", bookmark.position), required("yaw", bookmark.yaw),
                     required("pitch", bookmark.pitch));
     };
-    read_fields(in, header.unknown_in_editor, optional("cameras", [&] { in.members(read_bookmark); }));
+    const auto read_cordon = [&] {
+        VariantReader own = in;
+        in.skip();
+        Vec3 low, high;
+        try {
+            read_fields(own, [&](std::string_view) { own.skip(); }, required("min", low), required("max", high));
+            header.cordon = Box{glm::min(low, high), glm::max(low, high)};
+        } catch (const FormatError&) {
+            header.cordon.reset();  // A work area is no reason to refuse a map.
+        }
+    };
+    read_fields(in, header.unknown_in_editor, optional("cameras", [&] { in.members(read_bookmark); }),
+                optional("cordon", read_cordon), optional("cordon_enabled", header.cordon_enabled));
 }
 
 template <class T>

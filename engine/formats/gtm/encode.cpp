@@ -231,6 +231,12 @@ void write_editor_state(VariantWriter& out, const MapHeader& header) {
             write_unknown(camera, bookmark.unknown);
         }
     }
+    if (header.cordon) {
+        DictionaryWriter cordon(keys["cordon"]);
+        write_vector(cordon["min"], header.cordon->min);
+        write_vector(cordon["max"], header.cordon->max);
+    }
+    if (header.cordon_enabled) keys["cordon_enabled"].boolean(true);
     write_unknown(keys, header.unknown_in_editor);
 }
 
@@ -275,7 +281,7 @@ void encode_header(VariantWriter& out, const MapHeader& header, int version) {
     keys["format"].string(header.format);
     keys["version"].integer(version);
     if (!header.properties.empty()) write_properties(keys["properties"], header.properties);
-    if (!header.bookmarks.empty() || !header.unknown_in_editor.empty()) write_editor_state(keys["editor"], header);
+    if (!header.bookmarks.empty() || header.cordon || header.cordon_enabled || !header.unknown_in_editor.empty()) write_editor_state(keys["editor"], header);
     if (std::ranges::any_of(header.textures, [](const auto& entry) { return says_anything(entry.second); })) {
         DictionaryWriter textures(keys["textures"]);
         for (const auto& [material, settings] : header.textures)
