@@ -148,9 +148,14 @@ Status run_trim(Document& document, const Args& args) {
                   trim_step(document, Name(material), static_cast<size_t>(number) - 1, given<bool>(args, "crosswise")));
 }
 
-/// The face of `old` that `face` of `now` has come from: the one that faces most nearly the same way.
+/// The face of `old` that `face` of `now` has come from. Moving a brush's corners may reorder its faces.
 const Face& source_of(const Polygons& old, const Polygons& now, uint32_t face) {
-    if (old.faces.size() == now.faces.size()) return old.faces[face];
+    const Projection& uv = now.faces[face].uv;
+    const auto is_unchanged = [&](const Face& other) {
+        return other.uv == uv || std::ranges::equal(old.indices_of(other), now.indices_of(now.faces[face]));
+    };
+    if (face < old.faces.size() && is_unchanged(old.faces[face])) return old.faces[face];
+    if (const auto same = std::ranges::find(old.faces, uv, &Face::uv); same != old.faces.end()) return *same;
     const Vec3 normal = now.area_normal(now.faces[face]);
     return *std::ranges::max_element(
         old.faces, {}, [&](const Face& other) { return glm::dot(TexturedFace{old, other}.normal(), normal); });

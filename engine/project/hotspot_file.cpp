@@ -46,15 +46,15 @@ public:
         is_source2 = skip() && text_[at_] == '{';
         read_children(top_, 0, is_source2);
         if (problem || top_.children.empty()) return;
-        list = is_source2 ? top_.children[0].find("RectangleSets") : top_.find("Rectangles");
-        if (is_source2 && list) list = list->children.empty() ? nullptr : list->children[0].find("rectangles");
-        if (!list || !list->is_nested) {
+        if (!is_source2) {
+            for (const Entry& block : top_.children)
+                if (block.is("Rectangles")) take(&block);
+        } else if (const Entry* sets = top_.children[0].find("RectangleSets"); sets && !sets->children.empty()) {
+            take(sets->children[0].find("rectangles"));
+        }
+        if (!list)
             fail(top_.children[0].begin, is_source2 ? "there is no \"rectangles\" list in \"RectangleSets\""
                                                     : "there is no \"Rectangles\" block");
-            return;
-        }
-        for (const Entry& child : list->children)
-            if (is_source2 || child.is("rectangle")) rectangles.push_back(&child);
     }
     Outline(const Outline&) = delete;
 
@@ -68,11 +68,18 @@ public:
     }
 
     bool is_source2 = false;
-    const Entry* list = nullptr;  ///< Null in a file with nothing but comments.
+    const Entry* list = nullptr;  ///< Where new ones go. Null in a file with nothing but comments.
     std::vector<const Entry*> rectangles;
     std::optional<Error> problem;
 
 private:
+    void take(const Entry* block) {
+        if (!block || !block->is_nested) return;
+        list = block;
+        for (const Entry& child : block->children)
+            if (is_source2 || child.is("rectangle")) rectangles.push_back(&child);
+    }
+
     bool looking_at(std::string_view start) const { return text_.substr(at_).starts_with(start); }
 
     /// Passes space and comments, and returns whether anything follows.

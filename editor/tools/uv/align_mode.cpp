@@ -55,6 +55,7 @@ struct Lead {
     /// map, which tears no seam between them.
     ShownFaces::Change change_for(const TextureMove& move) const {
         return [*this, move](const TexturedFace& on, std::optional<size_t> place) {
+            if (move.map == TexelMap()) return on.face;
             if (on.has_own_uvs()) return on.remapped(move.map);
             if (!place || place == index) return move.applied_to(on);
             const TexelMap to_own = canvas_to_texels(*shown, *place) * to_texels.inverse();
@@ -84,6 +85,7 @@ public:
                               .reach = lead_.reach_in_texels(snaps ? canvas_reach(pointer) : 0),
                               .step = Vec2(snaps ? 1 : 0),
                               .constrained = pointer.keys.shift});
+        if (grip_.gesture == TextureGesture::turn && move_.degrees == 0) move_.map = {};
         preview(label_of(grip_.gesture), lead_.change_for(move_));
     }
 

@@ -209,6 +209,8 @@ public:
 
     void restart() override { choose(Chosen(corners().all.size())); }
 
+    bool select_all() override { return choose(Chosen(chosen_.size(), true)), true; }
+
     void refresh() override {
         if (chosen_.size() != corners().all.size()) restart();
         if (pivot_is_placed_ || chosen_.empty()) return;
@@ -236,7 +238,7 @@ public:
         if (now.all.empty() || chosen_.size() != now.all.size()) return;
         add_tile_borders(overlay, view, backdrop()->to_repeats);
         for (size_t face = 0; face < now.face_count(); ++face)
-            add_outline(overlay, now.outline(face), now.has_whole(face, chosen_) ? Ink::chosen : Ink::hover);
+            add_outline(overlay, now.outline(face), now.has_whole(face, chosen_) ? Ink::chosen : Ink::ghost);
         add_pivot(overlay, pivot_, canvas_reach({.view = view, .pixel = pixel}), Ink::chosen);
         for (const bool chosen : {false, true})
             for (size_t k = 0; k < chosen_.size(); ++k)

@@ -31,8 +31,7 @@ void UvEditor::refresh() {
         }
     }
     if (input.drag()) return;
-    if (shows_sheet)
-        open_.show(document, shown_->faces.empty() ? document.options.material : shown_->faces[0].face.material);
+    if (shows_sheet) show_sheet();
     mode().refresh();
 
     // The view follows a new image or shape, and faces that a command has sent far across their texture.
@@ -42,6 +41,19 @@ void UvEditor::refresh() {
         return glm::distance(framed_->min, extent.min) <= slack && glm::distance(framed_->max, extent.max) <= slack;
     };
     if (!framed_ || !is_framed()) input.frame(*(framed_ = extent));
+}
+
+void UvEditor::show_sheet() {
+    const Document& document = *workspace_.document;
+    const Name wanted = shown_->faces.empty() ? document.options.material : shown_->faces[0].face.material;
+    const std::pair reason(wanted, page_);
+    if (std::exchange(sheet_reason_, reason) == reason) return open_.show(document, open_.material());
+    open_.show(document, wanted);
+    if (!open_.hotspots().empty()) last_sheet_ = wanted;
+    if (page_ != Page::trim || !open_.hotspots().empty() || !open_.file()) return;
+    // The faces that are about to be trimmed seldom have the sheet yet.
+    open_.show(document, last_sheet_);
+    if (open_.hotspots().empty()) open_.show(document, wanted);
 }
 
 void UvEditor::forget_materials() {
@@ -66,6 +78,7 @@ bool UvEditor::take_command(std::string_view id, bool over) {
     }
     if (!over) return false;
     if (id == "view.focus") return input.frame(mode().extent()), true;
+    if (id == "select.all") return mode().select_all();
     if (id == "back") return mode().back();
     if (id != "delete") return false;
     // Never the selected objects, which are not what the user is looking at.

@@ -31,6 +31,8 @@ public:
     std::vector<Hint> feedback(Overlay& overlay, bool over) const;
 
 private:
+    void show_sheet();
+
     Workspace& workspace_;
     Page page_ = Page::align;
     std::shared_ptr<const TileSizes> tiles_;
@@ -38,6 +40,8 @@ private:
     std::optional<std::array<uint64_t, 2>> revisions_;  ///< Of the map and the selection.
     std::optional<TexelBox> framed_;
     OpenHotspots open_;
+    std::optional<std::pair<Name, Page>> sheet_reason_;  ///< What its material was chosen for.
+    Name last_sheet_{"trim/sheet"};
     std::unique_ptr<UvMode> align_, corners_, trim_;
     std::unique_ptr<HotspotMode> hotspots_;
 

@@ -47,7 +47,7 @@ void add_tile_borders(Overlay& overlay, const View& view, const TexelMap& to_rep
         for (int line = 0; line <= seen.size()[axis]; ++line) {
             Vec2 from = seen.min, to = seen.max;
             from[axis] = to[axis] = std::ceil(seen.min[axis]) + line;
-            overlay.lines.push_back({in_view(to_canvas(from)), in_view(to_canvas(to)), Ink::ghost});
+            overlay.lines.push_back({in_view(to_canvas(from)), in_view(to_canvas(to)), Ink::guide});
         }
     }
 }

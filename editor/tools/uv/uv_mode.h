@@ -35,6 +35,8 @@ public:
     virtual std::string notice() const;
     /// Other faces have been selected.
     virtual void restart() {}
+    /// Whether it has something of its own to select.
+    virtual bool select_all() { return false; }
     /// Scales or turns about the pivot by a typed amount. Positive degrees are counter-clockwise.
     virtual Step scaled(const Vec2& /*factor*/) const { return {}; }
     virtual Step turned(double /*degrees*/) const { return {}; }

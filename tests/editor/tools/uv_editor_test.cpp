@@ -195,6 +195,39 @@ TEST_CASE("faces that are wrapped stay without a seam under every gesture of the
     CHECK(seamless(user.on(wall, south), user.on(wall, east)));
 }
 
+TEST_CASE("a displacement is aligned, hotspotted and trimmed by its base face, and keeps its shape") {
+    UvUser user;
+    Polygons shape = box_brush({{0, 0, -50}, {128, 32, 0}}, Name("trim/sheet"));
+    const std::vector<float> heights{0, 1, 2, 3, 40, 5, 6, 7, 8};
+    shape.faces[south].extras = std::make_shared<FaceExtras>(FaceExtras{.displacement = Displacement{1, heights}});
+    const NodeRef hill = add(user.document, Brush{shape});
+    user.document.select({.objects = {hill}});
+    user.uv.refresh();
+    REQUIRE(user.uv.shown().refs == std::vector<FaceRef>{{hill, south}});
+    user.drag({40, 16}, {60, 16});
+    CHECK(user.on(hill, south).face.uv.offset == Vec2(-20, 0));
+    user.run("hotspot.fit");
+    CHECK(user.on(hill, south).bounds().size() == Vec2(128, 32));
+    user.select({{hill, south}}, Page::trim);
+    user.click({256, 500});
+    CHECK(same(user.on(hill, south).bounds(), {0, 120}, {32, 128}));
+    CHECK(user.on(hill, south).face.displacement()->heights == heights);
+}
+
+TEST_CASE("a drag in the UV editor that ends where it began leaves no step") {
+    UvUser user;
+    add_mesh(user);
+    user.run("uv.map_box");
+    user.uv.turn_to(GENERATE(Page::align, Page::corners));
+    const std::string before = user.saved();
+    user.press({20, 20}, GENERATE(Modifiers(), ctrl));
+    user.move_to({10, 27});
+    CHECK(user.saved() != before);
+    user.move_to({20, 20});
+    user.release();
+    CHECK(user.document.undo_label() == "Box Mapping");
+}
+
 TEST_CASE("of a huge selection the UV editor previews what it shows, and changes all of it in one step") {
     UvUser user;
     std::vector<NodeRef> boxes;
@@ -321,6 +354,25 @@ TEST_CASE(
     homeless.drag({64, 64}, {128, 128});
     CHECK(contains(homeless.workspace.message.text, "Save the map in a Godot project"));
     CHECK(homeless.regions().empty());
+}
+
+TEST_CASE("the Trim page keeps its sheet for faces that have none, and a click gives it to them") {
+    UvUser user;
+    const NodeRef wall = add_wall(user), panelled = add_box(user.document, cube, "trim/panels");
+    user.uv.turn_to(Page::trim);
+    user.click({256, 290});
+    CHECK(user.on(wall, south).face.material == Name("trim/sheet"));
+    CHECK(same(user.on(wall, south).bounds(), {0, 64}, {32, 80}));
+    user.run("undo");
+
+    user.select({{panelled, south}}, Page::trim);
+    user.select({{wall, south}}, Page::trim);
+    user.click({300, 100});
+    CHECK(user.on(wall, south).face.material == Name("trim/panels"));
+    CHECK(same(user.on(wall, south).bounds(), {128, 0}, {192, 128}));
+    user.run("undo");
+    user.uv.turn_to(Page::hotspots);
+    CHECK(user.uv.open_hotspots().material() == Name("brick/red"));
 }
 
 TEST_CASE("the UV editor's wheel zooms about the pointer, and its pan keeps the grabbed point under it") {

@@ -71,6 +71,7 @@ TEST_CASE("both dialects of .rect are read, however they were saved") {
           std::vector<Hotspot>{{{0, 0}, {1, 0.125}}, {{0.125, 0.25}, {0.25, 1}, true, true, true}});
     CHECK(must(parsed(mark + with_line_ends(source2, end))).hotspots() ==
           std::vector<Hotspot>{{.min = {0, 0}, .max = {1, 0.125}, .tile = true}, {{0, 0.125}, {0.25, 0.25}}});
+    CHECK(must(parsed(mark + with_line_ends(strata + strata, end))).hotspots().size() == 4);
     CHECK(must(parsed(mark + "// None yet." + end)).hotspots().empty());
 }
 
