@@ -20,7 +20,7 @@ Result<Step> mapping_step(const Document& document, MappingShape shape, const st
     const ShapeMapping mapping(shape, faces, axis);
     return Step{label, replace_faces(map, refs, [&](size_t k) {
                     const TexturedFace& on = faces[k];
-                    const Face mapped = with_own_texels(on, mapping.texels(on));
+                    Face mapped = with_own_texels(on, mapping.texels(on));
                     if (map.kind(refs[k].node) == NodeKind::mesh) return mapped;
                     return on.projected(TexturedFace{on.shape, mapped, on.tile}.projection());
                 })};

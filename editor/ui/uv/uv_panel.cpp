@@ -36,7 +36,7 @@ void UvPanel::update() {
 }
 
 void UvPanel::draw() {
-    if (!session_) session_.reset(new Session{UvEditor(editor_.workspace), UvPainter(editor_)});
+    if (!session_) session_ = std::make_unique<Session>(editor_);
     UvEditor& uv = session_->uv;
     if (materials_watch_.changed(editor_, editor_.materials->revision())) uv.forget_materials();
     if (!editor_.input.drag() || uv.shown().faces.size() <= most_followed_faces) uv.refresh();

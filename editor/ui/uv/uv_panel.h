@@ -20,6 +20,8 @@ public:
 
 private:
     struct Session {
+        explicit Session(Editor& editor) : uv(editor.workspace), painter(editor) {}
+
         UvEditor uv;
         UvPainter painter;
     };
