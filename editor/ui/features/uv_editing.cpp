@@ -10,6 +10,7 @@ void add_uv_editing(Editor& editor, Viewports&) {
                              .draw = [&panel] { panel.draw(); },
                              .shown = [&editor] { return editor.settings.show_uv_editor; },
                              .update = [&panel] { panel.update(); }});
+    editor.before_replacing.emplace_back([&panel] { panel.close(); });
     editor.add_switch({.id = "view.uv_editor",
                        .label = "UV Editor",
                        .help = "Shows the selected faces unfolded over their texture, and the material's hotspots.",
