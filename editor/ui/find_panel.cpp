@@ -46,7 +46,7 @@ public:
 private:
     void draw_fields() {
         const float width = std::max((ImGui::GetContentRegionAvail().x - px(330)) / 2, px(60));
-        if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+        if (std::exchange(wants_focus_, false)) focus_next_field();
         ImGui::SetNextItemWidth(width);
         if (ImGui::InputTextWithHint("##find", "Find", &query_.text,
                                      ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue)) {
@@ -94,8 +94,7 @@ private:
         if (document.previewing()) return;
         // Going through the list selects things, which must not narrow the search.
         const bool reselected = selection_watch_.changed(editor_, document.selection_revision());
-        if (reselected || !query_.in_selection) scope_ = query_.in_selection ? document.selection() : Selection();
-        if (query_.in_selection && !searched_.in_selection) scope_ = document.selection();
+        if (query_.in_selection && (reselected || !searched_.in_selection)) scope_ = document.selection();
         const bool edited = map_watch_.changed(editor_, document.state()), asked = query_ != searched_;
         if (!edited && !asked && !(reselected && query_.in_selection)) return;
         searched_ = query_;

@@ -12,6 +12,9 @@ void add_find_panel(Editor& editor, Viewports& viewports);
 /// Frames a node from a list, even one that is hidden or locked, and selects it if it can.
 void go_to_node(Editor& editor, Viewports& viewports, NodeRef ref);
 
+/// Gives the next widget the keyboard, even if another panel has it now.
+void focus_next_field();
+
 /// At the right end of the line, for a panel that can be put away.
 bool close_button();
 

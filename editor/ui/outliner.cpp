@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "editor/ui/bars.h"
+#include "editor/ui/node_lists.h"
 #include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
 #include "engine/commands/node_search.h"
@@ -121,7 +121,13 @@ void Outliner::draw_header() {
     ImGui::AlignTextToFramePadding();
     heading("Outliner");
     ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight() - px(2));
-    command_button(editor_, "layer.new", new_layer_icon);
+    if (icon_button(new_layer_icon)) {
+        editor_.workspace.report(editor_.commands.run("layer.new", editor_.document()));
+        follow_document();
+        clicked_layer_ = editor_.document().current_layer();
+        start_renaming();
+    }
+    tooltip("New Layer");
     rows_outdated_ |= search_box("Filter", filter_);
     tooltip("By name, class, material or key=value");
 }
@@ -250,7 +256,7 @@ std::string Outliner::tooltip_of(NodeRef ref) const {
 
 void Outliner::draw_name_field(float width) {
     const Map& map = editor_.document().map();
-    if (frames_renaming_++ == 0) ImGui::SetKeyboardFocusHere();
+    if (frames_renaming_++ == 0) focus_next_field();
     ImGui::SetNextItemWidth(width);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(4), px(3)});
     const bool entered =

@@ -63,6 +63,7 @@ void Outliner::offer_drag(NodeRef ref) {
 void Outliner::take_drop(const Row& row, ImVec2 min, ImVec2 size) {
     if (dragged_.empty() || !ImGui::BeginDragDropTarget()) return;
     const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(rows_payload, ImGuiDragDropFlags_AcceptPeekOnly);
+    const bool dropped = payload && payload->IsDelivery();
     ImGui::EndDragDropTarget();
     Document& document = editor_.document();
     const Map& map = document.map();
@@ -90,7 +91,7 @@ void Outliner::take_drop(const Row& row, ImVec2 min, ImVec2 size) {
         const ImVec2 start = min + ImVec2(moves_layer ? 0 : indent_of(row) + px(16), above ? 0 : size.y - px(2));
         draw.AddRectFilled(start, {min.x + size.x, start.y + px(2)}, color);
     }
-    if (!payload->IsDelivery()) return;
+    if (!dropped) return;
     editor_.workspace.report(
         commit(document, moves_layer ? layer_order_step(map, dragged_[0], before)
                                      : reparent_step(map, document.selection(), dragged_, parent, before)));

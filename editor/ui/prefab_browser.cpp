@@ -145,7 +145,8 @@ GLuint PrefabBrowser::picture_of(const File& file, float side) {
     Thumbnail& thumbnail = found->second;
     if (const std::pair state(editor_.materials->revision(), side); std::exchange(thumbnail.rendered, state) != state) {
         const Vec2 size(side);
-        const View view{ViewKind::perspective, framing({}, thumbnail.document->scene().index().bounds(), size), size};
+        View view{ViewKind::perspective, framing({}, thumbnail.document->scene().index().bounds(), size), size};
+        view.camera.lens = 1.35;  // Framing leaves a margin that a small picture cannot spare.
         thumbnail.chunks.sync(*thumbnail.document);
         thumbnail.target.begin(size * double{ImGui::GetIO().DisplayFramebufferScale.x}, 4);
         renderer_.draw({.view = view, .grid_step = 0, .edges = false}, thumbnail.chunks, *editor_.materials,

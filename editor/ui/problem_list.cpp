@@ -106,6 +106,11 @@ void go_to_node(Editor& editor, Viewports& viewports, NodeRef ref) {
     if (const Box bounds = document.scene().bounds(std::array{ref}); !bounds.empty()) viewports.frame(bounds);
 }
 
+void focus_next_field() {
+    ImGui::SetWindowFocus();
+    ImGui::SetKeyboardFocusHere();
+}
+
 bool close_button() {
     ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight() - px(2));
     const bool pressed = icon_button(close_icon, false, theme::muted);

@@ -151,7 +151,9 @@ Result<NewPrefab> make_prefab(const Document& document, const Path& file) {
     EditBuilder builder(map);
     const NodeRef instance = builder.add(
         {.content = Instance{path_to(document.project(), file, document.file()), origin}}, map.parent(tops.front()));
-    draft.apply(builder.finish());
+    Edit addition = builder.finish();
+    addition.changes[0].before = tops.front();
+    draft.apply(std::move(addition));
     draft.remove(tops);
     return NewPrefab{std::move(content), {"Make Prefab", std::move(draft.edit), selection.of_objects({instance})}};
 }

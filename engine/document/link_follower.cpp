@@ -248,6 +248,7 @@ private:
 
     /// With `shared`, other copies are reshaped too, and all end up in one order only if each adds at the end.
     void spread(const Source& source, bool shared) {
+        if (!link_of(result_, source.group)) return;  // It has gone with the change to a group around it.
         const std::vector<Task> tasks = plan(source, shared);
         if (tasks.empty()) return;
         for (const NodeRef copy : before_.linked_copies(source.group)) {
