@@ -7,6 +7,7 @@
 #include "engine/commands/subtrees.h"
 #include "engine/core/text.h"
 #include "engine/map/edit_builder.h"
+#include "engine/map/links.h"
 #include "engine/map/node_parts.h"
 
 namespace trowel {
@@ -23,6 +24,12 @@ Edit without_emptied(const Map& map, Edit moves) {
                   [&](NodeRef ref) { return draft.map.has_children(ref) || map.kind(ref) == NodeKind::layer; });
     draft.remove(Selection().of_objects(std::move(emptied)).objects);
     return std::move(draft.edit);
+}
+
+/// The linked copy of `group`, or that itself, which is or holds `ref`. Else `root`.
+NodeRef copy_around(const Map& map, NodeRef ref, NodeRef group) {
+    while (ref != root && !std::ranges::binary_search(map.linked_copies(group), ref)) ref = map.parent(ref);
+    return ref;
 }
 
 Result<Step> ungroup_step(const Map& map, const Selection& selection) {
@@ -264,6 +271,9 @@ Status check_reparent(const Map& map, std::span<const NodeRef> tops, NodeRef par
     if (is_locked(map, parent)) return Error{display_name(map.node(parent)) + " is locked."};
     for (const NodeRef top : tops) {
         if (map.is_within(parent, top)) return Error{"Nothing can go inside itself."};
+        for (NodeRef group = top; (group = linked_group_around(map, group)) != root;)
+            if (const NodeRef copy = copy_around(map, parent, group); copy != root && copy != group)
+                return Error{"That is a linked copy of the group that it is in, and so has it already."};
         if (is_locked(map, top)) return Error{display_name(map.node(top)) + " is locked."};
         if (kind == NodeKind::entity && !map.node(top).polygons())
             return Error{"An entity can hold only brushes and meshes."};

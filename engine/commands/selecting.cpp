@@ -158,7 +158,8 @@ std::vector<NodeRef> objects_for(const Document& document, NodeRef ref, NodeRef 
     const NodeRef object = object_of(map, ref, open_group);
     const bool only_holds =
         map.kind(object) == NodeKind::layer || (map.kind(object) == NodeKind::entity && map.has_children(object));
-    return only_holds ? selectable_objects(map, object) : std::vector{object};
+    return only_holds ? selectable_objects(map, object)
+                      : pruned(map, {.objects = {object}, .open_group = open_group}).objects;
 }
 
 void add_selection_commands(CommandTable& table) {

@@ -45,10 +45,15 @@ void keep_overrides(Entity& next, const Entity& base, const Entity& own) {
     if (own.outputs != base.outputs) next.outputs = own.outputs;
 }
 
-bool looks_the_same(const Node& a, const Node& b) {
-    if (!a.polygons() || !b.polygons()) return true;
-    return std::ranges::equal(a.polygons()->faces, b.polygons()->faces, {}, &Face::material, &Face::material) &&
-           glm::distance(a.bounds.center(), b.bounds.center()) < flatness_tolerance;
+bool look_alike(const Face& a, const Face& b) {
+    return a.material == b.material && a.uv == b.uv && a.extras == b.extras;
+}
+
+/// Whether both are brushes or meshes that differ at most in how their faces look.
+bool same_corners(const Node& a, const Node& b) {
+    const Polygons *own = a.polygons(), *other = b.polygons();
+    return own && other && own->vertices == other->vertices && own->indices == other->indices &&
+           own->faces.size() == other->faces.size();
 }
 
 }  // namespace
@@ -70,6 +75,7 @@ public:
             try_edit();
             find_sources();
         }
+        pool_faces();
         after_ = result_;
         std::map<uint64_t, int> reshapers;
         for (const Source& source : sources_) reshapers[*link_of(before_, source.group)] += source.reshapes;
@@ -189,7 +195,7 @@ private:
     /// Returns whether changes were dropped.
     bool drop_rivals() {
         if (std::ranges::none_of(sources_, &Source::reshapes) || sources_.size() < 2) return false;
-        std::unordered_map<NodeRef, bool> claims;  // By the counterpart in the first copy: whether it is moved.
+        std::unordered_map<NodeRef, bool> claims;  // By `in_first_copy`: whether it is taken apart.
         std::unordered_set<NodeRef> dropped;
         for (const Source& source : sources_) {
             std::vector<std::pair<NodeRef, bool>> wanted;
@@ -198,12 +204,13 @@ private:
                 adds |= !before_.contains(ref);
                 if (!before_.contains(ref)) continue;
                 self_contained &= !result_.contains(ref) || owner(before_, ref) == owner(result_, ref);
-                if (owner(before_, ref) != source.group) continue;
-                const NodeRef first =
-                    links_.counterpart(ref, source.group, before_.linked_copies(source.group).front());
+                const NodeRef first = in_first_copy(ref, source.group);
                 if (first == root) continue;
-                wanted.emplace_back(first, moved_.contains(ref));
-                clashes |= claims.contains(first) && (claims[first] || moved_.contains(ref));
+                // A cut may keep the node for one piece, and add the others.
+                const bool taken_apart = moved_.contains(ref) || (source.reshapes && before_.node(ref).polygons() &&
+                                                                  !same_corners(before_.node(ref), result_.node(ref)));
+                wanted.emplace_back(first, taken_apart);
+                clashes |= claims.contains(first) && (claims[first] || taken_apart);
             }
             if (clashes && self_contained) {
                 dropped.insert(source.nodes.begin(), source.nodes.end());
@@ -214,6 +221,55 @@ private:
         }
         return std::erase_if(step_.edit.changes, [&](const Change& change) { return dropped.contains(change.ref); }) >
                0;
+    }
+
+    /// Where a step changes the same node in several copies, the first leads. It takes over the faces that only the
+    /// others have retextured, so that a selection of faces across copies loses none.
+    void pool_faces() {
+        if (sources_.size() < 2) return;
+        std::unordered_map<NodeRef, std::pair<NodeRef, NodeRef>> leaders;  // By `in_first_copy`, with their groups.
+        for (const Source& source : sources_) {
+            for (const NodeRef ref : source.nodes) {
+                if (moved_.contains(ref)) continue;
+                const NodeRef first = in_first_copy(ref, source.group);
+                const auto [leader, group] = leaders.try_emplace(first, ref, source.group).first->second;
+                const std::optional<Transform> carry = carrying(result_.node(source.group), result_.node(group));
+                if (first == root || leader == ref || !carry) continue;
+                if (!is_counterpart(result_.node(ref), *carry, result_.node(leader))) {
+                    remark(rivalry);
+                } else if (same_corners(before_.node(ref), result_.node(ref)) &&
+                           same_corners(before_.node(leader), result_.node(leader))) {
+                    take_faces(leader, ref, *carry);
+                }
+            }
+        }
+    }
+
+    void take_faces(NodeRef leader, NodeRef from, const Transform& carry) {
+        const auto face = [](const Map& map, NodeRef ref, size_t k) -> const Face& {
+            return map.node(ref).polygons()->faces[k];
+        };
+        std::vector<size_t> taken;
+        for (size_t k = 0; k < result_.node(from).polygons()->faces.size(); ++k) {
+            if (look_alike(face(before_, from, k), face(result_, from, k))) continue;
+            if (look_alike(face(before_, leader, k), face(result_, leader, k))) {
+                taken.push_back(k);
+            } else if (face(result_, leader, k).material != face(result_, from, k).material) {
+                remark(rivalry);
+            }
+        }
+        if (taken.empty()) return;
+        Node node = result_.node(leader);
+        const Node carried = carried_over(result_, from, carry);
+        if (carried.polygons()->indices != node.polygons()->indices) return remark(rivalry);
+        for (const size_t k : taken) node.polygons()->faces[k] = carried.polygons()->faces[k];
+        append({{.ref = leader, .node = seal(std::move(node))}});
+    }
+
+    /// The same for all of a node's counterparts.
+    NodeRef in_first_copy(NodeRef ref, NodeRef group) const {
+        if (owner(before_, ref) != group) return root;
+        return links_.counterpart(ref, group, before_.linked_copies(group).front());
     }
 
     /// Parents come before their children, and removals last. `appends` puts new nodes last rather than in place.
@@ -315,13 +371,7 @@ private:
             node.id = next_id_ + (other - next_ref_);
             changes[k].node = seal(std::move(node));
         });
-        for (const Change& change : changes) {
-            if (change.ref >= next_ref_) continue;
-            if (after_.shared(change.ref) != before_.shared(change.ref) &&
-                !looks_the_same(after_.node(change.ref), *change.node))
-                remark(rivalry);
-            written_.insert(change.ref);
-        }
+        for (const Change& change : changes) written_.insert(change.ref);
         next_ref_ += static_cast<NodeRef>(added.size());
         next_id_ += std::ssize(added);
         append(std::move(changes));

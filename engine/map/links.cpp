@@ -19,6 +19,12 @@ Transform placement_of(const Node& group) {
     return {Mat3(m[0], m[1], m[2], m[4], m[5], m[6], m[8], m[9], m[10]), {m[12], m[13], m[14]}};
 }
 
+const Vec3* origin_of(const Node& node) {
+    if (const auto* entity = node.as<Entity>()) return &entity->origin;
+    const auto* instance = node.as<Instance>();
+    return instance ? &instance->origin : nullptr;
+}
+
 }  // namespace
 
 NodeRef linked_group_around(const Map& map, NodeRef ref) {
@@ -57,6 +63,21 @@ bool for_each_pair(const Map& map, NodeRef a, NodeRef b, const std::function<voi
         return own == root && theirs == root;
     };
     return carry && walk(walk, map.first_child(a), map.first_child(b));
+}
+
+bool are_alike(const Map& map, NodeRef a, NodeRef b) {
+    const std::optional<Transform> carry = carrying(map.node(a), map.node(b));
+    bool alike = true;
+    const auto compare = [&](NodeRef own, NodeRef theirs) {
+        const Node &node = map.node(own), &copy = map.node(theirs);
+        if (node.polygons()) {
+            alike &= std::ranges::equal(node.polygons()->faces, copy.polygons()->faces, {}, &Face::material,
+                                        &Face::material);
+        } else if (const Vec3* origin = origin_of(node); origin && has_place(map, own)) {
+            alike &= glm::distance((*carry)(*origin), *origin_of(copy)) <= drift_tolerance;
+        }
+    };
+    return for_each_pair(map, a, b, compare) && alike;
 }
 
 Node carried_over(const Map& map, NodeRef ref, const Transform& carry) {

@@ -19,9 +19,8 @@ bool is_counterpart(const Node& node, const Transform& carry, const Node& copy);
 /// Calls `visit` on each node below the group `a` with its counterpart below `b`, and says whether all had one.
 bool for_each_pair(const Map& map, NodeRef a, NodeRef b, const std::function<void(NodeRef, NodeRef)>& visit);
 
-inline bool are_alike(const Map& map, NodeRef a, NodeRef b) {
-    return for_each_pair(map, a, b, [](NodeRef, NodeRef) {});
-}
+/// Whether two groups hold the same things in the same places, with the same materials.
+bool are_alike(const Map& map, NodeRef a, NodeRef b);
 
 /// The counterparts of `ref` in the copies of the nearest linked group, each with `ref`'s node as it would be there.
 std::vector<std::pair<NodeRef, Node>> counterparts(const Map& map, NodeRef ref);

@@ -6,6 +6,7 @@
 #include "engine/commands/find_replace.h"
 #include "engine/commands/prefab_edits.h"
 #include "engine/commands/repairs.h"
+#include "engine/commands/selecting.h"
 #include "engine/commands/subtrees.h"
 #include "engine/document/check.h"
 #include "tests/editor/tools/user.h"
@@ -162,6 +163,7 @@ TEST_CASE("the cordon hides what lies wholly outside it, follows edits, and is s
     user.run("select.all");
     CHECK(user.objects() == Refs{inside, across});
     CHECK_FALSE(map.node(outside).hidden);
+    CHECK(objects_for(user.document, map.parent(outside), root).empty());
     const Document reopened(must(read_map(user.saved(), "map")).map);
     CHECK(reopened.map().header().active_cordon() == Box{Vec3(0), Vec3(128)});
     CHECK(selectable_objects(reopened.map(), root).size() == 2);

@@ -52,11 +52,7 @@ void require_consistent(const Map& map) {
     for (const auto& [link, copies] : map.links()) {
         for (const NodeRef copy : copies) {
             REQUIRE(map.node(copy).as<Group>()->link_id == link);
-            REQUIRE(for_each_pair(map, copies[0], copy, [&](NodeRef own, NodeRef theirs) {
-                if (const Polygons* shape = map.node(own).polygons())
-                    REQUIRE(std::ranges::equal(shape->faces, map.node(theirs).polygons()->faces, {}, &Face::material,
-                                               &Face::material));
-            }));
+            REQUIRE(are_alike(map, copies[0], copy));
         }
     }
     std::set<NodeId> ids;
@@ -216,7 +212,8 @@ TEST_CASE("a cut across several copies is made once") {
     double left = 0;
     for (const NodeRef piece : children_of(rooms.map(), rooms.c))
         if (rooms.map().kind(piece) == NodeKind::brush) left += volume(rooms.shape(piece));
-    CHECK((left == 64 * (64 * 64 - 48 * 32) || left == 64 * 64 * 32));
+    CAPTURE(left);
+    CHECK(std::min(std::abs(left - 64 * (64 * 64 - 48 * 32)), std::abs(left - 64 * 64 * 32)) < 1e-6);
     CHECK(contains(rooms.document.take_remark(), "follow the first"));
 }
 
@@ -236,6 +233,14 @@ TEST_CASE("a pasted group stays linked only if it is like its copies and not ins
     paste();
     CHECK(rooms.map().linked_copies(rooms.objects().at(0)).empty());
     require_consistent(rooms.map());
+}
+
+TEST_CASE("a group that was copied before its linked copies were retextured is pasted unlinked") {
+    Rooms rooms;
+    const std::string text = copy_selection(rooms.document);
+    rooms.run("material.set", {{"material", std::string("brick")}});
+    rooms.document.commit(must(paste_step(rooms.document, text, [](const Box&) { return Vec3(0); })));
+    CHECK(rooms.map().linked_copies(rooms.a).size() == 3);
 }
 
 TEST_CASE("a copy that another program has made different is left alone, and can be unlinked") {
