@@ -73,6 +73,8 @@ bool are_alike(const Map& map, NodeRef a, NodeRef b) {
         if (node.polygons()) {
             alike &= std::ranges::equal(node.polygons()->faces, copy.polygons()->faces, {}, &Face::material,
                                         &Face::material);
+        } else if (const auto* group = node.as<Group>()) {
+            alike &= group->link_id == copy.as<Group>()->link_id;
         } else if (const Vec3* origin = origin_of(node); origin && has_place(map, own)) {
             alike &= glm::distance((*carry)(*origin), *origin_of(copy)) <= drift_tolerance;
         }

@@ -19,7 +19,7 @@ bool is_counterpart(const Node& node, const Transform& carry, const Node& copy);
 /// Calls `visit` on each node below the group `a` with its counterpart below `b`, and says whether all had one.
 bool for_each_pair(const Map& map, NodeRef a, NodeRef b, const std::function<void(NodeRef, NodeRef)>& visit);
 
-/// Whether two groups hold the same things in the same places, with the same materials.
+/// Whether two groups hold the same things in the same places, with the same materials and inner links.
 bool are_alike(const Map& map, NodeRef a, NodeRef b);
 
 /// The counterparts of `ref` in the copies of the nearest linked group, each with `ref`'s node as it would be there.
