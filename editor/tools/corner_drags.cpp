@@ -73,7 +73,7 @@ public:
         const double step = workspace_.snap_step(pointer);
         const Vec3 from = by_, rest = wanted - by_;
         if (!welded(rest, snapped(rest, step))) return;
-        const int stops = static_cast<int>(std::round(std::abs(rest[major_axis(rest)]) / step));
+        const int stops = static_cast<int>(std::min(std::round(std::abs(rest[major_axis(rest)]) / step), 1e6));
         close_in(stops, [&](int stop) { return go_to(from + snapped(rest * (1.0 * stop / stops), step)); });
     }
 

@@ -10,6 +10,7 @@ namespace {
 
 /// Counting each handle once for every face that it is on, this is about 250 boxes.
 constexpr size_t most_drawn = 6000;
+constexpr size_t most_drawn_large = 400;
 constexpr double edge_reach = 6;
 
 }  // namespace
@@ -116,9 +117,10 @@ bool CornerHandles::draw(Overlay& overlay, const std::vector<Plane>& volume, con
     places.insert(places.end(), behind.begin(), behind.end());
     std::vector<uint32_t> firsts = first_at_each_place(places);
     std::ranges::reverse(firsts);
+    const bool roomy = firsts.size() <= most_drawn_large;
     for (const uint32_t index : firsts)
-        overlay.dots.push_back({places[index], Ink::handle, index < in_front ? 4 : 2.5f});
-    return true;
+        overlay.dots.push_back({places[index], Ink::handle, !roomy ? 1.25f : index < in_front ? 4 : 2.5f});
+    return roomy;
 }
 
 void CornerHandles::draw_chosen(Overlay& overlay, const Places& chosen) const {

@@ -36,7 +36,8 @@ public:
     /// the vertices or edges right behind it.
     std::vector<std::vector<Vec3>> stack_at(const Vec3& place) const;
 
-    /// Draws the handles in `volume`, unless there are too many to tell apart. Returns whether it did.
+    /// Draws the handles in `volume`: as specks if they would hide the shapes, and not at all if even that is slow.
+    /// Returns whether they are drawn in full.
     bool draw(Overlay& overlay, const std::vector<Plane>& volume, const Places& chosen) const;
     /// Draws only the edges or faces that are `chosen`, as many as is quick.
     void draw_chosen(Overlay& overlay, const Places& chosen) const;

@@ -11,8 +11,8 @@
 namespace trowel {
 namespace {
 
-/// Where there are too many handles to draw, those within this many pixels of the pointer still are.
-constexpr double spotlight_radius = 70;
+/// Where there are too many handles to draw in full, those within this many pixels of the pointer still are.
+constexpr double spotlight_radius = 40;
 constexpr size_t most_chosen_dots = 2000;
 
 /// The handles that a press would take.

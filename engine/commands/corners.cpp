@@ -210,8 +210,8 @@ Result<Step> transform_corners_step(const Map& map, const Selection& selection, 
                                     const EditOptions& options) {
     std::vector<Target> targets = targets_of(map, selection);
     if (selection.corners.empty() || targets.empty()) return Error{none_selected};
-    std::vector<Vec3> places;
-    for (const Vec3& corner : selection.corners) places.push_back(moved_corner(corner, transform));
+    std::vector<Vec3> places = selection.corners;
+    for (Vec3& place : places) place = moved_corner(place, transform);
     reshape(targets, [&](const Target& target) -> Result<Polygons> {
         if (target.is_mesh()) return move_mesh_corners(target.shape(), target.corners, transform, locks_of(options));
         return move_corners(target.shape(), target.corners, transform, locks_of(options));

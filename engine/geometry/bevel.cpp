@@ -67,6 +67,7 @@ Result<Polygons> bevel_edges(const Polygons& brush, std::span<const uint32_t> co
     if (!faces) return faces.error();
     const std::vector<bool> chosen = marked(brush, corners);
     std::vector<Side> sides;
+    sides.reserve(brush.faces.size());
     for (const Face& face : brush.faces) sides.push_back({*brush.plane(face), face});
     for (const auto& [ends, face] : *faces) {
         const auto [from, to] = ends;

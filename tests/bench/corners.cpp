@@ -17,6 +17,7 @@ void time_corners(const Table& table, const Map& map) {
     const std::string among = " of " + counted(brushes.size(), "selected brush", "selected brushes");
     const Selection selection = Selection().of_objects(brushes);
     std::vector<Vec3> tips;
+    tips.reserve(brushes.size());
     for (const NodeRef ref : brushes)
         tips.push_back(std::ranges::max(map.node(ref).polygons()->vertices, {}, &Vec3::y));
 

@@ -232,7 +232,7 @@ TEST_CASE("among thousands of brushes, handles show around the pointer and still
     user.select(all);
     CHECK(user.drawn().dots.empty());
     user.move_to(Vec3(0));
-    CHECK(dots_in(user.feedback(), Ink::handle) == 9 * 9 * 2);
+    CHECK(dots_in(user.feedback(), Ink::handle) == 5 * 5 * 2);
     user.drag(Vec3(0), {16, 0, 0});
     CHECK(std::ranges::count_if(all, [&](NodeRef ref) { return user.has(ref, {16, 0, 0}); }) == 4);
 }
@@ -243,7 +243,7 @@ TEST_CASE("in a bevel the pointer sets the width, the wheel the segments, and a 
     user.click({64, 64, 32});
     user.bevel();
     user.move_to(Vec3(64, 33, 0));
-    CHECK(volume(user.shape(user.brush)) == 64 * (64 * 64 - 32 * 32 / 2));
+    CHECK(volume(user.shape(user.brush)) == 64 * (64 * 64 - 32 * 16));
     user.move_to(Vec3(300, 64, 0));
     CHECK(contains(user.input.drag()->refusal(), "wider"));
     CHECK(user.shape(user.brush).faces.size() == 5);

@@ -1,10 +1,13 @@
 #include "engine/geometry/convex_hull.h"
 
+#include <catch2/generators/catch_generators.hpp>
+
 #include <algorithm>
 
 #include "engine/geometry/bevel.h"
 #include "engine/geometry/brush.h"
 #include "engine/geometry/corner_moves.h"
+#include "engine/project/any_map.h"
 #include "tests/support/support.h"
 
 namespace trowel::test {
@@ -72,8 +75,8 @@ bool keeps_looks(const Polygons& before, const Polygons& after) {
 }
 
 TEST_CASE("a hull joins coplanar faces and drops points on edges, on faces and inside") {
-    std::vector<Vec3> points;
-    for (int k = 0; k < 125; ++k) points.emplace_back(Vec3(k % 5, k / 5 % 5, k / 25) * 16.0);
+    std::vector<Vec3> points(125);
+    for (int k = 0; k < 125; ++k) points[k] = glm::ivec3(k % 5, k / 5 % 5, k / 25) * 16;
     points.emplace_back(64.00001, 64, 64);
     const Polygons hull = must(convex_hull(points, {}, Name("stone")));
     CHECK(hull.vertices == box_brush(cube, {}).vertices);
@@ -160,6 +163,28 @@ TEST_CASE("any edit of the corners of an awkward brush is refused or gives a val
         if (results[0]) REQUIRE(farthest_outside(*results[0], std::array{corner + by}) < 4 * flatness_tolerance);
     }
     CHECK(made > 5000);
+}
+
+TEST_CASE("the brushes of real levels are their own hulls, and stay valid when a corner moves") {
+    const std::string name = GENERATE("librequake_e0m1.map", "quake2_lobby.map", "atcshd.map");
+    const Map map = must(load_any_map(samples("map") / name)).map;
+    Rng rng(1);
+    size_t brushes = 0, moved = 0;
+    map.for_each_below(root, [&](NodeRef ref) {
+        if (map.kind(ref) != NodeKind::brush || find_flaw(*map.node(ref).polygons()) != BrushFlaw::none) return;
+        CAPTURE(name, map.node(ref).id);
+        const Polygons& brush = *map.node(ref).polygons();
+        const Polygons hull = must(rewrapped(brush, brush.vertices));
+        REQUIRE(farthest_outside(hull, brush.vertices) < 4 * flatness_tolerance);
+        REQUIRE(hull.faces.size() <= brush.faces.size());
+        const auto corner = static_cast<uint32_t>(ref % brush.vertices.size());
+        const Result<Polygons> result =
+            move_corners(brush, std::array{corner}, Transform::move(glm::round(jitter(rng, 16))));
+        REQUIRE((!result || find_flaw(*result) == BrushFlaw::none));
+        ++brushes;
+        moved += result ? 1 : 0;
+    });
+    CHECK(moved * 2 > brushes);
 }
 
 }  // namespace
