@@ -4,6 +4,7 @@
 
 #include "editor/tools/default_tool.h"
 #include "editor/tools/tile_borders.h"
+#include "engine/commands/mapping.h"
 #include "engine/texturing/gestures.h"
 
 namespace trowel {
@@ -38,11 +39,6 @@ struct TexelProbe {
 
 TexelProbe probe_of(const TexturedFace& on) {
     return {on.projection(), Plane::through(on.shape.center(on.face), on.normal())};
-}
-
-bool ignores_alignment(const Map& map, FaceRef ref) {
-    const TextureSettings* settings = map.header().settings_of(map.node(ref.node).polygons()->faces[ref.face].material);
-    return settings && settings->world_projection && map.kind(ref.node) == NodeKind::brush;
 }
 
 /// Where a press is on a face's texture.
@@ -194,7 +190,7 @@ std::optional<TextureTool::Hold> TextureTool::find_hold(const Pointer& pointer) 
         return hold;
     };
     const std::optional<Hit> hit = workspace_.pickable_hit(pointer);
-    const std::optional<Hold> on_face = hit && hit->face ? hold_on({hit->node, *hit->face}, hit->point) : std::nullopt;
+    std::optional<Hold> on_face = hit && hit->face ? hold_on({hit->node, *hit->face}, hit->point) : std::nullopt;
     if (selection.faces.empty() || (on_face && selection.has(on_face->face))) return on_face;
 
     // Off the selection, the frame round the tiles that it lies on can still be held.
@@ -229,7 +225,8 @@ std::unique_ptr<Drag> TextureTool::start_drag(const Pointer& press) {
     if (!hold)
         return press.keys.shift ? start_paint_selecting(workspace_, press, true)
                                 : start_box_selecting(workspace_, press);
-    if (ignores_alignment(document().map(), hold->face))
+    if (!follows_own_projection(document().map(), hold->face.node,
+                                tiles_->textured(document().map(), hold->face).face.material))
         workspace_.say("The map projects this material from the world, so the face does not follow.", true);
     return std::make_unique<TextureDrag>(workspace_, press, std::move(*hold));
 }

@@ -1,5 +1,7 @@
 #include "engine/commands/face_summary.h"
 
+#include "engine/commands/mapping.h"
+
 namespace trowel {
 
 FaceSummary::FaceSummary(const Document& document) : document_(document), tiles_(document) {
@@ -57,8 +59,7 @@ void FaceSummary::add(FaceRef ref) {
         if (count == 0 || values[field])
             note(static_cast<UvField>(field), field_of(projection, static_cast<UvField>(field)));
     has_own_uvs |= own_uvs;
-    if (const TextureSettings* settings = map.header().settings_of(face.material))
-        has_world_projection |= settings->world_projection && map.kind(ref.node) == NodeKind::brush;
+    has_world_projection |= !follows_own_projection(map, ref.node, face.material);
     ++count;
 
     if (!face.extras) return;

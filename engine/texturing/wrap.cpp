@@ -4,19 +4,13 @@
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
-#include <numeric>
 #include <queue>
-#include <utility>
 
 #include "engine/core/parallel.h"
-#include "engine/geometry/box_tree.h"
 #include "engine/texturing/fit.h"
 
 namespace trowel {
 namespace {
-
-/// Edges this close count as one. Imported brushes meet less exactly than those made here.
-constexpr double edge_tolerance = 0.01;
 
 /// The texel at a point of the face's outline. UVs of its own run straight from corner to corner.
 Vec2 texel_on_outline(const TexturedFace& on, const Vec3& point) {
@@ -62,12 +56,6 @@ bool parallel(const Vec3& a, const Vec3& b) {
     return glm::length(glm::cross(a, b)) < 1e-6;
 }
 
-Box box_of(const TexturedFace& on) {
-    Box box;
-    for (const uint32_t index : on.shape.indices_of(on.face)) box.add(on.shape.vertices[index]);
-    return box.grown(edge_tolerance);
-}
-
 bool joined_along(const TexturedFace& a, const TexturedFace& b, const std::array<Vec3, 2>& edge) {
     return std::ranges::all_of(edge, [&](const Vec3& end) {
         return glm::distance(texel_on_outline(a, end), texel_on_outline(b, end)) < 0.05;
@@ -83,101 +71,7 @@ uint32_t crossing_cost(const TexturedFace& a, const TexturedFace& b, const std::
            (keep_joins && !joined_along(a, b, edge) ? seam_penalty : 0);
 }
 
-/// Which faces share an edge, and what it costs to cross it.
-class Borders {
-public:
-    struct Border {
-        uint32_t other, cost;
-    };
-
-    Borders(std::span<const TexturedFace> faces, bool keep_joins) : starts_(faces.size() + 1) {
-        // Faces are found a run of one shape at a time, which takes a far smaller tree.
-        constexpr uint32_t longest_run = 16;
-        std::vector<Box> boxes(faces.size());
-        parallel_for(faces.size(), 1024, [&](size_t k) { boxes[k] = box_of(faces[k]); });
-        std::vector<uint32_t> runs;
-        std::vector<Box> run_boxes;
-        for (uint32_t k = 0; k < faces.size(); ++k) {
-            if (k == 0 || &faces[k].shape != &faces[k - 1].shape || k - runs.back() == longest_run) {
-                runs.push_back(k);
-                run_boxes.emplace_back();
-            }
-            run_boxes.back().add(boxes[k]);
-        }
-        runs.push_back(static_cast<uint32_t>(faces.size()));
-        BoxTree tree;
-        for (uint32_t run = 0; run < run_boxes.size(); ++run) tree.set(run, run_boxes[run]);
-        tree.settle();
-
-        std::vector<std::vector<std::pair<uint32_t, Border>>> found(run_boxes.size());
-        parallel_for(found.size(), 64, [&](size_t run) {
-            const auto meet = [&](uint32_t other_run) {
-                for (uint32_t a = runs[run]; a < runs[run + 1] && other_run >= run; ++a) {
-                    if (!boxes[a].touches(run_boxes[other_run])) continue;
-                    for (uint32_t b = std::max(runs[other_run], a + 1); b < runs[other_run + 1]; ++b)
-                        if (const auto edge =
-                                boxes[a].touches(boxes[b]) ? shared_edge(faces[a], faces[b]) : std::nullopt)
-                            found[run].push_back({a, {b, crossing_cost(faces[a], faces[b], *edge, keep_joins)}});
-                }
-            };
-            tree.search([&](const Box& box) { return run_boxes[run].touches(box); }, meet);
-        });
-        const auto for_each_way = [&](const auto& visit) {
-            for (const auto& of_run : found) {
-                for (const auto& [face, border] : of_run) {
-                    visit(face, border);
-                    visit(border.other, Border{face, border.cost});
-                }
-            }
-        };
-        for_each_way([&](uint32_t face, const Border&) { ++starts_[face]; });
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        borders_.resize(starts_.back());
-        for_each_way([&](uint32_t face, const Border& border) { borders_[--starts_[face]] = border; });
-    }
-
-    std::span<const Border> of(size_t face) const {
-        return std::span(borders_).subspan(starts_[face], starts_[face + 1] - starts_[face]);
-    }
-
-private:
-    std::vector<size_t> starts_;
-    std::vector<Border> borders_;
-};
-
 }  // namespace
-
-std::optional<std::array<Vec3, 2>> shared_edge(const TexturedFace& a, const TexturedFace& b) {
-    std::optional<std::array<Vec3, 2>> longest;
-    double most = edge_tolerance;
-    const Box around = box_of(b);
-    for (uint32_t i = 0; i < a.face.count; ++i) {
-        const Vec3 &start = a.shape.corner(a.face, i), &end = a.shape.corner(a.face, i + 1 < a.face.count ? i + 1 : 0);
-        // Most edges miss the other face's box, or only end in it.
-        const Vec3 overlap = glm::min(glm::max(start, end), around.max) - glm::max(glm::min(start, end), around.min);
-        if (std::min({overlap.x, overlap.y, overlap.z}) < 0 ||
-            std::max({overlap.x, overlap.y, overlap.z}) < 2 * edge_tolerance)
-            continue;
-        const double length = glm::distance(start, end);
-        const Ray line{start, (end - start) / length};
-        const auto along = [&](uint32_t corner) -> std::optional<double> {
-            const Vec3& point = b.shape.corner(b.face, corner);
-            const double distance = glm::dot(point - start, line.direction);
-            const Vec3 off = point - line.at(distance);
-            return glm::dot(off, off) < edge_tolerance * edge_tolerance ? std::optional(distance) : std::nullopt;
-        };
-        std::optional<double> to = along(b.face.count - 1);
-        for (uint32_t j = 0; j < b.face.count; ++j) {
-            const std::optional<double> from = std::exchange(to, along(j));
-            if (!from || !to) continue;
-            const double low = std::max(std::min(*from, *to), 0.0), high = std::min(std::max(*from, *to), length);
-            if (high - low <= most) continue;
-            most = high - low;
-            longest = {line.at(low), line.at(high)};
-        }
-    }
-    return longest;
-}
 
 Projection wrapped(const TexturedFace& source, const TexturedFace& target) {
     const Vec3 from = source.normal(), to = target.normal();
@@ -189,12 +83,17 @@ Projection wrapped(const TexturedFace& source, const TexturedFace& target) {
         // Back to back: as if it were walked round to the other side, still upright.
         return start.carried(fold({(here + there) / 2.0, flat_on(from).v_axis}, from, to));
     }
-    if (edge) {
-        const Vec3 along = glm::normalize((*edge)[1] - (*edge)[0]);
-        if (!parallel(along, from) && !parallel(along, to)) return start.carried(fold({(*edge)[0], along}, from, to));
-    }
     const Vec3 along = glm::normalize(glm::cross(from, to)), across = glm::cross(along, from);
-    return start.carried(fold({here + across * (glm::dot(there - here, to) / glm::dot(across, to)), along}, from, to));
+    Ray hinge{here + across * (glm::dot(there - here, to) / glm::dot(across, to)), along};
+    if (const Vec3 shared = edge ? glm::normalize((*edge)[1] - (*edge)[0]) : from;
+        !parallel(shared, from) && !parallel(shared, to))
+        hinge = {(*edge)[0], shared};
+    Projection folded = start.carried(fold(hinge, from, to));
+    // So that typing a rotation of 0 stands it upright on its new face.
+    const double turned = rotation_on(folded.u_axis, to);
+    folded.rotation =
+        glm::dot(glm::cross(folded.u_axis, folded.v_axis), to) < 0 ? turned : glm::mod(360 - turned, 360.0);
+    return folded;
 }
 
 Projection copied(const TexturedFace& source, const TexturedFace& target) {
@@ -208,7 +107,12 @@ bool seamless(const TexturedFace& a, const TexturedFace& b) {
 }
 
 std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first, bool keep_joins) {
-    const Borders borders(faces, keep_joins);
+    const Adjacency adjacency(faces);
+    std::vector<uint32_t> costs(adjacency.edges().size());
+    parallel_for(costs.size(), 1024, [&](size_t k) {
+        const Adjacency::Edge& edge = adjacency.edges()[k];
+        costs[k] = crossing_cost(faces[edge.a], faces[edge.b], edge.ends, keep_joins);
+    });
     // The cost of crossing, and then the order in which the faces were reached, which makes ties go breadth first.
     using Crossing = std::array<uint32_t, 3>;
     std::priority_queue<Crossing, std::vector<Crossing>, std::greater<>> crossings;
@@ -218,7 +122,8 @@ std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first
     std::vector<uint32_t> cheapest(faces.size(), ~0u);
     const auto reach = [&](size_t face, size_t from) {
         done[face] = true;
-        for (const auto& [other, cost] : borders.of(face)) {
+        for (const auto& [other, edge] : adjacency.of(face)) {
+            const uint32_t cost = costs[edge];
             if (done[other] || cost >= cheapest[other]) continue;
             cheapest[other] = cost;
             crossings.push({cost, static_cast<uint32_t>(order.size()), other});

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "engine/texturing/texels.h"
+#include "engine/texturing/adjacency.h"
 
 namespace trowel {
-
-/// The ends of the longest stretch along which an edge of `a` runs on an edge of `b`, if there is one.
-std::optional<std::array<Vec3, 2>> shared_edge(const TexturedFace& a, const TexturedFace& b);
 
 /// The projection of `source`, folded onto `target` about their shared edge, or else about the line where their planes
 /// meet. There is no seam there, and no stretching or mirroring.

@@ -148,6 +148,13 @@ TEST_CASE("a wrap between faces that do not touch folds where their planes meet"
     CHECK(near(folded.texel({100, 10, -60}), Vec2(160, -10)));
 }
 
+TEST_CASE("a wrapped texture shows the rotation that it has on its new face") {
+    const Polygons shape = box_brush({Vec3(0), Vec3(64)}, {});
+    const Projection folded = wrapped({shape, shape.faces[top]}, {shape, shape.faces[right]});
+    CHECK(folded.rotation == 270);
+    CHECK(folded.turned_to(0, Vec3(0)).u_axis == shape.faces[right].uv.u_axis);
+}
+
 TEST_CASE("a fit gives exactly the repeats that were asked for") {
     Rng rng(GENERATE(range(0u, 60u)));
     Bench bench;
