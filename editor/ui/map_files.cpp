@@ -1,6 +1,7 @@
 #include "editor/ui/map_files.h"
 
 #include <fmt/format.h>
+#include <glm/trigonometric.hpp>
 
 #include "editor/ui/widgets.h"
 #include "engine/core/text.h"
@@ -13,10 +14,28 @@ namespace fs = std::filesystem;
 /// About where the format's Godot add-on runs out of its budget of values.
 constexpr size_t most_nodes_for_addon = 77000;
 
+/// Levels for Quake and Source are sealed, and show nothing from outside.
+void move_to_player_start(Camera& camera, const Document& document) {
+    const Entity* start = nullptr;
+    for_each_exported(document.map(), [&](NodeRef ref) {
+        const Entity* entity =
+            document.map().kind(ref) == NodeKind::entity ? document.map().node(ref).as<Entity>() : nullptr;
+        if (!entity || !entity->classname.str().starts_with("info_player_")) return;
+        if (!start || entity->classname.str() == "info_player_start") start = entity;
+    });
+    if (!start) return;
+    // Source's origin is at the feet, and Quake's in the middle. A step forward clears the entity's own box.
+    const double eye_height = extension_of(document.file()) == ".vmf" ? 64 : 22, yaw = effective_angles(*start).y;
+    camera.position = start->origin + rotation_from_angles({0, yaw, 0}) * Vec3(0, eye_height, -24);
+    camera.yaw = glm::radians(yaw);
+    camera.pitch = 0;
+}
+
 Camera first_camera(const Document& document) {
     Box level;
     for_each_exported(document.map(), [&](NodeRef ref) { level.add(document.scene().own_bounds(ref)); });
     Camera camera = framing({}, level, {700, 600});
+    if (is_imported(document.file())) move_to_player_start(camera, document);
     const auto& bookmarks = document.map().header().bookmarks;
     if (bookmarks.empty()) return camera;
     const Bookmark& first = bookmarks.begin()->second;
@@ -37,7 +56,10 @@ void MapFiles::add_commands() {
             editor_.workspace.camera = {};
         });
     });
-    add({.id = "file.new_project", .label = "New Project…", .help = "Makes a Godot project with starter materials and a first map."}, [this] { new_project_.emplace(); });
+    add({.id = "file.new_project",
+         .label = "New Project…",
+         .help = "Makes a Godot project with starter materials and a first map."},
+        [this] { new_project_.emplace(); });
     editor_.commands.add({.id = "file.open",
                           .label = "Open…",
                           .help = "Opens a map of Trowel's, or imports a .map or .vmf.",
@@ -52,11 +74,25 @@ void MapFiles::add_commands() {
                               }
                               return Status();
                           }});
-    add({.id = "file.save", .label = "Save", .help = "Saves the map. A new or imported one is asked for a name.", .starts_section = true, .keys = {"Ctrl+S"}}, [this] { save(); });
-    add({.id = "file.save_as", .label = "Save As…", .help = "Saves the map under another name, as binary or as text.", .keys = {"Ctrl+Shift+S"}}, [this] { choose_save_path(); });
+    add({.id = "file.save",
+         .label = "Save",
+         .help = "Saves the map. A new or imported one is asked for a name.",
+         .starts_section = true,
+         .keys = {"Ctrl+S"}},
+        [this] { save(); });
+    add({.id = "file.save_as",
+         .label = "Save As…",
+         .help = "Saves the map under another name, as binary or as text.",
+         .keys = {"Ctrl+Shift+S"}},
+        [this] { choose_save_path(); });
     exchange_.add_to_editor();
     exchange_.on_failure = std::bind_front(&MapFiles::fail, this);
-    add({.id = "file.quit", .label = "Quit", .help = "Closes Trowel, after asking about unsaved changes.", .starts_section = true, .keys = {"Ctrl+Q"}}, [this] { quit(); });
+    add({.id = "file.quit",
+         .label = "Quit",
+         .help = "Closes Trowel, after asking about unsaved changes.",
+         .starts_section = true,
+         .keys = {"Ctrl+Q"}},
+        [this] { quit(); });
 }
 
 Path MapFiles::start_folder() const {
@@ -123,7 +159,8 @@ void MapFiles::finish_opening() {
 void MapFiles::save() {
     if (saving_.started()) finish_saving();
     const Document& document = editor_.document();
-    document.file().empty() || is_imported(document.file()) ? choose_save_path() : save_to(document.file(), document.encoding());
+    document.file().empty() || is_imported(document.file()) ? choose_save_path()
+                                                            : save_to(document.file(), document.encoding());
 }
 
 void MapFiles::choose_save_path() {
@@ -131,8 +168,7 @@ void MapFiles::choose_save_path() {
     const size_t chunks = document.map().header().attachments->chunks.size();
     Path name = document.file().empty() ? "untitled.gtm" : document.file().filename();
     if (is_imported(name)) name.replace_extension(".gtm");
-    chooser_.emplace(start_folder(), name.string(),
-                     document.encoding(),
+    chooser_.emplace(start_folder(), name.string(), document.encoding(),
                      chunks == 0 ? ""
                                  : fmt::format("Text has no room for this map's {} from other programs.",
                                                counted(chunks, "data chunk")));

@@ -66,7 +66,8 @@ std::string excerpt(std::string_view text) {
 }
 
 bool is_word(std::string_view text, std::string_view lower_case) {
-    return std::ranges::equal(text, lower_case, [](char a, char b) { return (a >= 'A' && a <= 'Z' ? a + 32 : a) == b; });
+    return std::ranges::equal(text, lower_case,
+                              [](char a, char b) { return (a >= 'A' && a <= 'Z' ? a + 32 : a) == b; });
 }
 
 Path find_in_any_case(const Path& folder, std::string_view relative) {
@@ -101,14 +102,15 @@ bool take_number(const char*& at, const char* end, double& value) {
     if (whole + decimals == 0) return false;
     // Up to 15 digits and their power of ten are exact doubles, so that one division rounds correctly.
     if (whole + decimals <= 15 && (next == end || (*next | 32) != 'e')) {
-        constexpr double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+        constexpr double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
         value = static_cast<double>(negative ? -static_cast<int64_t>(digits) : static_cast<int64_t>(digits));
         if (decimals > 0) value /= powers[decimals];
         at = next;
         return true;
     }
     const auto [past, error] = std::from_chars(start, end, value);
-    if (error != std::errc()) return false;
+    if (error != std::errc() || std::abs(value) > std::numeric_limits<float>::max()) return false;
     at = past;
     return true;
 }
@@ -154,8 +156,7 @@ Notes Findings::finish() {
     }
     // Threads count in any order.
     std::ranges::sort(tallies_, {}, &Tally::one);
-    for (const Tally& tally : tallies_)
-        notes.push_back({tally.kind, counted(tally.times, tally.one, tally.many)});
+    for (const Tally& tally : tallies_) notes.push_back({tally.kind, counted(tally.times, tally.one, tally.many)});
     return notes;
 }
 

@@ -35,7 +35,7 @@ bool is_word(std::string_view text, std::string_view lower_case);
 /// The file at `relative` below `folder`, with slashes of either kind and in any letter case, or nothing.
 Path find_in_any_case(const Path& folder, std::string_view relative);
 
-/// Reads a finite number at `at` and moves past it, or returns false and stays.
+/// Reads a number within the range of single precision at `at` and moves past it, or returns false and stays.
 bool take_number(const char*& at, const char* end, double& value);
 
 /// Whether `text` holds just enough numbers for `values`, among any blanks and brackets.

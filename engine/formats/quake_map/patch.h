@@ -6,8 +6,8 @@ namespace trowel::quake {
 
 /// A grid of biquadratic Bezier blocks that share their borders.
 struct Patch {
-    static constexpr int max_side = 129;
-    static constexpr int max_steps = 32;
+    static constexpr int max_side = 99;
+    static constexpr int max_steps = 16;
 
     struct Point {
         Vec3 position{0};

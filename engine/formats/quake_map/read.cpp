@@ -66,10 +66,13 @@ Node group_from(Block& block) {
     return {.content = std::move(group)};
 }
 
-std::string dialect_of(unsigned forms) {
+/// `stated` is the format that the heading names, if any.
+std::string dialect_of(unsigned forms, std::string_view stated) {
     if (forms & brush_def3) return "Doom 3";
     if (forms & brush_def) return "Quake 3 brushDef";
-    const std::string family = forms & patch_def ? "Quake 3" : forms & surface_flags ? "Quake 2 or 3" : "";
+    std::string family = forms & surface_flags ? "Quake 2 or 3" : "";
+    if (stated.starts_with("Quake2")) family = "Quake 2";
+    if (stated.starts_with("Quake3") || forms & patch_def) family = "Quake 3";
     if (forms & valve) return family.empty() ? "Valve 220" : family + ", Valve 220";
     return family.empty() ? "Standard" : family;
 }
@@ -98,7 +101,8 @@ public:
         });
         Map map = draft_.finish(std::move(header_), findings_);
         settle_linked_copies(map, findings_);
-        return Imported{std::move(map), dialect_of(context_.forms), findings_.finish()};
+        std::string dialect = dialect_of(context_.forms, property(map.header().properties, format_key));
+        return Imported{std::move(map), std::move(dialect), findings_.finish()};
     }
 
 private:
