@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 constexpr size_t most_nodes_for_addon = 77000;
 
 /// Levels for Quake and Source are sealed, and show nothing from outside.
-void move_to_player_start(Camera& camera, const Document& document) {
+void move_to_player_start(Camera& camera, Document& document) {
     const Entity* start = nullptr;
     for_each_exported(document.map(), [&](NodeRef ref) {
         const Entity* entity =
@@ -24,14 +24,22 @@ void move_to_player_start(Camera& camera, const Document& document) {
         if (!start || entity->classname.str() == "info_player_start") start = entity;
     });
     if (!start) return;
-    // Source's origin is at the feet, and Quake's in the middle. A step forward clears the entity's own box.
-    const double eye_height = extension_of(document.file()) == ".vmf" ? 64 : 22, yaw = effective_angles(*start).y;
-    camera.position = start->origin + rotation_from_angles({0, yaw, 0}) * Vec3(0, eye_height, -24);
-    camera.yaw = glm::radians(yaw);
-    camera.pitch = 0;
+    // Above the boxes of the starts. Source's origin is at the feet, and Quake's in the middle.
+    const Vec3 eye = start->origin + Vec3(0, extension_of(document.file()) == ".vmf" ? 84 : 60, 0);
+    for (const double turn : {0, 180, 90, -90}) {
+        constexpr double least_room = 160;
+        const double yaw = effective_angles(*start).y + turn;
+        const auto ahead =
+            document.picker().nearest({eye, rotation_from_angles({0, yaw, 0}) * Vec3(0, 0, -1)}, document.editable());
+        if (!ahead || ahead->distance < least_room) continue;
+        camera.position = eye;
+        camera.yaw = glm::radians(yaw);
+        camera.pitch = -0.1;
+        return;
+    }
 }
 
-Camera first_camera(const Document& document) {
+Camera first_camera(Document& document) {
     Box level;
     for_each_exported(document.map(), [&](NodeRef ref) { level.add(document.scene().own_bounds(ref)); });
     Camera camera = framing({}, level, {700, 600});
@@ -148,7 +156,7 @@ void MapFiles::finish_opening() {
     Result<Opened> opened = opening_.take();
     if (!opened) return fail("The map cannot be opened", opened.error().message);
     editor_.replace_document(std::move(opened->document));
-    const Document& document = editor_.document();
+    Document& document = editor_.document();
     const RecentFile* known = editor_.settings.find_recent(document.file());
     editor_.workspace.camera = known ? known->camera : first_camera(document);
     remember_camera();
