@@ -14,7 +14,7 @@ vec3 checker() {
     // The mean of a square wave over the pixel, which fades to grey rather than shimmering.
     vec2 wave = 2.0 * (abs(fract((at - 0.5 * pixel) * 0.5) - 0.5) - abs(fract((at + 0.5 * pixel) * 0.5) - 0.5)) / pixel;
     vec2 place = mix(mod(floor(at), 8.0) / 7.0, vec2(0.5), min(pixel / 4.0, 1.0));
-    vec3 color = vec3(0.3 + 0.65 * place, 0.9 - 0.3 * (place.x + place.y)) * (0.8 + 0.2 * wave.x * wave.y);
+    vec3 color = vec3(0.48 + 0.42 * place, 0.85 - 0.17 * (place.x + place.y)) * (0.85 + 0.15 * wave.x * wave.y);
     return mix(color, vec3(1.0), grid_lines(at, pixel, 8.0));
 }
 

@@ -76,7 +76,7 @@ void main() {
 
 #ifdef INSPECT
     // Colours that are read against a key get only enough shading to show the shapes.
-    vec3 lit = albedo.rgb * (view_mode == show_normals ? vec3(1.0) : vec3(0.55 + 0.45 * min(light.g, 1.0)));
+    vec3 lit = albedo.rgb * (view_mode == show_normals ? vec3(1.0) : vec3(min(0.1 + 0.85 * light.g, 1.0)));
 #else
     vec3 lit = albedo.rgb * light + glow;
 #endif

@@ -86,7 +86,8 @@ void GpuMaterials::drop_old_thumbnails() {
         if (entry.last_frame != frame_ && entry.requested == entry.loaded) idle.emplace_back(entry.last_frame, name);
     std::ranges::sort(idle, {}, &std::pair<uint64_t, Name>::first);
     idle.resize(std::min(idle.size(), thumbnails_.size() - most_thumbnails));
-    for (const auto& [frame, name] : idle) thumbnails_.erase(name);
+    for (const auto& [frame, name] : idle)
+        if (thumbnails_.extract(name).mapped().loaded) loader_.forget_thumbnail(name);
 }
 
 void GpuMaterials::set_anisotropic(bool on) {

@@ -12,10 +12,14 @@ const Face& face_at(const Map& map, const Hit& hit) {
 }
 
 /// Why a stroke here would show nothing, if so.
-std::string obstacle(const Document& document, const PaintSettings& settings, const Hit& hit, size_t spots) {
+std::string obstacle(const Document& document, const PaintSettings& settings, const Hit& hit,
+                     std::span<const Spot> spots) {
     const Face& face = face_at(document.map(), hit);
     const Selection& selection = document.selection();
-    if (spots == 0) {
+    const auto is_alike = [&](const SurfacePoint& point) {
+        return document.map().node(point.face.node).polygons()->faces[point.face.face].material == face.material;
+    };
+    if (std::ranges::none_of(spots, [&](const Spot& spot) { return std::ranges::any_of(spot.points, is_alike); })) {
         if (!selection.empty() && !selection.covers(document.map(), hit.node) &&
             !selection.has(FaceRef{hit.node, *hit.face}))
             return "Only the selection is painted";
@@ -57,7 +61,7 @@ private:
         const Face& face = face_at(map_, center);
         if (crossed_.empty()) second_ = is_blend(face) ? blend_of(face) : Blend{document_.options.material};
         if (std::ranges::count(crossed_, face.material) == 0) crossed_.push_back(face.material);
-        obstacle_ = obstacle(document_, settings_, center, spots.size());
+        obstacle_ = obstacle(document_, settings_, center, spots);
         blurs_ ? painter_.blur(spots, paint_.channel, amount) : painter_.apply(spots, paint_, amount);
     }
     Step result() override { return painter_.step(); }
@@ -110,14 +114,17 @@ std::vector<Hint> PaintTool::hover(const Pointer& pointer, Overlay& overlay) con
     const bool colors = settings_.layer == PaintSettings::vertex_color;
     std::string effect = "paint";
     if (const std::optional<Hit> hit = brushed_surface(workspace_, pointer)) {
-        const size_t spots = add_brush_cursor(overlay, document(), brush_, *hit);
+        const std::vector<Spot> spots = spots_under(document(), brush_, hit->point, hit->normal);
+        add_brush_cursor(overlay, document(), brush_, *hit, spots);
+        const Vec3 above =
+            hit->point + pointer.view.up() * std::min(brush_.radius, 40 * pointer.view.units_per_pixel(hit->point));
         const Face& face = face_at(document().map(), *hit);
         if (std::string why = obstacle(document(), settings_, *hit, spots); !why.empty()) {
-            overlay.labels.push_back({hit->point, std::move(why), Ink::hover});
+            overlay.labels.push_back({above, std::move(why), Ink::name});
         } else if (settings_.layer == PaintSettings::second_material) {
             effect = is_blend(face) ? "paint " + blend_of(face).material.str()
                                     : "blend in " + document().options.material.str();
-            if (!is_blend(face)) overlay.labels.push_back({hit->point, "Drag to " + effect, Ink::hover});
+            if (!is_blend(face)) overlay.labels.push_back({above, "Drag to " + effect, Ink::name});
         } else if (!colors) {
             effect = "paint " + face.material.str();
         }

@@ -20,7 +20,11 @@ NodeFilter brushable(const Document& document) {
 }
 
 void add_ring(Overlay& overlay, Document& document, const Hit& at, double radius, Ink ink) {
-    const NodeFilter accept = brushable(document);
+    // A brush's plain faces are flat, and the steps between brushes would only tear the ring.
+    const NodeFilter accept = [&document, allowed = brushable(document)](NodeRef ref) {
+        const Node& node = document.map().node(ref);
+        return allowed(ref) && (node.as<Mesh>() || std::ranges::any_of(node.polygons()->faces, &Face::displacement));
+    };
     const Vec3 arm = glm::normalize(glm::cross(at.normal, unit_axis((major_axis(at.normal) + 1) % 3))) * radius;
     std::vector<Vec3> ring;
     for (int k = 0; k < ring_segments; ++k) {
@@ -43,14 +47,13 @@ std::optional<Hit> brushed_surface(const Workspace& workspace, const Pointer& po
     return workspace.document->picker().nearest(pointer.ray(), brushable(*workspace.document));
 }
 
-size_t add_brush_cursor(Overlay& overlay, Document& document, const RoundBrush& brush, const Hit& at) {
+void add_brush_cursor(Overlay& overlay, Document& document, const RoundBrush& brush, const Hit& at,
+                      std::span<const Spot> spots) {
     add_ring(overlay, document, at, brush.radius, Ink::handle);
     if (brush.falloff != Falloff::constant) add_ring(overlay, document, at, brush.radius / 2, Ink::hover);
-    const std::vector<Spot> spots = spots_under(document, brush, at.point, at.normal);
     if (spots.size() <= most_dots)
         for (const Spot& spot : spots)
             overlay.dots.push_back({spot.position, Ink::handle, static_cast<float>(1 + 1.5 * spot.weight)});
-    return spots.size();
 }
 
 void RoundStroke::update(const Pointer& pointer) {
@@ -66,10 +69,12 @@ void RoundStroke::update(const Pointer& pointer) {
         Pointer between = pointer;
         for (int k = 1; k <= dabs; ++k) {
             between.at = glm::mix(from, pointer.at, static_cast<double>(k) / dabs);
-            if (const std::optional<Hit> hit = brushed_surface(workspace_, between))
-                dab(*hit, spots_under(document_, brush_, hit->point, hit->normal), brush_.strength * seconds / dabs);
+            const std::optional<Hit> hit = k == dabs ? end : brushed_surface(workspace_, between);
+            if (!hit) continue;
+            const std::vector<Spot> spots = spots_under(document_, brush_, hit->point, hit->normal);
+            dab(*hit, spots, brush_.strength * seconds / dabs);
+            if (k == dabs) add_brush_cursor(cursor_, document_, brush_, *hit, spots);
         }
-        add_brush_cursor(cursor_, document_, brush_, *end);
     }
     show(result());
 }

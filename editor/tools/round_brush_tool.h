@@ -14,14 +14,15 @@ double steady_seconds();
 /// The brush or mesh under the pointer that a round brush would rest on.
 std::optional<Hit> brushed_surface(const Workspace& workspace, const Pointer& pointer);
 
-/// Draws the rim and the half-strength ring over the surface, and the vertices within, which it returns the count of.
-size_t add_brush_cursor(Overlay& overlay, Document& document, const RoundBrush& brush, const Hit& at);
+/// Draws the rim and the half-strength ring over the surface, and the vertices within.
+void add_brush_cursor(Overlay& overlay, Document& document, const RoundBrush& brush, const Hit& at,
+                      std::span<const Spot> spots);
 
 /// Lays dabs along the pointer's path, and where it rests. Each dab sees the map as it was at the press.
 class RoundStroke : public Drag {
 public:
     /// `brush` outlives the stroke.
-    RoundStroke(Workspace& workspace, RoundBrush& brush, const Pointer& press, Clock clock)
+    RoundStroke(Workspace& workspace, const RoundBrush& brush, const Pointer& press, Clock clock)
         : Drag(workspace), brush_(brush), last_pixel_(press.at), clock_(std::move(clock)) {}
 
     void update(const Pointer& pointer) final;

@@ -24,6 +24,12 @@ void paint_cell(Editor& editor, Name name, ImVec2 min, float side, bool marked, 
                                             marked ? theme::accent : theme::text, px(4), 0, px(2));
 }
 
+/// Without its folders, if they do not fit.
+std::string caption_of(Name name, float width) {
+    const std::string& whole = name.str();
+    return ImGui::CalcTextSize(whole.c_str()).x <= width ? whole : elided(whole.substr(whole.rfind('/') + 1), width);
+}
+
 }  // namespace
 
 void draw_material_cells(Editor& editor, std::span<const Name> names, float side, Name marked, bool reveal,
@@ -53,7 +59,7 @@ void draw_material_cells(Editor& editor, std::span<const Name> names, float side
             if (caption > 0)
                 ImGui::GetWindowDrawList()->AddText(min + ImVec2(0, cell_width + px(2)),
                                                     name == marked ? theme::accent : theme::muted,
-                                                    elided(name.str(), cell_width, true).c_str());
+                                                    caption_of(name, cell_width).c_str());
             on_cell(name, clicked);
             ImGui::PopID();
         }

@@ -94,7 +94,8 @@ Result<Step> add_decal_step(const Document& document, Name material, const Decal
                           .extras = std::make_shared<FaceExtras>(FaceExtras{.uvs = {{0, 1}, {1, 1}, {1, 0}, {0, 0}}})},
                          std::array<uint32_t, 4>{0, 1, 2, 3});
     EditBuilder builder(map);
-    const NodeRef added = builder.add({.content = std::move(decal)}, *parent);
+    const NodeRef added = builder.add(
+        {.content = std::move(decal), .extras = std::make_shared<NodeExtras>(NodeExtras{"Decal"})}, *parent);
     return Step{"Add Decal", builder.finish(), document.selection().of_objects({added})};
 }
 

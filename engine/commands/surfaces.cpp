@@ -6,9 +6,10 @@
 
 #include "engine/commands/command.h"
 #include "engine/commands/decals.h"
-#include "engine/commands/materials.h"
 #include "engine/commands/painting.h"
+#include "engine/core/parallel.h"
 #include "engine/core/text.h"
+#include "engine/map/node_parts.h"
 #include "engine/project/material.h"
 
 namespace trowel {
@@ -17,22 +18,6 @@ namespace {
 auto values_of(const TextureSettings& settings) {
     return std::tuple(settings.bake, settings.casts, settings.texel_scale, settings.size, settings.world_projection);
 }
-
-/// Tells the spellings of one material's name. A large map has few distinct names.
-class SameName {
-public:
-    explicit SameName(Name name) : folded_(fold_case(name.str())) {}
-
-    bool operator()(Name name) {
-        const auto [entry, is_new] = known_.try_emplace(name);
-        if (is_new) entry->second = fold_case(name.str()) == folded_;
-        return entry->second;
-    }
-
-private:
-    std::string folded_;
-    std::unordered_map<Name, bool> known_;
-};
 
 Name material_in(const Document& document, const Args& args) {
     return args.contains("material") ? Name(trim(args.get<std::string>("material"))) : document.options.material;
@@ -94,59 +79,54 @@ Step texture_settings_step(const Map& map, Name material, const Vec2& own_size,
 
 Result<Step> replace_material_step(const Map& map, const Selection* selection, Name from, Name to) {
     if (from.empty() || to.empty()) return Error{"Name the material to replace, and the one to put in its place."};
-    SameName is_old(from);
-    std::vector<FaceRef> faces;
-    std::vector<std::pair<bool, bool>> replaced;  // For each of those: its first material, its second.
-    const auto look_at_face = [&](FaceRef ref, const Face& face) {
-        const std::pair found(is_old(face.material), is_blend(face) && is_old(blend_of(face).material));
-        if (!found.first && !found.second) return;
-        faces.push_back(ref);
-        replaced.push_back(found);
+    // A large map has few distinct names, so each is compared once.
+    std::unordered_map<Name, bool> is_old;
+    const std::string folded = fold_case(from.str());
+    bool uses = false;
+    const std::function note = [&](Name name) {
+        const auto [entry, is_new] = is_old.try_emplace(name);
+        if (is_new) entry->second = fold_case(name.str()) == folded;
+        uses |= entry->second;
     };
-    std::vector<Change> terrains;
+    std::vector<NodeRef> users;
     size_t locked = 0;
-    const auto look_at_node = [&](NodeRef ref) {
-        if (map.locked(ref)) {
-            map.for_each_within(ref, [&](NodeRef inner) {
-                bool uses = false;
-                for_each_material(map.node(inner), [&](Name name) { uses |= is_old(name); });
-                locked += uses;
-            });
-        }
-        if (map.locked(ref) || (selection && map.hidden(ref))) return false;
-        const Node& node = map.node(ref);
-        if (const Polygons* shape = node.polygons())
-            for (uint32_t k = 0; k < shape->faces.size(); ++k) look_at_face({ref, k}, shape->faces[k]);
-        const auto* terrain = node.as<Terrain>();
-        if (!terrain || std::ranges::none_of(terrain->layers, std::ref(is_old), &TerrainLayer::material)) return true;
-        Node changed = node;
-        for (TerrainLayer& layer : std::get<Terrain>(changed.content).layers)
-            if (is_old(layer.material)) layer.material = to;
-        terrains.push_back({.ref = ref, .node = seal(std::move(changed))});
-        return true;
+    const auto look_at = [&](NodeRef ref) {
+        uses = false;
+        for_each_material(map.node(ref), note);
+        if (!uses || (selection && !is_visible(map, ref))) return;
+        is_locked(map, ref) ? void(++locked) : users.push_back(ref);
     };
     if (selection) {
-        for (const NodeRef object : selection->objects) map.for_each_within(object, look_at_node);
-        for (const FaceRef& ref : selection->faces) look_at_face(ref, map.node(ref.node).polygons()->faces[ref.face]);
+        for (const NodeRef object : selection->objects) map.for_each_within(object, look_at);
+        for (const FaceRef& ref : selection->faces) {
+            const Face& face = map.node(ref.node).polygons()->faces[ref.face];
+            uses = false;
+            note(face.material);
+            note(blend_of(face).material);
+            if (uses && (users.empty() || users.back() != ref.node)) look_at(ref.node);
+        }
     } else {
-        map.for_each_below(root, look_at_node);
+        map.for_each_below(root, look_at);
     }
-    if (faces.empty() && terrains.empty())
+    if (users.empty())
         return Error{fmt::format("Nothing {} has {}.",
                                  locked > 0  ? "unlocked"
                                  : selection ? "selected"
                                              : "in the map",
                                  from.str())};
 
-    Step step{"Replace Material", replace_faces(map, faces, [&](size_t k) {
-                  Face face = map.node(faces[k].node).polygons()->faces[faces[k].face];
-                  if (replaced[k].first) face.material = to;
-                  return replaced[k].second ? blended(face, [&](Blend& blend) { blend.material = to; }) : face;
-              })};
-    step.remark = fmt::format("Replaced {} on {}{}.", from.str(), counted(faces.size(), "face"),
-                              terrains.empty() ? "" : " and " + counted(terrains.size(), "terrain"));
+    Step step{"Replace Material", {.changes = std::vector<Change>(users.size())}};
+    const std::function rename = [&](Name name) { return is_old.at(name) ? to : name; };
+    parallel_for(users.size(), 256, [&](size_t k) {
+        Node node = map.node(users[k]);
+        rename_materials(node, rename);
+        for (uint32_t face = 0; selection && !selection->faces.empty() && face < node.polygons()->faces.size(); ++face)
+            if (!selection->has(FaceRef{users[k], face}))
+                node.polygons()->faces[face] = map.node(users[k]).polygons()->faces[face];
+        step.edit.changes[k] = {.ref = users[k], .node = seal(std::move(node))};
+    });
+    step.remark = fmt::format("Replaced {} on {}.", from.str(), counted(users.size(), "object"));
     if (locked > 0) step.remark += fmt::format(" Left {} alone.", counted(locked, "locked object"));
-    std::ranges::move(terrains, std::back_inserter(step.edit.changes));
     return step;
 }
 

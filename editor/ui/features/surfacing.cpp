@@ -12,7 +12,7 @@
 namespace trowel {
 namespace {
 
-constexpr const char *paint_glyph = "\ue3ae", *decal_glyph = "\ue1bc";
+constexpr const char *paint_glyph = "\ue3ae", *decal_glyph = "\ue982";
 constexpr const char* paint_menu = "Material/Blend and Paint";
 
 void add_panels(Editor& editor) {
