@@ -17,6 +17,7 @@ uniform vec4 layers[4];     // Scale of the coordinates (2), de-tiling, its shar
 uniform vec3 emissions[4];  // For each of a face's two materials: a factor on its emission image, and a constant.
 uniform int layer_count;
 uniform float paint_strength;
+uniform bool paint_is_srgb;
 uniform vec2 opacity;  // A factor on the material's alpha, and a constant.
 uniform float alpha_threshold;
 uniform float grid_step;  // 0 hides it.
@@ -46,7 +47,7 @@ void main() {
 #if defined(MARKER)
     vec4 albedo = vec4(paint.rgb * paint.rgb, 1.0);
 #elif defined(INSPECT)
-    vec4 albedo = vec4(pow(inspected(dx, dy), vec3(2.2)), 1.0);
+    vec4 albedo = vec4(inspected(dx, dy), 1.0);
 #elif defined(TERRAIN)
     vec4 weights = layer_weights(paint, layer_count);
     vec3 shares = projection_shares(normalize(world_normal));
@@ -66,7 +67,8 @@ void main() {
     glow = mix(glow, texture(image3, second).rgb * emissions[2] + emissions[3], paint.a);
 #endif
 #endif
-    albedo.rgb *= mix(vec3(1.0), paint.rgb, paint_strength);
+    // Close to the power of 2.2.
+    albedo.rgb *= mix(vec3(1.0), paint_is_srgb ? paint.rgb * paint.rgb * (0.75 + 0.25 * paint.rgb) : paint.rgb, paint_strength);
 #endif
 #if defined(DITHER)
     if (albedo.a <= repeat_noise(gl_FragCoord.xy).x) discard;
@@ -76,13 +78,12 @@ void main() {
 
 #ifdef INSPECT
     // Colours that are read against a key get only enough shading to show the shapes.
-    vec3 lit = albedo.rgb * (view_mode == show_normals ? vec3(1.0) : vec3(min(0.1 + 0.85 * light.g, 1.0)));
+    vec3 shown = albedo.rgb * (view_mode == show_normals ? 1.0 : min(0.4 + 0.6 * light.g, 1.0));
 #else
-    vec3 lit = albedo.rgb * light + glow;
-#endif
     // Linear to sRGB within 0.4%, from square roots alone: a software renderer pays dearly for pow.
-    vec3 root2 = sqrt(clamp(lit, 0.0, 1.0)), root4 = sqrt(root2);
+    vec3 root2 = sqrt(clamp(albedo.rgb * light + glow, 0.0, 1.0)), root4 = sqrt(root2);
     vec3 shown = max(0.585122 * root2 + 0.783140 * root4 - 0.368262 * sqrt(root4), 0.0);
+#endif
     float grey = dot(shown, vec3(0.3, 0.5, 0.2));
     shown = mix(shown, vec3(0.16 + 0.35 * grey), 0.8 * state.y);
     shown = mix(shown, veil.rgb, veil.a);

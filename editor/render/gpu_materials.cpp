@@ -23,7 +23,7 @@ bool uses_compatibility_renderer(const Project& project) {
 
 GpuMaterials::GpuMaterials(const Project& project, std::function<void()> wake)
     : units_per_meter(project.settings.units_per_meter),
-      blends_linearly(!uses_compatibility_renderer(project)),
+      renders_linearly(!uses_compatibility_renderer(project)),
       loader_(project, std::move(wake)) {}
 
 const GpuMaterial& GpuMaterials::get(Name name, ImageDetail detail) {

@@ -35,8 +35,8 @@ public:
     size_t thumbnail_count() const { return thumbnails_.size(); }
 
     const double units_per_meter;
-    /// Whether the project's renderer mixes what is see-through in linear light. Compatibility mixes it in sRGB.
-    const bool blends_linearly;
+    /// Whether the project's renderer mixes glass and vertex colours in linear light. Compatibility uses sRGB.
+    const bool renders_linearly;
 
 private:
     struct Thumbnail : GpuMaterial {

@@ -142,11 +142,12 @@ void ViewRenderer::set_look(Program& program, const Frame& frame, const Look& lo
     }
     program.set("texels_a_meter", glm::vec2(Vec2(own.pixels) * frame.materials.units_per_meter));
     program.set("is_blend", look.blend.material.empty() ? 0 : 1);
-    program.set("linear_blending", frame.materials.blends_linearly && !is_ghost(material) ? 1 : 0);
+    program.set("linear_blending", frame.materials.renders_linearly && !is_ghost(material) ? 1 : 0);
     // Blends, terrain and decals are built with a shader of Trowel's, which takes none of this from the material.
     const bool is_own = has_own_alpha(look) && !look.decal && frame.picture.mode == ViewMode::materials;
     const BlendMode blend_mode = is_own ? material.blend_mode : BlendMode::mix;
     program.set("shading", frame.picture.shaded && !(is_own && material.unshaded) ? 1.0f : 0.0f);
+    program.set("paint_is_srgb", is_own && !frame.materials.renders_linearly ? 1 : 0);
     program.set("blend_mode", static_cast<int>(blend_mode));
     glBlendEquation(blend_mode == BlendMode::subtract ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
     program.set("tints", tints);

@@ -80,7 +80,7 @@ TEST_CASE("subdividing keeps a brush's area, texture and paint, and leaves no fa
 
     REQUIRE(shop.document.map().kind(ref) == NodeKind::mesh);
     const Polygons& mesh = *shop.document.map().node(ref).polygons();
-    CHECK(std::abs(volume(mesh) - volume(brush)) < 1e-3);
+    CHECK(std::abs(volume(mesh) / volume(brush) - 1) < 1e-7);
     for (const Face& face : mesh.faces) {
         REQUIRE(std::ranges::count(brush.faces, face.uv, &Face::uv) > 0);
         REQUIRE(glm::length(mesh.area_normal(face)) / 2 <= 16 * 16 * std::sqrt(3.0));
