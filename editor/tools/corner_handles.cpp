@@ -109,7 +109,7 @@ bool CornerHandles::draw(Overlay& overlay, const std::vector<Plane>& volume, con
     std::vector<Vec3> places, behind;
     size_t count = 0;
     for_each_in(volume, [&](const CornerHandle& handle) {
-        if (!handle.is_in(chosen)) (handle.in_front ? places : behind).push_back(handle.at);
+        if (!handle.is_in(chosen)) (handle.in_front || !view_.is_3d() ? places : behind).push_back(handle.at);
         return ++count <= most_drawn;
     });
     if (count > most_drawn) return false;

@@ -4,6 +4,7 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/geometry/brush.h"
 #include "engine/geometry/convex_hull.h"
@@ -130,8 +131,8 @@ public:
         if (!hull) return hull;
         if (keeps_moved) {
             const std::vector<Plane> planes = planes_of(*hull);
-            for (size_t index = 0; index < taken_.size(); ++index)
-                if (taken_[index] && clearance(planes, after_.vertices[index]) < -flatness_tolerance)
+            for (uint32_t index = 0; index < taken_.size(); ++index)
+                if (taken_[index] && swallowed(index, planes))
                     return Error{"That would dent the brush, which has to stay convex."};
             if (turned_inside_out()) return Error{"That would turn the brush inside out."};
         }
@@ -157,6 +158,24 @@ private:
                     return false;
         }
         return find_flaw(after_) == BrushFlaw::none;
+    }
+
+    /// Whether the hull with these planes has closed over the vertex. One that is no corner any more is not swallowed
+    /// if it has only flattened out, with all its edges on the surface.
+    bool swallowed(uint32_t index, std::vector<Plane> planes) const {
+        const auto is_on = [&](const Plane& plane, uint32_t vertex) {
+            return plane.distance(after_.vertices[vertex]) >= -flatness_tolerance;
+        };
+        std::erase_if(planes, [&](const Plane& plane) { return !is_on(plane, index); });
+        if (planes.size() >= 3) return false;
+        for (const Face& face : after_.faces) {
+            uint32_t from = after_.indices_of(face).back();
+            for (const uint32_t to : after_.indices_of(face))
+                if (std::exchange(from, to) == index &&
+                    std::ranges::none_of(planes, [&](const Plane& plane) { return is_on(plane, to); }))
+                    return true;
+        }
+        return planes.empty();
     }
 
     /// Whether the whole brush has gone through a face that has not moved.

@@ -64,11 +64,20 @@ TEST_CASE("a move that no convex brush can follow is refused, and changes nothin
     bench.document.select({.objects = {bench.ref, beside}});
     const std::string before = saved_text(bench.document.map());
     CHECK(contains(refusal(bench.move(tip, Vec3(-32))), "convex"));
+    CHECK(contains(refusal(bench.move(tip, {-48, 0, -48})), "convex"));
+    CHECK(contains(refusal(bench.move({{64, 0, 64}, Vec3(64)}, {-48, 0, -48})), "convex"));
     CHECK(contains(refusal(bench.move(top, {0, -64, 0})), "flat"));
     CHECK(contains(refusal(bench.move(top, {0, -80, 0})), "inside out"));
     CHECK(contains(refusal(bench.move(tip, {0, 3e6, 0})), "from the origin"));
     CHECK(contains(refusal(bench.transform(cube, {Mat3(0)})), "flat"));
     CHECK(saved_text(bench.document.map()) == before);
+}
+
+TEST_CASE("an edge that is moved level with its neighbours melts away") {
+    Bench bench;
+    must(bench.move(top_edge, {0, -32, -32}));
+    CHECK(bench.shape().faces.size() == 5);
+    CHECK(bench.document.selection().corners.empty());
 }
 
 TEST_CASE("a brush that is really not convex is not filled in") {
