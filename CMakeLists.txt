@@ -37,13 +37,15 @@ function(trowel_target name kind)
                                            -ffp-contract=off -fno-math-errno)
 endfunction()
 
+# Each target also precompiles the one header of ours that nearly all its files include, which is most of a small file's
+# compile time. The lint builds without these, so it finds a file that leans on them.
 set(common_headers <algorithm> <filesystem> <functional> <map> <memory> <optional> <span> <string> <unordered_map>
                    <variant> <vector> <fmt/format.h> <glm/glm.hpp>)
 
 trowel_target(engine LIBRARY FOLDERS engine LINK glm::glm fmt::fmt Threads::Threads)
 target_link_libraries(engine PRIVATE TBB::tbb nlohmann_json::nlohmann_json simdjson::simdjson TinyGLTF::TinyGLTF
                                      PkgConfig::zstd PkgConfig::utf8proc stb lua)
-target_precompile_headers(engine PRIVATE ${common_headers})
+target_precompile_headers(engine PRIVATE ${common_headers} <engine/core/result.h> <engine/map/selection.h>)
 
 add_custom_target(check-layers COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")
 add_dependencies(engine check-layers)
@@ -51,12 +53,12 @@ add_dependencies(engine check-layers)
 trowel_target(make-materials PROGRAM FOLDERS assets/material_generator LINK glm::glm stb Threads::Threads)
 
 trowel_target(tools LIBRARY FOLDERS editor/tools LINK engine)
-target_precompile_headers(tools PRIVATE ${common_headers})
+target_precompile_headers(tools PRIVATE ${common_headers} <editor/tools/tool.h>)
 
 trowel_target(editor LIBRARY FOLDERS editor/render editor/ui FILES editor/app/application.cpp editor/app/window.cpp
               LINK tools glad imgui)
 target_link_libraries(editor PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc stb)
-target_precompile_headers(editor PRIVATE ${common_headers} <chrono> <future> <imgui_internal.h>)
+target_precompile_headers(editor PRIVATE ${common_headers} <chrono> <future> <imgui_internal.h> <editor/ui/editor.h>)
 
 trowel_target(trowel PROGRAM FILES editor/app/main.cpp LINK editor CLI11::CLI11)
 trowel_target(trowel-cli PROGRAM FOLDERS editor/cli LINK engine CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -76,6 +78,7 @@ if(TROWEL_TESTS)
                   LINK editor Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::zstd TinyGLTF::TinyGLTF)
     target_compile_definitions(trowel-tests PRIVATE TROWEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_compile_options(trowel-tests PRIVATE -O0)  # The code under test is optimised; this halves the tests' build.
-    target_precompile_headers(trowel-tests PRIVATE ${common_headers} <catch2/catch_test_macros.hpp>)
+    target_precompile_headers(trowel-tests PRIVATE ${common_headers} <catch2/generators/catch_generators.hpp>
+                                           <engine/commands/command.h> <tests/support/support.h>)
     add_dependencies(trowel-tests trowel trowel-cli)
 endif()

@@ -99,6 +99,17 @@ void add_clipboard_commands(Editor& editor, Viewports& viewports) {
                }});
     table.add(
         {.id = "copy", .label = "Copy", .menu = "Edit", .keys = {"Ctrl+C"}, .needs = Needs::objects, .run = copy});
+    table.add({.id = "copy_as_map",
+               .label = "Copy as .map Text",
+               .help = "Copies the selected objects as text that TrenchBroom can paste.",
+               .menu = "Edit",
+               .needs = Needs::objects,
+               .run = [&editor](Document& document, const Args&) {
+                   const auto [text, losses] = copy_selection_as_map(document);
+                   ImGui::SetClipboardText(text.c_str());
+                   editor.workspace.say(losses.empty() ? "Copied as .map text." : losses, !losses.empty());
+                   return Status();
+               }});
     table.add({.id = "paste", .label = "Paste", .menu = "Edit", .keys = {"Ctrl+V"}, .run = paste(false)});
     table.add({.id = "paste_in_place",
                .label = "Paste in Place",

@@ -6,6 +6,14 @@
 #include <algorithm>
 
 namespace trowel {
+namespace {
+
+bool is_finite(const Value& value) {
+    if (const auto* vector = std::get_if<Vec3>(&value)) return std::isfinite(vector->x + vector->y + vector->z);
+    return !std::holds_alternative<double>(value) || std::isfinite(std::get<double>(value));
+}
+
+}  // namespace
 
 bool asks_first(const Command& command) {
     return !std::ranges::all_of(command.params, &Param::optional);
@@ -38,6 +46,7 @@ Status CommandTable::run(std::string_view id, Document& document, Args args) con
         if (param == command->params.end()) return Error{fmt::format(R"("{}" has no parameter "{}".)", id, name)};
         if (param->fallback.index() != value.index())
             return Error{fmt::format(R"("{}" needs {} as "{}".)", id, type_names[param->fallback.index()], name)};
+        if (!is_finite(value)) return Error{fmt::format(R"("{}" needs finite numbers as "{}".)", id, name)};
         if (!param->choices.empty() && std::ranges::count(param->choices, std::get<std::string>(value)) == 0)
             return Error{fmt::format(R"("{}" needs one of {} as "{}".)", id, fmt::join(param->choices, ", "), name)};
     }

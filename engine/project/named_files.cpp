@@ -45,13 +45,13 @@ std::vector<Path> class_files_of(const Project& project) {
 
 }  // namespace
 
-std::vector<Path> top_folders(const Path& root) {
+std::vector<Path> top_folders(const Path& top) {
     std::vector<Path> folders;
     std::error_code error;
-    for (const auto& entry : fs::directory_iterator(root, error))
+    for (const auto& entry : fs::directory_iterator(top, error))
         if (entry.is_directory(error) && !entry.path().filename().string().starts_with('.')) folders.push_back(entry);
     std::ranges::sort(folders);
-    folders.insert(folders.begin(), root);
+    folders.insert(folders.begin(), top);
     return folders;
 }
 

@@ -10,7 +10,7 @@ inline constexpr std::string_view wad_key = "wad";
 inline constexpr std::string_view fgd_key = "_tb_def";
 
 /// `root` and the folders straight below it, where a project keeps its game config and FGD files.
-std::vector<Path> top_folders(const Path& root);
+std::vector<Path> top_folders(const Path& top);
 
 /// Paths are often those of the author's machine. So `written` is tried whole and then by its last parts, in any letter
 /// case, in and above the map's folder and in the project. Nothing if it is not found.

@@ -7,6 +7,8 @@
 #include "editor/render/batches.h"
 #include "engine/commands/command.h"
 #include "engine/core/parallel.h"
+#include "engine/export/any_format.h"
+#include "engine/project/any_map.h"
 #include "tests/bench/workloads.h"
 #include "tests/support/process.h"
 
@@ -60,7 +62,7 @@ void pack_everything(const Scene& scene) {
 
 void print_cost_of_opening(const Path& file) {
     std::optional<Document> document;
-    const double time = milliseconds([&] { document.emplace(checked(load_map(file)).map, file); }, {}, 1);
+    const double time = milliseconds([&] { document.emplace(checked(load_any_map(file)).map, file); }, {}, 1);
     std::ifstream status("/proc/self/status");
     for (std::string word; status >> word && word != "VmHWM:";) continue;
     double kibibytes = 0;
@@ -76,6 +78,9 @@ void time_editing(const Table& table, const Map& map, const Path& folder) {
     const auto [binary_open, memory] = cost_of_opening(folder / "binary.gtm");
     table.add("Open, binary", binary_open, {{{10000, 370}, {100000, 5170}}, 10});
     table.add("Open, text", cost_of_opening(folder / "text.gtm").first, {{{10000, 370}, {100000, 5170}}, 3});
+    const double map_save = milliseconds([&] { checked(save_any_map(map, {}, folder / "level.map")); }, {}, 1);
+    table.add("Open, .map", cost_of_opening(folder / "level.map").first, {{{10000, 370}, {100000, 5170}}, 5});
+    table.add("Export, .map", map_save, {{{10000, 86}, {100000, 1000}}});
     table.add("Peak memory once open, binary", memory, {{{10000, 112}, {100000, 1081}}, 4, false});
     table.add("Save, binary", binary_save, {{{10000, 86}, {100000, 1000}}, 2});
     table.add("Save, text", text_save);
@@ -91,9 +96,12 @@ void time_editing(const Table& table, const Map& map, const Path& folder) {
     select_all();
     table.add("Move all, alignment lock on", milliseconds(move, {}, 3), {{{10000, 290}, {100000, 3570}}, 20});
     table.add("Undo that", milliseconds(undo, {}, 3), {{{10000, 42}, {100000, 560}}, 10});
+    table.add("Rotate all",
+              milliseconds([&] { checked(commands.run("rotate", document, {{"degrees", 15.0}})); }, undo, 3));
     document.select({.objects = {document.selection().objects[document.selection().objects.size() / 2]}});
     table.add("Move one brush", milliseconds(move, {}, 101), {{{10000, 0.16}, {100000, 0.92}}, 10});
     time_picks(table, document);
+    time_cutting(table, document);
     table.add("Make render vertices", milliseconds([&] { pack_everything(document.scene()); }),
               {{{10000, 25}, {100000, 275}}, 2});
 }

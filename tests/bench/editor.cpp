@@ -37,7 +37,7 @@ void time_editor(const Table& table, const Path& file) {
 
     const auto build_panels = [&] {
         application.window.begin_frame(1);
-        application.interface.build_frame({});
+        application.interface.build_frame();
         ImGui::EndFrame();
     };
     table.add("Editor: a frame's panels and overlays", milliseconds(build_panels, walk, 31));

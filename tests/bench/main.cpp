@@ -2,7 +2,10 @@
 #include <fmt/format.h>
 
 #include "engine/core/text.h"
+#include "engine/project/any_map.h"
 #include "tests/bench/city.h"
+#include "tests/bench/corners.h"
+#include "tests/bench/texturing.h"
 #include "tests/bench/workloads.h"
 #include "tests/gui/screen.h"
 
@@ -31,10 +34,14 @@ void run(const std::vector<size_t>& sizes, uint64_t seed, const std::vector<std:
     const double yardstick = time_yardstick(folder);
     const auto measure = [&](const Table& table, const Map& map) {
         time_editing(table, map, folder);
+        time_corners(table, map);
+        time_texturing(table, map);
+        time_scripting(table, map);
         time_editor(table, folder / "binary.gtm");
         return time_godot_build(table, folder / "binary.gtm");
     };
-    for (const std::string& file : files) measure({Path(file).filename(), 0, yardstick}, checked(load_map(file)).map);
+    for (const std::string& file : files)
+        measure({Path(file).filename(), 0, yardstick}, checked(load_any_map(file)).map);
     std::map<size_t, double> godot_times;
     if (files.empty())
         for (const size_t size : sizes)

@@ -11,6 +11,10 @@ void print_cost_of_opening(const Path& file);
 /// The engine alone, against TrenchBroom's model library. `map` is written to `folder` and opened from there.
 void time_editing(const Table& table, const Map& map, const Path& folder);
 
+/// Subtracts a cylinder from the middle of the map, and takes that back.
+void time_cutting(const Table& table, Document& document);
+void time_scripting(const Table& table, const Map& map);
+
 /// The real editor on the display that is set, against DarkRadiant.
 void time_editor(const Table& table, const Path& file);
 

@@ -65,8 +65,9 @@ TEST_CASE_METHOD(Level, "a command that fails says why, changes nothing, and lea
     CHECK(contains(refusal(attempt("fly")), "no command"));
     CHECK(contains(refusal(attempt("move", {{"to", Vec3(0)}})), "no parameter"));
     CHECK(contains(refusal(attempt("move", {{"by", 1.0}})), "three numbers"));
-    for (const double far_off : {world_limit, infinity, std::nan("")})
-        CHECK(contains(refusal(attempt("move", {{"by", Vec3(far_off, 0, 0)}})), "from the origin"));
+    CHECK(contains(refusal(attempt("move", {{"by", Vec3(world_limit, 0, 0)}})), "from the origin"));
+    for (const double no_number : {infinity, std::nan("")})
+        CHECK(contains(refusal(attempt("move", {{"by", Vec3(no_number, 0, 0)}})), "finite"));
     CHECK(contains(refusal(attempt("brush.box", {{"max", Vec3(8, 0, 8)}})), "some size"));
     CHECK(contains(refusal(attempt("ungroup")), "group first"));
     CHECK(contains(refusal(attempt("material.set")), "Name a material"));
