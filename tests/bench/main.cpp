@@ -5,6 +5,7 @@
 #include "engine/project/any_map.h"
 #include "tests/bench/city.h"
 #include "tests/bench/corners.h"
+#include "tests/bench/hotspots.h"
 #include "tests/bench/texturing.h"
 #include "tests/bench/workloads.h"
 #include "tests/gui/screen.h"
@@ -36,6 +37,7 @@ void run(const std::vector<size_t>& sizes, uint64_t seed, const std::vector<std:
         time_editing(table, map, folder);
         time_corners(table, map);
         time_texturing(table, map);
+        time_hotspots(table, map);
         time_scripting(table, map);
         time_editor(table, folder / "binary.gtm");
         return time_godot_build(table, folder / "binary.gtm");
