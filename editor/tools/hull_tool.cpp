@@ -60,6 +60,7 @@ HullTool::Sketch HullTool::Sketch::with(std::span<const Spot> more) const {
 
 std::vector<Vec3> HullTool::corners() const {
     std::vector<Vec3> corners;
+    corners.reserve(2 * sketch_.points.size());
     for (const Spot& spot : sketch_.points) corners.push_back(spot.at);
     const auto is_level = [&](const Spot& spot) {
         const Spot& first = sketch_.points[0];
@@ -94,7 +95,7 @@ std::optional<HullTool::Sheet> HullTool::sheet_under(const Pointer& pointer) con
     std::optional<Sheet> nearest;
     double least = pick_radius;
     for (const Face& face : solid_->faces) {
-        const Sheet sheet{solid_->corners(face), solid_->plane(face)->normal};
+        Sheet sheet{solid_->corners(face), solid_->plane(face)->normal};
         // A 2D view can only drag a face that it sees from the side, and takes it by its edge.
         if (pointer.view.is_3d()) {
             if (glm::dot(sheet.normal, pointer.ray().direction) < 0 && hit_patch(pointer.ray(), sheet.corners))

@@ -45,6 +45,8 @@ Sweep SweepTool::fresh() const {
 
 Status SweepTool::show(const Sweep& sweep) {
     sweep_ = sweep;
+    degrees_ = sweep.degrees;
+    bent_length_.reset();
     ghosts_.clear();
     brushes_.clear();
     refusal_.clear();
@@ -119,7 +121,9 @@ std::unique_ptr<Drag> SweepTool::drag_handle(int id, const Vec3& grabbed, const 
 }
 
 bool SweepTool::click(const Pointer& pointer) {
-    if (HandleTool::click(pointer)) return true;
+    // A slip on the ghost should not lose it by choosing the face behind.
+    Overlay unused;
+    if (!pointer.keys.ctrl && !HandleTool::hover(pointer, unused).empty()) return true;
     const std::optional<Hit> hit = workspace_.pickable_hit(pointer);
     if (!hit || !hit->face) return true;
     const FaceRef face{hit->node, *hit->face};
@@ -197,18 +201,40 @@ std::vector<Hint> SweepTool::gestures() const {
 
 std::vector<Option> SweepTool::options() {
     return {{"Segments", Option::Number{&segments_, 1, 1, Sweep::most_segments, true}, "Brushes for each face"},
-            {"Turn", Option::Number{&sweep_.degrees, 1, -3600, 3600}, "Degrees, about the axis of the last turn"},
+            {"Turn", Option::Number{&degrees_, 1, -3600, 3600}, "Degrees about the axis of the last turn. It bends a straight path"},
             {"Path", Option::Choice{&path_, {"Arc", "Straight", "Smooth"}},
              "An arc goes round one axis, and a smooth path leaves and arrives square to the faces"},
             {"Fill", Option::Button{"tool.apply"}}};
 }
 
+Vec3 SweepTool::bend(double length, double degrees) const {
+    if (degrees == 0) return tidy(sweep_.heading * length);
+    const Vec3 inward = glm::cross(sweep_.axis, sweep_.heading) * std::copysign(1.0, degrees);
+    double width = 0;
+    for (const FaceRef& ref : faces_) {
+        const Polygons& shape = *document().map().node(ref.node).polygons();
+        for (const Vec3& corner : shape.corners(shape.faces[ref.face]))
+            width = std::max(width, glm::dot(corner - sweep_.pivot, inward));
+    }
+    // The inner radius is whole grid steps, so that a quarter turn ends on the grid.
+    const double grid = document().options.grid;
+    const Vec3 center = inward * (width + std::max(grid, snapped(length / glm::radians(std::abs(degrees)) - width, grid)));
+    return tidy(center - rotation_about(sweep_.axis, degrees) * center);
+}
+
 void SweepTool::option_changed() {
+    const double degrees = degrees_;
     refresh();
     Sweep changed = sweep_;
     changed.segments = static_cast<int>(segments_);
     changed.path = static_cast<SweepPath>(path_);
+    changed.degrees = degrees;
+    std::optional<double> length = bent_length_;
+    if (sweep_.degrees == 0 && welded(sweep_.by, sweep_.heading * glm::length(sweep_.by))) length = glm::length(sweep_.by);
+    if (length && degrees != sweep_.degrees && std::abs(glm::dot(sweep_.axis, sweep_.heading)) < 1e-6)
+        changed.by = bend(*length, degrees);
     std::ignore = show(changed);
+    bent_length_ = length;
 }
 
 }  // namespace trowel

@@ -33,10 +33,14 @@ private:
     Sweep fresh() const;
     /// Shows `sweep` even if it makes no brushes, since a good one may lie beyond it, and returns why it makes none.
     Status show(const Sweep& sweep);
+    /// The move that makes the turn a circle's arc, leaving head on: about this long, or as tight as the faces allow.
+    Vec3 bend(double length, double degrees) const;
     Vec3 end_heading() const { return sweep_.at(1).linear * sweep_.heading; }
 
     Sweep sweep_;
     double segments_ = Sweep().segments;
+    double degrees_ = 0;
+    std::optional<double> bent_length_;  ///< While a typed turn, rather than a drag, has placed the ghost.
     int path_ = 0;  ///< A `SweepPath`.
     std::optional<uint64_t> state_;
     std::vector<FaceRef> faces_;

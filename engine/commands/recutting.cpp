@@ -55,8 +55,9 @@ Step recut_step(std::string label, const Map& map, const Selection& selection, s
         const Node& old = map.node(recut.ref);
         const NodeRef object = object_of(map, recut.ref, selection.open_group);
         for (Polygons& shape : *recut.pieces) {
+            const bool is_first = &shape == recut.pieces->data();
             Node piece{.id = old.id, .content = Brush{std::move(shape)}, .extras = old.extras};
-            if (&shape == recut.pieces->data()) {
+            if (is_first) {
                 builder.replace(recut.ref, std::move(piece));
                 selected.push_back(object);
             } else if (const NodeRef added = builder.add(std::move(piece), map.parent(recut.ref));

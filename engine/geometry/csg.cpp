@@ -117,23 +117,37 @@ bool is_square_to_all(const Plane& plane, std::span<const Plane> planes) {
     });
 }
 
-/// The part of `slab` that is nearer to the face `own` than to any of `others`.
-Result<std::optional<Polygons>> mitred(Polygons slab, const Cutter& outer, size_t own, std::span<const size_t> others) {
+/// The part of `rest` that is within the wall behind the face `own`, and nearer to that face than to any of `others`.
+Result<std::optional<Polygons>> mitred_wall(const Polygons& rest, const Cutter& inner, size_t own,
+                                            std::span<const size_t> others, Half finish) {
+    const std::optional<Polygons> none;
+    Result<Halves> halves = split_brush(rest, blade_of(inner, own, finish, Half::dropped));
+    if (!halves) return halves.error();
+    if (halves->where != Where::both) return none;
+    Polygons wall = std::move(halves->front);
     for (const size_t other : others) {
-        const Plane &mine = outer.planes[own], &theirs = outer.planes[other];
+        const Plane &mine = inner.planes[own], &theirs = inner.planes[other];
         const double length = glm::distance(theirs.normal, mine.normal);
-        Blade blade = blade_of(outer, own, Half::dropped, Half::sound);
-        blade.plane = {(theirs.normal - mine.normal) / length, (theirs.offset - mine.offset) / length};
         if (length < 1e-6) {
-            if (other < own) return std::optional<Polygons>();
+            if (other < own) return none;
             continue;
         }
-        Result<Halves> halves = split_brush(slab, blade);
+        const Plane mitre{(theirs.normal - mine.normal) / length, (theirs.offset - mine.offset) / length};
+        if (depth_beyond(wall, mitre) == 0) continue;
+        Blade blade = blade_of(inner, own, Half::dropped, finish);
+        blade.plane = mitre;
+        halves = split_brush(wall, blade);
         if (!halves) return halves.error();
-        if (halves->where == Where::front) return std::optional<Polygons>();
-        if (halves->where == Where::both) slab = std::move(halves->back);
+        if (halves->where == Where::front) return none;
+        if (halves->where == Where::both) wall = std::move(halves->back);
     }
-    return std::optional(std::move(slab));
+    return is_sliver(wall, rest) ? none : std::optional(std::move(wall));
+}
+
+/// What `make` gives with rough cuts, which are quick and nearly always do, else with sound ones.
+Result<std::optional<Polygons>> soundly(const auto& make) {
+    Result<std::optional<Polygons>> made = make(Half::rough);
+    return made && (!*made || find_flaw(**made) == BrushFlaw::none) ? std::move(made) : make(Half::sound);
 }
 
 }  // namespace
@@ -170,13 +184,10 @@ Result<std::optional<Pieces>> subtract(const Polygons& brush, std::span<const Cu
 }
 
 Result<std::optional<Polygons>> intersect(const Polygons& brush, const Cutter& other) {
-    Result<std::optional<Polygons>> part = common_part(brush, other, Half::rough);
-    if (part && (!*part || find_flaw(**part) == BrushFlaw::none)) return part;
-    return common_part(brush, other, Half::sound);
+    return soundly([&](Half finish) { return common_part(brush, other, finish); });
 }
 
 Result<Pieces> hollow(const Polygons& brush, double wall) {
-    const Cutter outer(brush);
     Cutter inner(brush);
     for (Plane& plane : inner.planes) plane.offset -= wall;
     const Result<std::optional<Polygons>> room = common_part(brush, inner, Half::rough);
@@ -184,9 +195,9 @@ Result<Pieces> hollow(const Polygons& brush, double wall) {
     if (!*room) return Pieces();
 
     std::vector<size_t> square, slanted;
-    for (size_t face = 0; face < outer.planes.size(); ++face)
-        (is_square_to_all(outer.planes[face], outer.planes) ? square : slanted).push_back(face);
-    std::ranges::stable_sort(square, {}, [&](size_t face) { return -std::abs(outer.planes[face].normal[up_axis]); });
+    for (size_t face = 0; face < inner.planes.size(); ++face)
+        (is_square_to_all(inner.planes[face], inner.planes) ? square : slanted).push_back(face);
+    std::ranges::stable_sort(square, {}, [&](size_t face) { return -std::abs(inner.planes[face].normal[up_axis]); });
     Pieces walls;
     Polygons rest = brush;
     for (const size_t face : square) {
@@ -196,11 +207,16 @@ Result<Pieces> hollow(const Polygons& brush, double wall) {
         walls.push_back(std::move(halves->front));
         rest = std::move(halves->back);
     }
+    std::vector<size_t> others = slanted;
     for (const size_t face : slanted) {
-        Result<Halves> halves = split_brush(rest, blade_of(inner, face, Half::sound, Half::dropped));
-        if (!halves) return halves.error();
-        if (halves->where != Where::both) continue;
-        Result<std::optional<Polygons>> made = mitred(std::move(halves->front), outer, face, slanted);
+        // A face's neighbours come first, since they leave little for the rest to cut.
+        constexpr ptrdiff_t neighbours = 12;
+        std::ranges::partial_sort(
+            others, others.begin() + std::min(neighbours, std::ssize(others)), {}, [&](size_t other) {
+                return std::pair(-glm::dot(inner.planes[other].normal, inner.planes[face].normal), other);
+            });
+        Result<std::optional<Polygons>> made =
+            soundly([&](Half finish) { return mitred_wall(rest, inner, face, others, finish); });
         if (!made) return made.error();
         if (*made) walls.push_back(std::move(**made));
     }

@@ -178,7 +178,7 @@ TEST_CASE("an outline in a 2D view is as deep as the last selection, and its sid
     if (lifts) user.drag(user.across() * 64.0, user.across() * 64.0 - user.along() * 32.0, shift);
     enter(user);
     const NodeRef made = user.objects().at(0);
-    CHECK(volume(user.shape(made)) == (128 * 64 / 2 + (lifts ? 128 * 32 : 0)) * 48);
+    CHECK(volume(user.shape(made)) == (128 * 64 / 2.0 + (lifts ? 128 * 32 : 0)) * 48);
     CHECK(user.bounds(made).min[major_axis(user.third())] == -160);
 }
 
@@ -219,6 +219,19 @@ TEST_CASE("the sweep's ghost is moved and turned, and Enter carries the curve on
     for (int step = 0; step < 2; ++step) user.document.undo();
     user.move_by({1, 0});
     CHECK(user.saved() == before);
+}
+
+TEST_CASE("a typed turn bends a straight sweep into an arc that ends on the grid") {
+    User user;
+    user.document.select({.faces = {{add_box(user.document, block), 0}}});
+    SweepTool& tool = choose<SweepTool>(user);
+    user.click({192, 100, 20});
+    for (const double degrees : {10, -90}) {
+        *std::get<Option::Number>(tool.options().at(1).control).value = degrees;
+        tool.option_changed();
+    }
+    enter(user);
+    CHECK(user.document.selection_bounds() == Box{{144, 0, 144}, {272, 128, 144}});
 }
 
 }  // namespace trowel::test

@@ -6,6 +6,7 @@
 #include "engine/commands/command.h"
 #include "engine/geometry/convex_hull.h"
 #include "engine/geometry/csg.h"
+#include "engine/map/links.h"
 #include "engine/project/any_map.h"
 #include "tests/support/support.h"
 
@@ -137,7 +138,7 @@ void check_cover(Rng& rng, const Polygons& whole, const Pieces& pieces, std::spa
 Pieces check_clip(Rng& rng, const Polygons& brush) {
     const Halves halves = must(split_brush(brush, {awkward_plane(rng, brush)}));
     if (halves.where != Where::both) return {brush};
-    const Pieces pieces = {halves.front, halves.back};
+    Pieces pieces = {halves.front, halves.back};
     REQUIRE(std::abs(checked_volume(pieces, brush) - volume(brush)) <= surface_area(brush) * flatness_tolerance);
     // A corner is there exactly, or else it added nothing to the shape.
     const auto has = [](const Polygons& shape, const Vec3& at) {
@@ -156,7 +157,7 @@ Pieces check_subtract(Rng& rng, const Polygons& brush) {
     const std::array cutters = {Cutter(first), Cutter(second)};
     const size_t count = rng.between(0, 3) == 0 ? 2 : 1;
     const std::array pointers = {&cutters[0], &cutters[1]};
-    const Pieces pieces = must(subtract(brush, std::span(pointers).first(count))).value_or(Pieces{brush});
+    Pieces pieces = must(subtract(brush, std::span(pointers).first(count))).value_or(Pieces{brush});
 
     const auto common = [&](const std::optional<Polygons>& shape, const Cutter& cutter) {
         return shape ? must(intersect(*shape, cutter)) : std::nullopt;
@@ -174,7 +175,7 @@ Pieces check_subtract(Rng& rng, const Polygons& brush) {
 
 Pieces check_hollow(Rng& rng, const Polygons& brush) {
     const double wall = std::max(0.125, thickness(brush) * rng.uniform(0, 0.4));
-    const Pieces walls = must(hollow(brush, wall));
+    Pieces walls = must(hollow(brush, wall));
     if (walls.empty()) return {brush};
     Cutter room(brush);
     for (Plane& plane : room.planes) plane.offset -= wall;
@@ -203,8 +204,15 @@ void cut_random_brush(int seed) {
     cut_repeatedly(rng, random_brush(rng, place));
 }
 
+/// Without links between groups, which would carry a cut to other places.
 Map sample_level(const std::string& name) {
-    return must(load_any_map(samples(name.ends_with(".gtm") ? "gtm" : "map") / name)).map;
+    Map map = must(load_any_map(samples(name.ends_with(".gtm") ? "gtm" : "map") / name)).map;
+    Edit unlink;
+    map.for_each_below(root, [&](NodeRef ref) {
+        if (map.kind(ref) == NodeKind::group) unlink.changes.push_back({ref, seal(relinked(map.node(ref), {}))});
+    });
+    map.apply(std::move(unlink));
+    return map;
 }
 
 std::vector<NodeRef> sound_brushes(const Map& map) {
@@ -229,7 +237,8 @@ void cut_brushes_of(const std::string& name, int trials) {
 }
 
 std::string each_sample_level() {
-    return GENERATE("basic.gtm");
+    return GENERATE("basic.gtm", "atcshd.map", "librequake_e0m1.map", "librequake_e1m8.map", "librequake_e3m4.map",
+                    "quake2_lobby.map", "quake_e1m1.map");
 }
 
 }  // namespace
@@ -243,14 +252,15 @@ TEST_CASE("the brushes of real levels are cut as soundly") {
 }
 
 TEST_CASE("subtracting from a real level removes just the volume in the cutter, and can be undone") {
-    Document document(sample_level(each_sample_level()));
+    const std::string name = each_sample_level();
+    Document document(sample_level(name));
     const CommandTable commands = headless_commands();
     const auto shape = [&](NodeRef ref) -> const Polygons& { return *document.map().node(ref).polygons(); };
     const std::vector<NodeRef> refs = sound_brushes(document.map());
     double whole = 0;
     for (const NodeRef ref : refs) whole += volume(shape(ref));
     for (int seed = 0; seed < 4; ++seed) {
-        CAPTURE(seed);
+        CAPTURE(name, seed);
         Rng rng(seed);
         const Polygons tool = awkward_cutter(rng, shape(one_of(rng, refs)));
         const Cutter cutter(tool);
