@@ -14,9 +14,17 @@ namespace {
 
 void draw_menu(Editor& editor, const std::string& path, const std::function<void()>& recent_files) {
     std::vector<std::string> submenus;
+    const auto draw_submenu = [&](const std::string& submenu) {
+        if (!ImGui::BeginMenu(submenu.c_str() + path.size() + 1)) return;
+        draw_menu(editor, submenu, recent_files);
+        ImGui::EndMenu();
+    };
+    // In the long menus, many features add submenus, which are easier to find together and in order.
+    const bool gathers = path == "Object" || path == "Brush" || path == "Material";
+    bool is_first = true;
     for (const Command& command : editor.commands.all()) {
         if (command.menu == path) {
-            if (command.starts_section) ImGui::Separator();
+            if (!std::exchange(is_first, false) && command.starts_section) ImGui::Separator();
             command_item(editor, command.id);
             if (command.id != "file.open" || !ImGui::BeginMenu("Open Recent", !editor.settings.recent.empty()))
                 continue;
@@ -24,10 +32,13 @@ void draw_menu(Editor& editor, const std::string& path, const std::function<void
             ImGui::EndMenu();
         } else if (command.menu.starts_with(path + "/") && std::ranges::count(submenus, command.menu) == 0) {
             submenus.push_back(command.menu);
-            if (!ImGui::BeginMenu(command.menu.c_str() + path.size() + 1)) continue;
-            draw_menu(editor, command.menu, recent_files);
-            ImGui::EndMenu();
+            if (!gathers) draw_submenu(command.menu);
         }
+    }
+    if (gathers) {
+        ImGui::Separator();
+        std::ranges::sort(submenus);
+        std::ranges::for_each(submenus, draw_submenu);
     }
     for (auto [extra, end] = editor.menu_extras.equal_range(path); extra != end; ++extra) extra->second();
 }
