@@ -79,9 +79,9 @@ void Console::draw_input(float height) {
     name_last_widget("Lua");
     const bool active = ImGui::IsItemActive();
     if (runner_.idle() && (active || !ImGui::IsItemVisible() || ImGui::IsMouseClicked(0))) wants_focus_ = false;
-    if (!active || input_.empty() != was_empty) return;
+    if (!active) return;
     // The field has no use for these, nor for undo while it is empty.
-    for (const char* id : {"script.console", "file.save"})
+    for (const char* id : {"script.console", "script.again", "file.save", "file.quit", "palette", "help.gestures"})
         if (key_pressed_for(editor_, id)) editor_.invoke(id);
     for (const char* id : {"undo", "redo"})
         if (was_empty && key_pressed_for(editor_, id)) editor_.invoke(id);
@@ -104,8 +104,8 @@ void Console::draw_buttons() {
     }
     tooltip("Copy the output");
     ImGui::SameLine(0, px(2));
-    if (icon_button(clear_glyph)) runner_.log.clear();
-    tooltip("Clear the output");
+    if (icon_button(clear_glyph)) runner_.clear();
+    tooltip("Clear the output and the variables");
     ImGui::SameLine(0, px(2));
     if (icon_button(close_glyph)) toggle();
     tooltip("Close the console", editor_.key_of(*editor_.commands.find("script.console")));

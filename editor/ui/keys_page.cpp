@@ -23,6 +23,7 @@ std::string_view context_name(Context context) {
 }
 
 std::string_view group_of(const Command& command) {
+    if (command.id.starts_with("script.")) return "Scripts";
     return command.menu.empty() ? "Other" : std::string_view(command.menu).substr(0, command.menu.find('/'));
 }
 

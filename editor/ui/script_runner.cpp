@@ -30,6 +30,11 @@ Status ScriptRunner::run_last_file() {
     return last_file_.empty() ? Error{"No script has been run yet."} : run_file(last_file_);
 }
 
+void ScriptRunner::clear() {
+    log.clear();
+    console_lua_.reset();
+}
+
 void ScriptRunner::start(Script script) {
     if (!console_lua_) console_lua_ = std::make_shared<Interpreter>();
     std::shared_ptr<Interpreter> lua = script.echoes ? console_lua_ : std::make_shared<Interpreter>();

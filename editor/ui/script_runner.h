@@ -20,6 +20,8 @@ public:
     void run(Script script);
     Status run_file(const Path& file);
     Status run_last_file();
+    /// Empties the log, and forgets the console's variables.
+    void clear();
     void update();
     bool idle() const { return !job_ && !waiting_; }
     /// A dialog that offers to cancel, and keeps the map from being edited meanwhile.

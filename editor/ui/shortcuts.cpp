@@ -31,8 +31,12 @@ const Command* command_for(Editor& editor, const std::string& chord) {
     return nullptr;
 }
 
+bool is_plain(std::string_view modifiers) {
+    return modifiers.empty() || modifiers == "Shift+";
+}
+
 bool flies(const Editor& editor, std::string_view modifiers, std::string_view place) {
-    return editor.settings.habits == Habits::trenchbroom && (modifiers.empty() || modifiers == "Shift+") &&
+    return editor.settings.habits == Habits::trenchbroom && is_plain(modifiers) &&
            std::ranges::any_of(held_keys(),
                                [&](const Command& key) { return is_fly_key(key) && editor.key_of(key) == place; });
 }
@@ -50,8 +54,11 @@ const Command* command_for(Editor& editor, const Stroke& stroke) {
 
 bool key_pressed_for(const Editor& editor, std::string_view id) {
     const std::vector<std::string>& keys = editor.keys_of(*editor.commands.find(id));
-    return std::ranges::any_of(pressed_strokes(),
-                               [&](const Stroke& stroke) { return std::ranges::count(keys, stroke.chord()) > 0; });
+    return std::ranges::any_of(pressed_strokes(), [&](const Stroke& stroke) {
+        const bool is_typing = ImGui::GetIO().WantTextInput && is_plain(stroke.modifiers) &&
+                               !(stroke.key.size() > 1 && stroke.key[0] == 'F');
+        return !is_typing && std::ranges::count(keys, stroke.chord()) > 0;
+    });
 }
 
 bool views_have_keyboard() {

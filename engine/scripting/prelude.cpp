@@ -23,6 +23,7 @@ function _G.xpcall(body, handler, ...)
     end, ...)
 end
 
+Vec.__metatable = "vec"
 local function new(x, y, z) return setmetatable({x, y, z}, Vec) end
 
 function vec(x, y, z)

@@ -36,6 +36,14 @@ std::deque<std::string> ScriptJob::take_output() {
     return std::exchange(mailbox_->lines, {});
 }
 
+Result<ScriptOutcome> ScriptJob::take_outcome() {
+    try {
+        return outcome_.get();
+    } catch (const std::exception& error) {
+        return Error{std::string("The script failed: ") + error.what()};
+    }
+}
+
 bool ScriptJob::stop() {
     thread_.request_stop();
     if (!thread_.joinable()) return false;

@@ -20,7 +20,7 @@ public:
     bool finishes_within(std::chrono::milliseconds time) const;
     std::deque<std::string> take_output();
     /// Waits if need be.
-    Result<ScriptOutcome> take_outcome() { return outcome_.get(); }
+    Result<ScriptOutcome> take_outcome();
     /// Returns within a second. A script that is deep in one long call, such as a pattern match, cannot be interrupted
     /// until that returns. It is then left behind with its interpreter, and the result is false.
     bool stop();

@@ -117,6 +117,27 @@ TEST_CASE("keys and mouse modifiers are rebound in the settings", "[gui]") {
           Keymap{{"duplicate", {}}, {"select.all", {"Ctrl+D"}}, {"mouse.alt", {"Super"}}});
 }
 
+TEST_CASE("a command's prompt offers choices, and leaves out an optional value that is blank", "[gui]") {
+    Driver editor;
+    const Path file = start_on_a_crate(editor);
+    editor.key("ctrl+a");
+    editor.command("Scale By");
+    editor.enter("2");
+    CHECK(crate_in(editor.save(file)) == Box{{-64, 0, -32}, {64, 64, 32}});
+
+    editor.key("Delete");
+    editor.command("Add Cylinder");
+    editor.click_on("axis");
+    editor.click_on("X");
+    editor.click_on("grid_true");
+    editor.key("Return");
+    const Map map = editor.save(file);
+    for (const Vec3& corner : map.node(map.first_child(map.first_child(root))).polygons()->vertices) {
+        CHECK((corner.x == 0 || corner.x == 64));
+        CHECK(corner == glm::round(corner));
+    }
+}
+
 TEST_CASE("fly keys go by place and shortcuts still work in other keyboard layouts", "[gui]") {
     Driver editor;
     editor.camera = {.position = {0, 32, 300}, .yaw = 0, .pitch = 0};

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "engine/geometry/brush.h"
 #include "engine/map/edit_builder.h"
 #include "engine/project/any_map.h"
@@ -28,7 +30,8 @@ public:
         while (fault_.empty() && done < commands_a_sequence && map().node_count() < most_nodes) {
             if (chance(document_->selection().empty() ? 0.9 : 0.15)) select_something();
             const Command& command = any(table_.all());
-            if (!precondition(command, *document_)) continue;
+            const bool shapes = command.menu.starts_with("Brush") || command.menu == "Object";
+            if (!precondition(command, *document_) || (!shapes && chance(0.65))) continue;
             Args args;
             for (const Param& param : command.params)
                 if (chance(param.optional ? 0.5 : 0.85)) args[param.name] = value_for(param);
@@ -47,6 +50,7 @@ public:
 
     std::string script;
     int done = 0;
+    std::set<std::string> accepted;  ///< The commands that were not refused.
 
 private:
     const Map& map() const { return document_->map(); }
@@ -86,16 +90,25 @@ private:
         if (std::holds_alternative<bool>(param.fallback)) return chance(0.5);
         if (const auto* usual = std::get_if<double>(&param.fallback))
             return any(std::array{*usual * rng_.uniform(0.2, 3), *usual + hair(), hair(), rng_.uniform(-360, 360),
-                                  1.0 * rng_.between(-1, 9), 1.0 * rng_.between(1, 24), 15.0 * rng_.between(-6, 6),
+                                  1.0 * rng_.between(-1, 9), 1.0 * rng_.between(1, 24),
+                                  static_cast<double>(map().node(any_node()).id), 15.0 * rng_.between(-6, 6),
                                   chance(0.2) ? 1e15 : 1});
         if (const auto* usual = std::get_if<Vec3>(&param.fallback))
             return any(std::array{any_point(), any_point() + any_offset(hair()), snapped(any_point(), 16),
                                   snapped(any_offset(96), 16), any_offset(2), *usual + any_offset(hair()),
                                   unit_axis(rng_.between(0, 2)) + any_offset(chance(0.5) ? hair() : 0),
                                   any_offset(chance(0.2) ? 1e15 : 256)});
+        if (param.name == "points") {
+            std::string points;
+            for (int count = rng_.between(3, 12); count > 0; --count) {
+                const Vec3 point = any_point() + any_offset(chance(0.5) ? hair() : 0);
+                points += fmt::format("{} {} {}{}", point.x, point.y, point.z, count > 1 ? ", " : "");
+            }
+            return points;
+        }
         if (std::holds_alternative<std::string>(param.fallback))
-            return std::string(any(std::array{"", "proto/grey", "wood/planks", "special/clip", "light", "func_door",
-                                              "Crate", "e", "Дверь 1", "res://prefabs/crate.gtm"}));
+            return std::string(any(std::array{"", "proto/grey", "wood/planks", "special/clip", "trim/sheet", "light",
+                                              "Default", "Landscape", "e", "Дверь 1", "prefab.gtm"}));
         std::vector<NodeId> ids(rng_.between(0, 3));
         for (NodeId& id : ids) id = chance(0.8) ? map().node(any_node()).id : rng_.between(-1, 6);
         return ids;
@@ -138,6 +151,7 @@ private:
         if (!table_.run(id, *document_, args))
             return document_->state() == state && document_->selection() == selection ? ""
                                                                                       : "fails, but changes things";
+        accepted.insert(id);
         for (const NodeRef ref : document_->take_changed_nodes()) {
             if (!map().contains(ref)) continue;
             const Node& node = map().node(ref);
@@ -155,7 +169,8 @@ private:
     std::string fault_;
 };
 
-void run_random_commands(const Path& file, int count, uint64_t seed) {
+/// Returns the commands that were not always refused.
+std::set<std::string> run_random_commands(const Path& file, int count, uint64_t seed) {
     Map map = must(load_any_map(file)).map;
     std::vector<NodeRef> flawed;
     map.for_each_below(root, [&](NodeRef ref) {
@@ -168,6 +183,7 @@ void run_random_commands(const Path& file, int count, uint64_t seed) {
     const Document start(map, file);
     const std::string saved = saved_text(map);
     const CommandTable table = headless_commands();
+    std::set<std::string> accepted;
     for (; count > 0; ++seed) {
         CAPTURE(file, seed);
         Sequence sequence(table, start, seed);
@@ -177,7 +193,9 @@ void run_random_commands(const Path& file, int count, uint64_t seed) {
         INFO("trowel-cli run does it again with " << script);
         CHECK(fault == "");  // NOLINT(readability-container-size-empty): this way the fault is shown.
         count -= sequence.done + !fault.empty();
+        accepted.merge(sequence.accepted);
     }
+    return accepted;
 }
 
 Path demo() {
@@ -200,8 +218,11 @@ TEST_CASE("random commands keep the samples' brushes valid, and undo and redo to
 }
 
 TEST_CASE("100,000 random commands", "[.soak]") {
-    run_random_commands(demo(), 50000, 1000);
-    for (const Path& level : sample_levels()) run_random_commands(level, 10000, 1000);
+    std::set<std::string> accepted = run_random_commands(demo(), 50000, 1000);
+    for (const Path& level : sample_levels()) accepted.merge(run_random_commands(level, 10000, 1000));
+    const CommandTable table = headless_commands();
+    for (const Command& command : table.all())
+        if (!accepted.contains(command.id)) WARN(command.id << " was always refused");
 }
 
 }  // namespace trowel::test

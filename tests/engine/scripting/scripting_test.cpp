@@ -68,6 +68,19 @@ TEST_CASE("a script's commands are one undo step", "[scripting]") {
     CHECK(saved_text(bench.document.map()) == after);
 }
 
+TEST_CASE("a script turns about a pivot or the centre, and subtracts", "[scripting]") {
+    Bench bench;
+    must(bench.run(R"(cmd("select", {ids={3}}) cmd("rotate", {axis={0,1,0}, degrees=90}))"));
+    CHECK(bench.crate_bounds() == Box{{24, 0, -24}, {40, 32, 40}});
+    must(bench.run(R"(cmd("rotate", {axis={1,0,0}, degrees=180, pivot={0,0,0}}))"));
+    CHECK(bench.crate_bounds() == Box{{24, -32, -40}, {40, 0, 24}});
+    must(bench.run(R"(cmd("csg.subtract")
+        local left = 0
+        for _, id in ipairs(map.find("brush")) do left = left + map.node(id).volume end
+        print(math.floor(left + 0.5)))"));
+    CHECK(bench.printed == std::to_string(512 * 512 * 16 - 16 * 16 * 64) + "\n");
+}
+
 TEST_CASE("a script that only reads leaves no step", "[scripting]") {
     Bench bench;
     const uint64_t state = bench.document.state();
@@ -147,6 +160,7 @@ TEST_CASE("scripts reach no files, processes or bytecode", "[scripting]") {
     CHECK(bench.shown("load('return 1 + 1')(), load('return a', 'x', 't', {a = 3})(), load('return io')()") ==
           "2\t3\tnil");
     CHECK_THAT(refusal(bench.run("setmetatable({}, {__gc = print})")), ContainsSubstring("__gc"));
+    CHECK(bench.shown("getmetatable(vec(0, 0, 0))") == "vec");
 }
 
 TEST_CASE("a script that grows without end meets a limit", "[scripting]") {
