@@ -66,7 +66,7 @@ void draw_gestures(Editor& editor) {
     const float width = px(190);
     if (!input.tool_id().empty())
         section(editor.commands.find(input.tool_id())->label, own_gestures(editor, input.tool().gestures()), width);
-    section(input.tool_id().empty() ? "Select and Draw" : "Where the tool has no use for them",
+    section(input.tool_id().empty() ? "Select and Draw" : "Otherwise, as in Select and Draw",
             own_gestures(editor, input.default_tool.gestures()), width);
     if (input.companion) section("In every tool", own_gestures(editor, input.companion->gestures()), width);
     section("Camera", camera_gestures(editor), width);

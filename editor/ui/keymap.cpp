@@ -174,8 +174,8 @@ void apply_preset(Editor& editor, Habits habits) {
         const std::vector<std::string>&had = keys_in(own, *command), &given = old.keys_of(*command);
         for (const std::string& chord : given)
             if (std::ranges::count(had, chord) == 0) unbind_key(editor, *command, chord);
-        for (auto chord = had.rbegin(); chord != had.rend(); ++chord)
-            if (std::ranges::count(given, *chord) == 0) bind_key(editor, *command, *chord);
+        for (size_t k = had.size(); k-- > 0;)
+            if (std::ranges::count(given, had[k]) == 0) bind_key(editor, *command, had[k]);
     }
 }
 

@@ -159,7 +159,9 @@ void Palette::draw_prompt() {
     // These keys belong to a list of choices while it is open.
     const bool has_keys = GImGui->OpenPopupStack.Size < 2;
     if (!begin_dialog(asking_->label.c_str(), 460)) return;
-    if (!asking_->help.empty()) wrapped(asking_->help, theme::muted);
+    std::string help = asking_->help;
+    std::ranges::replace(help, '`', '"');  // The reference's marks around a parameter's name.
+    if (!help.empty()) wrapped(help, theme::muted);
     ImGui::Spacing();
     float names_width = 0;
     for (const Param& param : asking_->params)
