@@ -30,18 +30,18 @@ bool is_using_panels(const Editor& editor, const Viewports& viewports) {
 
 void add_cutting(Editor& editor, Viewports& viewports) {
     editor.add_tool({.id = "tool.clip",
-                     .label = "Clip",
+                     .label = "Clip Tool",
                      .help = "Cut the selected brushes by a plane through two or three points.",
                      .starts_section = true,
                      .keys = {"C"}},
                     clip_glyph, make_tool<ClipTool>);
     editor.add_tool({.id = "tool.hull",
-                     .label = "Hull",
+                     .label = "Hull Tool",
                      .help = "Make a brush around points that you place on other things.",
                      .keys = {"B"}},
                     hull_glyph, make_tool<HullTool>);
     editor.add_tool({.id = "tool.sweep",
-                     .label = "Sweep",
+                     .label = "Sweep Tool",
                      .help = "Fill with brushes the path from the selected faces to a ghost that you move and turn.",
                      .keys = {"Y"}},
                     sweep_glyph, make_tool<SweepTool>);
