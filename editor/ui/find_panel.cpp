@@ -25,6 +25,13 @@ bool toggle_chip(const char* text, bool on, const char* help) {
     return pressed != on;
 }
 
+std::string place_of(const Map& map, const TextMatch& match) {
+    if (!map.contains(match.node)) return {};
+    const Node& node = map.node(match.node);
+    return fmt::format("{} of {}, node {}", field_nouns[static_cast<size_t>(match.field)],
+                       elided(display_name(node), px(200)), node.id);
+}
+
 class FindPanel {
 public:
     FindPanel(Editor& editor, Viewports& viewports) : editor_(editor), viewports_(viewports) {}
@@ -114,11 +121,8 @@ private:
             for (auto row = static_cast<size_t>(clipper.DisplayStart); row < static_cast<size_t>(clipper.DisplayEnd);
                  ++row) {
                 const TextMatch& match = matches_[row];
-                const std::string where =
-                    map.contains(match.node) ? elided(display_name(map.node(match.node)), px(240)) : "";
                 ImGui::PushID(static_cast<int>(row));
-                if (list_row(match.text, fmt::format("{} of {}", field_nouns[static_cast<size_t>(match.field)], where),
-                             chosen_ == row)) {
+                if (list_row(match.text, place_of(map, match), chosen_ == row)) {
                     go_to(row);
                     scrolls_ = false;
                 }

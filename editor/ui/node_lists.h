@@ -5,7 +5,8 @@
 
 namespace trowel {
 
-/// Adds the panel that lists the map's problems with their fixes, and the one that finds and replaces text.
+// The two panels that list nodes under the views, and what they share with the outliner.
+
 void add_problem_list(Editor& editor, Viewports& viewports, Problems& problems);
 void add_find_panel(Editor& editor, Viewports& viewports);
 

@@ -55,7 +55,7 @@ Step cordon_step(const Map& map, const std::optional<Box>& cordon, bool enabled)
 }
 
 void add_cordon_commands(CommandTable& table) {
-    constexpr const char* menu = "View/Cordon";
+    constexpr const char* menu = "Object/Cordon";
     table.add({.id = "cordon.enable",
                .label = "Cordon On",
                .help = "Hides everything that lies wholly outside the cordon, or shows it again.",

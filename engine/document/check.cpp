@@ -44,7 +44,7 @@ uint64_t hash_of(const Vec3& point) {
     return hash;
 }
 
-/// Whether deleting `b` would lose nothing that `a` does not have.
+/// Brushes need the same corners and materials, and no paint or displacement of their own.
 bool is_duplicate(const Node& a, const Node& b) {
     if (a.kind() != b.kind()) return false;
     if (const auto *own = a.as<Entity>(), *other = b.as<Entity>(); own)
