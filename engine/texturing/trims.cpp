@@ -4,7 +4,7 @@
 
 #include "engine/core/parallel.h"
 #include "engine/geometry/denoise.h"
-#include "engine/texturing/fit.h"
+#include "engine/texturing/adjacency.h"
 
 namespace trowel {
 namespace {
@@ -13,6 +13,7 @@ namespace {
 constexpr double least_end_span = 0.7;
 /// Enough of a band to tell which way it is longer.
 constexpr size_t most_probed_faces = 256;
+constexpr size_t usual_band_faces = 4;
 constexpr double most_loop_stretch = 1.25;
 
 /// One face of a band, which runs along its rectangle's `right`.
@@ -43,49 +44,73 @@ struct Band {
     }
 };
 
+/// The rectangle, turned so that the edge with this middle is its start and runs `down` it, if the edge is one of its
+/// ends.
+std::optional<FaceRectangle> entered_over(const FaceRectangle& rectangle, const Vec3& middle, const Vec3& down) {
+    const Vec2 span = rectangle.flat(down) / glm::max(rectangle.box.size(), 1e-3);
+    const Vec2 place = rectangle.flat(middle) - rectangle.box.center();
+    const std::array widths{span.y, -span.x, -span.y, span.x}, ahead{place.x, place.y, -place.x, -place.y};
+    std::optional<int> best;
+    for (int quarters = 0; quarters < 4; ++quarters)
+        if (widths[quarters] >= (best ? widths[*best] : least_end_span) && ahead[quarters] <= 0) best = quarters;
+    return best ? std::optional(rectangle.turned(*best)) : std::nullopt;
+}
+
+/// What is known of a face while bands are sought.
+struct Piece {
+    FaceRectangle rectangle;
+    Vec3 normal;
+    size_t visit = 0;  ///< The number of the last trace that came over it.
+    bool taken = false;
+};
+
+/// Covers one set of joined faces with bands, and touches no other's pieces.
 class BandFinder {
 public:
-    explicit BandFinder(std::span<const TexturedFace> faces)
-        : faces_(faces), rectangles_(faces.size()), joins_(faces.size()), visited_(faces.size()) {
-        const Neighbours neighbours(faces);
-        parallel_for(faces.size(), 256, [&](size_t face) {
-            rectangles_[face] = FaceRectangle::around(faces[face]);
-            joins_[face] = neighbours.of(face);
-        });
+    BandFinder(std::span<const TexturedFace> faces, const Adjacency& adjacency, std::span<const uint32_t> set,
+               std::span<Piece> pieces)
+        : adjacency_(adjacency), set_(set), pieces_(pieces) {
+        for (const uint32_t face : set) pieces[face] = {FaceRectangle::around(faces[face]), faces[face].normal()};
     }
 
     std::vector<Band> longest() {
         return cover([&](size_t face) {
-            const FaceRectangle level = rectangles_[face], upright = level.turned(3);
-            const auto length = [&](const FaceRectangle& way) {
-                return trace(face, way, most_probed_faces).length_in_widths();
-            };
-            return length(upright) > length(level) * (1 + 1e-6) ? upright : level;
+            const FaceRectangle& way = pieces_[face].rectangle;
+            Band level = trace(face, way, most_probed_faces), upright = trace(face, way.turned(3), most_probed_faces);
+            const bool turns = upright.length_in_widths() > level.length_in_widths() * (1 + 1e-6);
+            Band& longer = turns ? upright : level;
+            return longer.links.size() <= most_probed_faces ? std::move(longer)
+                                                            : trace(face, way.turned(turns ? 3 : 0), set_.size());
         });
     }
 
     std::vector<Band> across(const std::vector<Band>& bands) {
-        std::vector<FaceRectangle> ways(faces_.size());
+        std::vector<FaceRectangle> ways(set_.size());
+        const auto way_of = [&](size_t face) -> auto& {
+            return ways[std::ranges::lower_bound(set_, face) - set_.begin()];
+        };
         for (const Band& band : bands)
-            for (const Link& link : band.links) ways[link.face] = link.rectangle.turned(3);
-        return cover([&](size_t face) { return ways[face]; });
+            for (const Link& link : band.links) way_of(link.face) = link.rectangle.turned(3);
+        return cover([&](size_t face) { return trace(face, way_of(face), set_.size()); });
     }
 
 private:
-    std::vector<Band> cover(const auto& way_from) {
+    std::vector<Band> cover(const auto& band_from) {
         std::vector<Band> bands;
-        taken_.assign(faces_.size(), false);
-        for (size_t face = 0; face < faces_.size(); ++face) {
-            if (taken_[face]) continue;
-            bands.push_back(trace(face, way_from(face), faces_.size()));
-            for (const Link& link : bands.back().links) taken_[link.face] = true;
+        for (const uint32_t face : set_) pieces_[face].taken = false;
+        for (const uint32_t face : set_) {
+            if (pieces_[face].taken) continue;
+            bands.push_back(band_from(face));
+            for (const Link& link : bands.back().links) pieces_[link.face].taken = true;
         }
         return bands;
     }
 
     Band trace(size_t face, const FaceRectangle& way, size_t most) {
-        Band band{{Link::whole(face, way)}};
-        visited_[face] = ++visit_;
+        Band band;
+        band.links.reserve(usual_band_faces);
+        band.links.push_back(Link::whole(face, way));
+        pieces_[face].visit = ++visit_;
         for (int end = 0; end < 2; ++end) {
             while (!band.closed && band.links.size() <= most && extend(band)) continue;
             band.reverse();
@@ -93,48 +118,49 @@ private:
         return band;
     }
 
-    /// Goes on over the last face's end, onto the face that bends least from it.
+    /// Goes on over the last face's end, onto the face that bends least from it, and of those the first.
     bool extend(Band& band) {
         Link& last = band.links.back();
-        const Vec3 normal = faces_[last.face].normal();
+        const Vec3 normal = pieces_[last.face].normal;
+        const FaceRectangle& here = last.rectangle;
+        const double middle_here = here.box.center().x, least_span = least_end_span * std::max(here.box.size().y, 1e-3);
         std::optional<Link> next;
         double straightest = -0.999, end = 0;
-        for (const auto& [face, edge] : joins_[last.face]) {
-            const Vec3 middle = (edge[0] + edge[1]) / 2.0;
-            const auto span = [&edge = edge](const FaceRectangle& on) {
-                return glm::dot(edge[1] - edge[0], on.down) / std::max(on.box.size().y, 1e-3);
-            };
-            const auto is_ahead = [&](const FaceRectangle& on) { return on.flat(middle).x > on.box.center().x; };
-            const double spanned = span(last.rectangle), straightness = glm::dot(normal, faces_[face].normal());
-            if (taken_[face] || straightness <= straightest || std::abs(spanned) < least_end_span ||
-                !is_ahead(last.rectangle))
+        for (const auto& [face, index] : adjacency_.of(last.face)) {
+            const Piece& piece = pieces_[face];
+            if (piece.taken) continue;
+            // Most edges are ruled out by the side that they lie on.
+            const Adjacency::Edge& edge = adjacency_.edges()[index];
+            const auto [side_start, side_end] = adjacency_.side_of(edge);
+            if (std::abs(glm::dot(side_end - side_start, here.down)) < least_span ||
+                std::max(glm::dot(side_start, here.right), glm::dot(side_end, here.right)) <= middle_here)
                 continue;
-            double widest = least_end_span;
-            for (int quarters = 0; quarters < 4; ++quarters) {
-                const FaceRectangle way = rectangles_[face].turned(quarters);
-                const double width = spanned < 0 ? -span(way) : span(way);
-                if (width < widest || is_ahead(way)) continue;
-                widest = width;
-                straightest = straightness;
-                end = last.rectangle.flat(middle).x;
-                next = {face, way, way.flat(middle).x, way.box.max.x};
-            }
+            const double straightness = glm::dot(normal, piece.normal);
+            if (!(straightness > straightest || (next && straightness == straightest && face < next->face))) continue;
+            const auto [from, to] = adjacency_.ends_of(edge);
+            const Vec3 middle = (from + to) / 2.0;
+            const double spanned = glm::dot(to - from, here.down);
+            if (std::abs(spanned) < least_span || here.flat(middle).x <= middle_here) continue;
+            const std::optional<FaceRectangle> way =
+                entered_over(piece.rectangle, middle, spanned < 0 ? from - to : to - from);
+            if (!way) continue;
+            straightest = straightness;
+            end = here.flat(middle).x;
+            next = {face, *way, way->flat(middle).x, way->box.max.x};
         }
         if (!next) return false;
         Link& first = band.links.front();
         band.closed = next->face == first.face && glm::dot(next->rectangle.right, first.rectangle.right) > 0.5;
-        if (!band.closed && visited_[next->face] == visit_) return false;
+        if (!band.closed && pieces_[next->face].visit == visit_) return false;
         last.end = end;
-        visited_[next->face] = visit_;
+        pieces_[next->face].visit = visit_;
         band.closed ? void(first.start = next->start) : band.links.push_back(*next);
         return true;
     }
 
-    std::span<const TexturedFace> faces_;
-    std::vector<FaceRectangle> rectangles_;
-    std::vector<std::vector<Neighbours::Join>> joins_;
-    std::vector<bool> taken_;
-    std::vector<size_t> visited_;  ///< By the trace with this number.
+    const Adjacency& adjacency_;
+    std::span<const uint32_t> set_;
+    std::span<Piece> pieces_;
     size_t visit_ = 0;
 };
 
@@ -176,13 +202,17 @@ std::vector<Projection> lay_trim(std::span<const TexturedFace> faces, const Hots
         });
         return laid;
     }
-    BandFinder finder(faces);
-    std::vector<Band> bands = finder.longest();
-    if (crosswise) bands = finder.across(bands);
-    for (Band& band : bands) {
-        stand_upright(band);
-        lay_band(band, sheet, hotspot, *axis, laid);
-    }
+    const Adjacency adjacency(faces);
+    std::vector<Piece> pieces(faces.size());
+    adjacency.for_each_set([&](std::span<const uint32_t> set) {
+        BandFinder finder(faces, adjacency, set, pieces);
+        std::vector<Band> bands = finder.longest();
+        if (crosswise) bands = finder.across(bands);
+        for (Band& band : bands) {
+            stand_upright(band);
+            lay_band(band, sheet, hotspot, *axis, laid);
+        }
+    });
     return laid;
 }
 

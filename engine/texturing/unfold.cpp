@@ -12,12 +12,6 @@ namespace {
 /// Of a face with more edges, only some are tried as a side of its rectangle.
 constexpr uint32_t most_tried_edges = 64;
 
-Box reach_of(const TexturedFace& on) {
-    Box box;
-    for (const uint32_t index : on.shape.indices_of(on.face)) box.add(on.shape.vertices[index]);
-    return box.grown(0.01);
-}
-
 Projection upright_on(const Vec3& normal, const Vec3& ahead) {
     if (std::abs(normal.y) < 1 - 1e-9) return flat_on(normal);
     const int axis = std::abs(ahead.x) > std::abs(ahead.z) ? 0 : 2;
@@ -29,7 +23,7 @@ Projection upright_on(const Vec3& normal, const Vec3& ahead) {
 class Unfolder {
 public:
     Unfolder(std::span<const TexturedFace> faces, const Vec3& ahead)
-        : faces_(faces), neighbours_(faces), flat_(faces.size()), placed_(faces.size()) {
+        : faces_(faces), adjacency_(faces), flat_(faces.size()), placed_(faces.size()) {
         planes_.reserve(faces.size());
         for (const TexturedFace& on : faces) planes_.push_back(Plane::through(on.shape.center(on.face), on.normal()));
         // Starting from walls is what keeps them upright.
@@ -102,8 +96,11 @@ private:
             flat_[index] = flat;
             island.box.add(piece.box);
             island.pieces.push_back(std::move(piece));
-            for (const Neighbours::Join& join : neighbours_.of(index)) {
-                const Vec2 run = glm::abs(flat.texel(join.edge[1]) - flat.texel(join.edge[0]));
+            std::vector joins(adjacency_.of(index).begin(), adjacency_.of(index).end());
+            std::ranges::sort(joins, {}, &Adjacency::Join::face);
+            for (const Adjacency::Join& join : joins) {
+                const auto [from, to] = adjacency_.side_of(adjacency_.edges()[join.edge]);
+                const Vec2 run = glm::abs(flat.texel(to) - flat.texel(from));
                 (run.y > run.x ? sideways_ : others_).push_back({index, join.face});
             }
             return true;
@@ -127,7 +124,7 @@ private:
     }
 
     std::span<const TexturedFace> faces_;
-    const Neighbours neighbours_;
+    const Adjacency adjacency_;
     std::vector<Plane> planes_;
     std::vector<Projection> flat_;
     std::vector<bool> placed_;
@@ -162,29 +159,12 @@ FaceRectangle FaceRectangle::around(const TexturedFace& on) {
 }
 
 FaceRectangle FaceRectangle::turned(int quarters) const {
-    FaceRectangle result = *this;
-    for (int turn = 0; turn < (quarters & 3); ++turn) {
-        const TexelBox& old = result.box;
-        result = {result.down, -result.right, {{old.min.y, -old.max.x}, {old.max.y, -old.min.x}}};
+    switch (quarters & 3) {
+        case 1: return {down, -right, {{box.min.y, -box.max.x}, {box.max.y, -box.min.x}}};
+        case 2: return {-right, -down, {-box.max, -box.min}};
+        case 3: return {-down, right, {{-box.max.y, box.min.x}, {-box.min.y, box.max.x}}};
+        default: return *this;
     }
-    return result;
-}
-
-Neighbours::Neighbours(std::span<const TexturedFace> faces) : faces_(faces) {
-    for (uint32_t k = 0; k < faces.size(); ++k) tree_.set(k, reach_of(faces[k]));
-    tree_.settle();
-}
-
-std::vector<Neighbours::Join> Neighbours::of(size_t face) const {
-    std::vector<Join> joins;
-    const Box box = reach_of(faces_[face]);
-    tree_.search([&](const Box& other) { return box.touches(other); },
-                 [&](uint32_t other) {
-                     if (other == face) return;
-                     if (const auto edge = shared_edge(faces_[face], faces_[other])) joins.push_back({other, *edge});
-                 });
-    std::ranges::sort(joins, {}, &Join::face);
-    return joins;
 }
 
 bool encloses(std::span<const Vec2> outline, const Vec2& point) {

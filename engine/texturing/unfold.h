@@ -2,7 +2,6 @@
 
 // Laying faces out flat. A projection of scale 1 serves as the way from the world to the flat layout.
 
-#include "engine/geometry/box_tree.h"
 #include "engine/texturing/texels.h"
 
 namespace trowel {
@@ -17,23 +16,6 @@ struct FaceRectangle {
     Vec2 flat(const Vec3& point) const { return {glm::dot(point, right), glm::dot(point, down)}; }
     /// The same rectangle, with `right` turned clockwise.
     FaceRectangle turned(int quarters) const;
-};
-
-/// Finds the faces that share an edge, or part of one. It refers to `faces`.
-class Neighbours {
-public:
-    struct Join {
-        size_t face;
-        std::array<Vec3, 2> edge;
-    };
-
-    explicit Neighbours(std::span<const TexturedFace> faces);
-    /// In the order of `faces`.
-    std::vector<Join> of(size_t face) const;
-
-private:
-    std::span<const TexturedFace> faces_;
-    BoxTree tree_;
 };
 
 /// Whether a point is inside an outline, which may be concave.

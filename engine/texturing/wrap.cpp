@@ -62,19 +62,64 @@ bool joined_along(const TexturedFace& a, const TexturedFace& b, const std::array
     });
 }
 
-/// In degrees of folding.
-uint32_t crossing_cost(const TexturedFace& a, const TexturedFace& b, const std::array<Vec3, 2>& edge, bool keep_joins) {
+/// Of each edge, in degrees of folding. With `keep_joins` a seam is only crossed where there is no other way.
+std::vector<uint16_t> crossing_costs(std::span<const TexturedFace> faces, std::span<const Vec3> normals,
+                                     const Adjacency& adjacency, bool keep_joins) {
     constexpr int upright_bonus = 45, seam_penalty = 1000;
-    const double fold = glm::degrees(std::acos(std::clamp(glm::dot(a.normal(), b.normal()), -1.0, 1.0)));
-    const bool upright = parallel(glm::normalize(edge[1] - edge[0]), unit_axis(up_axis));
-    return std::max(static_cast<int>(std::round(fold)) - (upright ? upright_bonus : 0), 0) +
-           (keep_joins && !joined_along(a, b, edge) ? seam_penalty : 0);
+    std::vector<uint16_t> costs(adjacency.edges().size());
+    parallel_for(costs.size(), 1024, [&](size_t k) {
+        const Adjacency::Edge& edge = adjacency.edges()[k];
+        const double cosine = std::clamp(glm::dot(normals[edge.a], normals[edge.b]), -1.0, 1.0);
+        const auto fold = static_cast<int>(cosine == 0 ? 90 : std::lround(glm::degrees(std::acos(cosine))));
+        const auto [from, to] = adjacency.side_of(edge);
+        const Vec3 side = to - from;
+        const bool upright = side.x * side.x + side.z * side.z < 1e-12 * side.y * side.y;
+        // Faces that lie back to back may match along one of their edges by chance.
+        const bool seam =
+            keep_joins && (cosine < -0.999 || !joined_along(faces[edge.a], faces[edge.b], adjacency.ends_of(edge)));
+        costs[k] = static_cast<uint16_t>(std::max(fold - (upright ? upright_bonus : 0), 0) + (seam ? seam_penalty : 0));
+    });
+    return costs;
 }
 
-}  // namespace
+/// Visits faces over shared edges, the cheapest first. Walks over separate sets of faces may run at once.
+class Walker {
+public:
+    Walker(const Adjacency& adjacency, std::vector<uint16_t> costs, size_t faces)
+        : adjacency_(adjacency), costs_(std::move(costs)), to_beat_(faces, ~0u) {}
 
-Projection wrapped(const TexturedFace& source, const TexturedFace& target) {
-    const Vec3 from = source.normal(), to = target.normal();
+    /// Calls `visit(face, from)` once for each other face that is joined to `start`, with an earlier one next to it.
+    void walk(uint32_t start, const auto& visit) {
+        // The cost, and then the order in which the faces were reached, which makes ties go breadth first.
+        using Crossing = std::pair<uint64_t, uint32_t>;
+        std::priority_queue<Crossing, std::vector<Crossing>, std::greater<>> crossings;
+        std::vector<uint32_t> order;
+        const auto reach = [&](uint32_t face) {
+            to_beat_[face] = 0;
+            for (const auto& [other, edge] : adjacency_.of(face)) {
+                if (costs_[edge] + 1u >= to_beat_[other]) continue;
+                to_beat_[other] = costs_[edge] + 1u;
+                crossings.emplace(uint64_t{costs_[edge]} << 32 | order.size(), other);
+            }
+            order.push_back(face);
+        };
+        for (reach(start); !crossings.empty();) {
+            const auto [rank, face] = crossings.top();
+            crossings.pop();
+            if (to_beat_[face] == 0) continue;
+            visit(face, order[static_cast<uint32_t>(rank)]);
+            reach(face);
+        }
+    }
+
+private:
+    const Adjacency& adjacency_;
+    const std::vector<uint16_t> costs_;
+    std::vector<uint32_t> to_beat_;  ///< One more than the cheapest way to each face so far, or 0 once it is reached.
+};
+
+/// `from` and `to` are the faces' normals.
+Projection folded_onto(const TexturedFace& source, const TexturedFace& target, const Vec3& from, const Vec3& to) {
     const auto edge = shared_edge(source, target);
     const Projection start = (edge ? projection_along(source, *edge) : source.projection()).usable_on(from);
     const Vec3 here = source.shape.center(source.face), there = target.shape.center(target.face);
@@ -96,6 +141,12 @@ Projection wrapped(const TexturedFace& source, const TexturedFace& target) {
     return folded;
 }
 
+}  // namespace
+
+Projection wrapped(const TexturedFace& source, const TexturedFace& target) {
+    return folded_onto(source, target, source.normal(), target.normal());
+}
+
 Projection copied(const TexturedFace& source, const TexturedFace& target) {
     const Projection projection = source.projection();
     return projection.usable_on(target.normal()) == projection ? projection : wrapped(source, target);
@@ -106,59 +157,24 @@ bool seamless(const TexturedFace& a, const TexturedFace& b) {
     return edge && joined_along(a, b, *edge);
 }
 
-std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first, bool keep_joins) {
-    const Adjacency adjacency(faces);
-    std::vector<uint32_t> costs(adjacency.edges().size());
-    parallel_for(costs.size(), 1024, [&](size_t k) {
-        const Adjacency::Edge& edge = adjacency.edges()[k];
-        costs[k] = crossing_cost(faces[edge.a], faces[edge.b], edge.ends, keep_joins);
-    });
-    // The cost of crossing, and then the order in which the faces were reached, which makes ties go breadth first.
-    using Crossing = std::array<uint32_t, 3>;
-    std::priority_queue<Crossing, std::vector<Crossing>, std::greater<>> crossings;
-    std::vector<Reached> order;
-    order.reserve(faces.size());
-    std::vector<bool> done(faces.size());
-    std::vector<uint32_t> cheapest(faces.size(), ~0u);
-    const auto reach = [&](size_t face, size_t from) {
-        done[face] = true;
-        for (const auto& [other, edge] : adjacency.of(face)) {
-            const uint32_t cost = costs[edge];
-            if (done[other] || cost >= cheapest[other]) continue;
-            cheapest[other] = cost;
-            crossings.push({cost, static_cast<uint32_t>(order.size()), other});
-        }
-        order.push_back({face, from});
-    };
-    for (size_t start = first, unreached = 0; start < faces.size(); start = unreached) {
-        for (reach(start, start); !crossings.empty();) {
-            const auto [cost, from, face] = crossings.top();
-            crossings.pop();
-            if (!done[face]) reach(face, order[from].face);
-        }
-        while (unreached < faces.size() && done[unreached]) ++unreached;
-    }
-    return order;
-}
-
 std::vector<Face> wrapped_over(std::span<const TexturedFace> faces, size_t first, bool keep_joins) {
-    const std::vector<Reached> order = walk_over(faces, first, keep_joins);
-    std::vector<size_t> set_starts;
-    for (size_t k = 0; k < order.size(); ++k)
-        if (order[k].face == order[k].from) set_starts.push_back(k);
-
+    const Adjacency adjacency(faces);
+    std::vector<Vec3> normals(faces.size());
+    parallel_for(faces.size(), 1024, [&](size_t k) { normals[k] = faces[k].normal(); });
+    Walker walker(adjacency, crossing_costs(faces, normals, adjacency, keep_joins), faces.size());
     std::vector<Face> result(faces.size());
     std::vector<uint8_t> kept(faces.size());
-    // A connected set takes from no other face than `first`, which stays as it is.
-    parallel_for(set_starts.size(), 16, [&](size_t set) {
-        const size_t end = set + 1 < set_starts.size() ? set_starts[set + 1] : order.size();
-        for (const auto& [index, from] : std::span(order).first(end).subspan(set_starts[set])) {
-            const TexturedFace& target = faces[index];
-            kept[index] = index == first || (keep_joins && kept[from] && seamless(faces[from], target));
-            const TexturedFace source =
-                index == from ? faces[first] : TexturedFace{faces[from].shape, result[from], faces[from].tile};
-            result[index] = kept[index] ? target.face : target.projected(wrapped(source, target));
-        }
+    // A set takes from no other face outside it than `first`, which stays as it is.
+    adjacency.for_each_set([&](std::span<const uint32_t> set) {
+        const uint32_t start = std::ranges::binary_search(set, first) ? static_cast<uint32_t>(first) : set[0];
+        kept[start] = start == first;
+        result[start] = kept[start] ? faces[start].face : faces[start].projected(wrapped(faces[first], faces[start]));
+        walker.walk(start, [&](uint32_t index, uint32_t from) {
+            const TexturedFace &target = faces[index], source{faces[from].shape, result[from], faces[from].tile};
+            kept[index] = keep_joins && kept[from] && seamless(source, target);
+            result[index] = kept[index] ? target.face
+                                        : target.projected(folded_onto(source, target, normals[from], normals[index]));
+        });
     });
     return result;
 }

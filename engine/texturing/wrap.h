@@ -14,17 +14,9 @@ Projection copied(const TexturedFace& source, const TexturedFace& target);
 /// Whether the two share an edge and have the same texels along it.
 bool seamless(const TexturedFace& a, const TexturedFace& b);
 
-/// One face of a walk, and the earlier one that it is reached from. The first of each connected set comes from itself.
-struct Reached {
-    size_t face = 0, from = 0;
-};
-
-/// Visits every face once, over shared edges, starting at `first`. It takes gentle folds and upright edges first, so it
-/// goes round a pillar and not over its cap. With `keep_joins` it crosses a seam only when it has to.
-std::vector<Reached> walk_over(std::span<const TexturedFace> faces, size_t first = 0, bool keep_joins = true);
-
-/// The faces, with the texture of `first` carried on over them all. With `keep_joins`, those that are already joined
-/// to it without a seam stay as they are. Materials do not change.
+/// The faces, with the texture of `first` carried on over them all. It takes gentle folds and upright edges first, so
+/// it goes round a pillar and not over its cap. With `keep_joins`, those that are already joined to it without a seam
+/// stay as they are. Materials do not change.
 std::vector<Face> wrapped_over(std::span<const TexturedFace> faces, size_t first, bool keep_joins);
 
 }  // namespace trowel

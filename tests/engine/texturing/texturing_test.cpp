@@ -141,6 +141,48 @@ TEST_CASE("a wrap has equal UVs along the shared edge, and neither mirrors nor s
     }
 }
 
+TEST_CASE("the search for neighbours finds the faces that share an edge and no others, and parts them into sets") {
+    const int seed = GENERATE(range(0, 10));
+    CAPTURE(seed);
+    Rng rng(seed);
+    // Boxes that meet in every way and not quite exactly, some of them within one shape.
+    std::vector<Polygons> shapes{pillar(30), {}};
+    for (int k = 0; k < 16; ++k) {
+        const auto steps = [&](int least, int most) {
+            return Vec3(rng.between(least, most), rng.between(least, most), rng.between(least, most)) * 16.0;
+        };
+        const Vec3 corner = steps(40, 42) + random_vector(rng, 0.002);
+        const Polygons box = box_brush({corner, corner + steps(1, 2)}, Name("sheet"));
+        Polygons& shape = k % 2 ? shapes[1] : shapes.emplace_back();
+        for (const Face& face : box.faces) {
+            std::vector<uint32_t> ring;
+            for (const uint32_t index : box.indices_of(face)) ring.push_back(index + shape.vertices.size());
+            shape.add_face(face, ring);
+        }
+        shape.vertices.insert(shape.vertices.end(), box.vertices.begin(), box.vertices.end());
+    }
+    std::vector<TexturedFace> faces;
+    for (const Polygons& shape : shapes)
+        for (const Face& face : shape.faces) faces.push_back({shape, face});
+
+    const Adjacency adjacency(faces);
+    std::vector<size_t> set_of(faces.size(), faces.size());
+    adjacency.for_each_set([&](std::span<const uint32_t> set) {
+        for (const uint32_t face : set) set_of[face] = set[0];
+    });
+    CHECK(set_of[31] == 0);
+    CHECK(std::ranges::count(set_of, 0) == 32);
+    CHECK(std::ranges::count(set_of, faces.size()) == 0);
+    for (uint32_t a = 0; a < faces.size(); ++a) {
+        std::set<uint32_t> found, expected;
+        for (const Adjacency::Join& join : adjacency.of(a)) found.insert(join.face);
+        for (uint32_t b = 0; b < faces.size(); ++b)
+            if (b != a && shared_edge(faces[a], faces[b])) expected.insert(b);
+        CHECK(found == expected);
+        CHECK(std::ranges::all_of(found, [&](uint32_t b) { return set_of[a] == set_of[b]; }));
+    }
+}
+
 TEST_CASE("a wrap between faces that do not touch folds where their planes meet") {
     const Polygons a = box_brush({{0, 0, -16}, {32, 64, 0}}, {}), b = box_brush({{80, 0, -90}, {100, 40, -50}}, {});
     const Projection folded = wrapped({a, a.faces[front]}, {b, b.faces[right]});
