@@ -66,4 +66,24 @@ std::optional<double> evaluate(std::string_view text, double units_per_meter) {
     return trim(parser.rest).empty() && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
+void type_into(std::string& typed, char character) {
+    if (character == '\t' && std::ranges::count(typed, '\t') == 2) return;
+    if (character != '\b') {
+        typed += character;
+    } else if (!typed.empty()) {
+        typed.pop_back();
+    }
+}
+
+std::vector<double> numbers_in(std::string_view typed, double units_per_meter) {
+    std::vector<double> numbers;
+    for (size_t start = 0; !typed.empty() && start <= typed.size();) {
+        std::string_view field = typed.substr(start, typed.find('\t', start) - start);
+        start += field.size() + 1;
+        while (!field.empty() && !evaluate(field, units_per_meter)) field.remove_suffix(1);
+        numbers.push_back(evaluate(field, units_per_meter).value_or(0));
+    }
+    return numbers;
+}
+
 }  // namespace trowel

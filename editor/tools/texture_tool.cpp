@@ -69,10 +69,7 @@ public:
         const bool snaps = document_.options.snap && !pointer.unsnapped && (aimed_ || !turns());
         TexturePull pull{to_, snaps ? hold_.texels_a_pixel * snap_radius : Vec2(0), Vec2(snaps ? 1 : 0),
                          pointer.keys.shift, pointer.typed};
-        if (const int axis = pointer.axis_lock.value_or(2); axis < 2 && hold_.grip.gesture == TextureGesture::slide) {
-            pull.to[1 - axis] = hold_.grip.at[1 - axis];
-            pull.constrained = true;
-        }
+        if (pointer.axis_lock != 2) pull.axis_lock = pointer.axis_lock;
         const TextureMove before = std::exchange(move_, drag_texture(hold_.sheet, hold_.grip, pull));
         if (document_.previewing() && move_.map == before.map) return;
         constexpr const char* labels[] = {"Shift Texture", "Turn Texture", "Scale Texture", "Shear Texture"};

@@ -1,25 +1,11 @@
 #include "editor/tools/view_input.h"
 
-#include <algorithm>
-
 #include "editor/tools/arithmetic.h"
 
 namespace trowel {
 namespace {
 
 constexpr double drag_threshold = 4;
-
-/// What is still being typed counts as far as it makes sense, so that the preview follows every key.
-std::vector<double> numbers_in(std::string_view typed, double units_per_meter) {
-    std::vector<double> numbers;
-    for (size_t start = 0; !typed.empty() && start <= typed.size();) {
-        std::string_view field = typed.substr(start, typed.find('\t', start) - start);
-        start += field.size() + 1;
-        while (!field.empty() && !evaluate(field, units_per_meter)) field.remove_suffix(1);
-        numbers.push_back(evaluate(field, units_per_meter).value_or(0));
-    }
-    return numbers;
-}
 
 /// Says whether there were any.
 bool deselect_corners(Document& document) {
@@ -129,12 +115,8 @@ void ViewInput::lock_axis(int axis) {
 
 void ViewInput::type(char character) {
     drop_outdated_drag();
-    if (!drag_ || (character == '\t' && std::ranges::count(typed_, '\t') == 2)) return;
-    if (character != '\b') {
-        typed_ += character;
-    } else if (!typed_.empty()) {
-        typed_.pop_back();
-    }
+    if (!drag_) return;
+    type_into(typed_, character);
     pointer_.typed = numbers_in(typed_, workspace_.document->project().settings.units_per_meter);
     drag_->update(pointer_);
 }

@@ -1,12 +1,13 @@
 #include "editor/ui/drag_keys.h"
 
+#include "editor/tools/uv/canvas.h"
 #include "editor/ui/keyboard.h"
 #include "editor/ui/widgets.h"
 
 namespace trowel {
 
-void handle_drag_keys(Editor& editor) {
-    ViewInput& input = editor.input;
+template <class Input>
+void handle_drag_keys(const Editor& editor, Input& input) {
     for (int axis = 0; axis < 3; ++axis)
         if (was_pressed(editor, std::string("drag.") + "xyz"[axis])) input.lock_axis(axis);
     // By key rather than by character, since the drag may be holding Shift or Ctrl.
@@ -24,5 +25,8 @@ void handle_drag_keys(Editor& editor) {
     if (!input.typed().empty()) type_on(ImGuiKey_M, ImGuiKey_M, 'm');
     if (enter_pressed()) input.finish_drag();
 }
+
+template void handle_drag_keys(const Editor&, ViewInput&);
+template void handle_drag_keys(const Editor&, CanvasInput&);
 
 }  // namespace trowel

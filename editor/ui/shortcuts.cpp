@@ -73,7 +73,7 @@ void handle_shortcuts(Editor& editor) {
     // A widget that is being dragged has the keys.
     if (ImGui::IsAnyItemActive() && !editor.input.engaged()) return;
     if (editor.input.drag() && !editor.input.navigator.active()) {
-        handle_drag_keys(editor);
+        handle_drag_keys(editor, editor.input);
         if (!editor.input.drag()) return;
     }
     // Whatever modifiers the drag is holding.

@@ -66,11 +66,9 @@ TextureMove slide(const TextureSheet& sheet, const TextureGrip& grip, const Text
     TextureMove move;
     const Vec2 wanted = pull.to - grip.at;
     const int longer = glm::length(sheet.to_units[0] * wanted.x) >= glm::length(sheet.to_units[1] * wanted.y) ? 0 : 1;
-    Vec2 by(0);
+    Vec2 by = pull.typed.empty() ? Vec2(0) : typed_slide(pull.typed, pull.axis_lock);
     for (const int axis : {0, 1}) {
-        if (!pull.typed.empty()) {
-            by[axis] = axis < std::ssize(pull.typed) ? std::clamp(pull.typed[axis], -most_texels, most_texels) : 0;
-        } else if (!pull.constrained || axis == longer) {
+        if (pull.typed.empty() && axis == pull.axis_lock.value_or(pull.constrained ? longer : axis)) {
             Snap snap(wanted[axis], borders_stand_apart(sheet, pull.reach, axis) ? pull.reach[axis] : 0);
             for_each_edge(sheet, [&](const Vec2& corner, const Vec2&) {
                 snap.offer((corner - nearest_tile_corner(sheet, corner - wanted))[axis], {corner});
@@ -88,7 +86,7 @@ TextureMove turn(const TextureSheet& sheet, const TextureGrip& grip, const Textu
     const Vec2 arm = pull.to - grip.pivot;
     const double wanted = std::remainder(degrees_of(sheet, arm) - degrees_of(sheet, grip.at - grip.pivot), 360);
     if (!pull.typed.empty()) {
-        move.degrees = pull.typed[0];
+        move.degrees = std::fmod(pull.typed[0], 360);
     } else if (pull.constrained) {
         move.degrees = snapped(wanted, 15);
     } else {
@@ -119,16 +117,14 @@ TextureMove scale(const TextureSheet& sheet, const TextureGrip& grip, const Text
     for (const int axis : {0, 1}) {
         if (!grip.held[axis] || (pull.constrained && axis != leading)) continue;
         if (!pull.typed.empty()) {
-            const double typed = pull.typed[std::min<size_t>(grip.held.x ? axis : 0, pull.typed.size() - 1)];
-            factor[axis] = typed == 0 ? 1 : typed;
+            factor[axis] = typed_factor(pull.typed[std::min<size_t>(grip.held.x ? axis : 0, pull.typed.size() - 1)]);
         } else {
             Snap snap(wanted[axis], pull.reach[axis]);
             for_each_edge(sheet, [&](const Vec2& corner, const Vec2&) { snap.offer(corner[axis], {corner}); });
             // Dragging past the pivot would mirror it by accident.
-            factor[axis] = std::max((snap.settle(pull.step[axis], move) - grip.pivot[axis]) / arm[axis], 0.01);
+            factor[axis] = std::clamp((snap.settle(pull.step[axis], move) - grip.pivot[axis]) / arm[axis], 0.01,
+                                      most_scale_factor);
         }
-        factor[axis] =
-            std::copysign(std::clamp(std::abs(factor[axis]), 1 / most_scale_factor, most_scale_factor), factor[axis]);
     }
     if (pull.constrained) factor = Vec2(factor[leading]);
     move.map = TexelMap::stretch(grip.pivot, 1.0 / factor);
@@ -162,6 +158,17 @@ TextureMove shear(const TextureSheet& sheet, const TextureGrip& grip, const Text
 }
 
 }  // namespace
+
+Vec2 typed_slide(std::span<const double> typed, std::optional<int> axis_lock) {
+    Vec2 by(0);
+    by[axis_lock.value_or(0)] = typed[0];
+    if (!axis_lock && typed.size() > 1) by.y = typed[1];
+    return glm::clamp(by, -most_texels, most_texels);
+}
+
+double typed_factor(double typed) {
+    return typed == 0 ? 1 : std::copysign(std::clamp(std::abs(typed), 1 / most_scale_factor, most_scale_factor), typed);
+}
 
 TextureSheet TextureSheet::of(const TexturedFace& held) {
     return {held.tile, texels_to_units(held.projection()), {held.texels()}};

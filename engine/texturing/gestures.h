@@ -42,7 +42,13 @@ struct TexturePull {
     bool constrained = false;  ///< Shift: slide one way only, turn by 15 degrees, scale both ways alike.
     /// Overrule the pointer: texels to slide by, degrees to turn or shear by, or factors to scale by.
     std::vector<double> typed;
+    std::optional<int> axis_lock;  ///< A slide goes only along U (0) or V (1).
 };
+
+/// The slide that typed numbers ask for: along U and then V, or along the locked axis. `typed` is not empty.
+Vec2 typed_slide(std::span<const double> typed, std::optional<int> axis_lock);
+/// A typed factor that does not flatten the texture. 0 has not been typed to its end, and counts as 1.
+double typed_factor(double typed);
 
 /// What a drag does to the texture, which follows the pointer.
 struct TextureMove {

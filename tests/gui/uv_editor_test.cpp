@@ -42,6 +42,14 @@ TEST_CASE("a texture is aligned, trimmed and hotspotted in the UV editor with th
     editor.drag(on_face({20, 16}), on_face({30, 16}));
     CHECK(face_of(editor.save(file), south).face.uv.offset == Vec2(-10, 0));
 
+    editor.point_at(on_face({20, 16}));
+    editor.act({"mousedown", "1"});
+    editor.point_at(on_face({40, 8}));
+    editor.enter("3\t-5");
+    editor.act({"mouseup", "1"});
+    CHECK(face_of(editor.save(file), south).face.uv.offset == Vec2(-13, 5));
+    editor.key("ctrl+z");
+
     // Esc drops a drag, and leaves the face selected for the typed angle.
     editor.point_at(on_face({20, 16}));
     editor.act({"mousedown", "1"});
@@ -73,9 +81,9 @@ TEST_CASE("a texture is aligned, trimmed and hotspotted in the UV editor with th
     const Path rect = editor.folder / "game/textures/trim/sheet.rect";
     const auto stored = [&] { return must(HotspotFile::parse(rect, must(read_file(rect)), Vec2(512))).hotspots(); };
     CHECK(stored().back() == Hotspot{.min = {0.25, 0.25}, .max = {0.75, 0.5}, .alternate = true});
-    editor.point_at(on_image({256, 400}));
-    editor.key("Delete");
+    editor.key("Delete");  // Over the buttons, as over the picture.
     CHECK(stored().size() == 8);
+    editor.key("ctrl+4");
     editor.key("ctrl+z");
     CHECK(stored().size() == 9);
     editor.key("alt+shift+t");

@@ -84,7 +84,9 @@ public:
                              {.to = lead_.to_texels(at_),
                               .reach = lead_.reach_in_texels(snaps ? canvas_reach(pointer) : 0),
                               .step = Vec2(snaps ? 1 : 0),
-                              .constrained = pointer.keys.shift});
+                              .constrained = pointer.keys.shift,
+                              .typed = pointer.typed,
+                              .axis_lock = pointer.axis_lock});
         if (grip_.gesture == TextureGesture::turn && move_.degrees == 0) move_.map = {};
         preview(label_of(grip_.gesture), lead_.change_for(move_));
     }
@@ -98,7 +100,7 @@ public:
     }
 
     std::vector<Hint> hints() const override {
-        std::vector<Hint> hints{{"Space", "no snap"}, {"Esc", "cancel"}};
+        std::vector<Hint> hints{{"Space", "no snap"}, {"Number", "exact"}, {"Esc", "cancel"}};
         if (grip_.gesture != TextureGesture::shear)
             hints.insert(hints.begin(), {"Shift", std::array{"one way only", "by 15°",
                                                              "both ways alike"}[static_cast<size_t>(grip_.gesture)]});

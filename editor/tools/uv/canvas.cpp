@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "editor/tools/arithmetic.h"
+
 namespace trowel {
 namespace {
 
@@ -42,6 +44,8 @@ void CanvasInput::frame(const TexelBox& box) {
 void CanvasInput::point(Tool& tool, const Pointer& pointer) {
     Pointer next = pointer;
     next.view = view();
+    next.axis_lock = pointer_.axis_lock;
+    next.typed = pointer_.typed;
     if (panning_ && pointer.at != pointer_.at) {
         next.view.camera.center -= in_view(pointer.at - pointer_.at) / view().camera.zoom;
         framed_.reset();
@@ -64,9 +68,8 @@ void CanvasInput::press(Button button, bool is_second_click) {
 
 void CanvasInput::release(Tool& tool, Button button) {
     if (button != Button::left) return void(panning_ = false);
-    if (drag_ && !drag_->outdated()) drag_->finish();
-    drag_.reset();
-    const std::optional<Pointer> at = std::exchange(press_, {});
+    const std::optional<Pointer> at = press_;
+    finish_drag();
     if (at && !dragged_ && !(is_second_click_ && tool.double_click(*at))) tool.click(*at);
 }
 
@@ -78,10 +81,35 @@ void CanvasInput::wheel(double steps) {
     framed_.reset();
 }
 
+void CanvasInput::lock_axis(int axis) {
+    if (!drag_ || drag_->outdated() || axis > 1) return;
+    pointer_.axis_lock = pointer_.axis_lock == axis ? std::nullopt : std::optional(axis);
+    drag_->update(pointer_);
+}
+
+void CanvasInput::type(char character) {
+    if (!drag_ || drag_->outdated()) return;
+    type_into(typed_, character);
+    pointer_.typed = numbers_in(typed_, 1);  // Nothing here is a length.
+    drag_->update(pointer_);
+}
+
+void CanvasInput::finish_drag() {
+    if (drag_ && !drag_->outdated()) drag_->finish();
+    drop_press();
+}
+
 void CanvasInput::cancel() {
+    drop_press();
+    panning_ = false;
+}
+
+void CanvasInput::drop_press() {
     drag_.reset();
     press_.reset();
-    panning_ = false;
+    pointer_.axis_lock.reset();
+    pointer_.typed.clear();
+    typed_.clear();
 }
 
 }  // namespace trowel

@@ -36,6 +36,11 @@ public:
     void press(Button button, bool is_second_click = false);
     void release(Tool& tool, Button button);
     void wheel(double steps);
+    /// These are as in `ViewInput`. X and Y stand for U and V.
+    void lock_axis(int axis);
+    void type(char character);
+    const std::string& typed() const { return typed_; }
+    void finish_drag();
     /// Drops the gesture, and whatever it has done.
     void cancel();
 
@@ -43,10 +48,14 @@ public:
     bool engaged() const { return press_ || panning_; }
 
 private:
+    /// Ends the left button's gesture, cancelling whatever has not been finished.
+    void drop_press();
+
     Pointer pointer_{.view = {.kind = ViewKind::top}};
     std::optional<TexelBox> framed_;
     std::optional<Pointer> press_;
     bool is_second_click_ = false, dragged_ = false, panning_ = false;
+    std::string typed_;
     std::unique_ptr<Drag> drag_;
 };
 

@@ -129,6 +129,7 @@ public:
     std::vector<Hint> hints() const override {
         return {{"Shift", gesture_ == CornerGesture::turn ? "by 15°" : "one way only"},
                 {"Space", "no snap"},
+                {"Number", "exact"},
                 {"Esc", "cancel"}};
     }
 
@@ -147,12 +148,17 @@ private:
         return best;
     }
 
-    static int shorter_axis(const Vec2& way) { return std::abs(way.x) < std::abs(way.y) ? 0 : 1; }
+    /// The one that is not locked, or with Shift the one that `way` goes less along.
+    static std::optional<int> still_axis(const Pointer& pointer, const Vec2& way) {
+        if (pointer.axis_lock) return 1 - *pointer.axis_lock;
+        return pointer.keys.shift ? std::optional(std::abs(way.x) < std::abs(way.y) ? 0 : 1) : std::nullopt;
+    }
 
     CornerMove moved(const Pointer& pointer) {
         Vec2 by = at_ - from_;
         if (snaps_) by = settled(anchor_ + by, canvas_reach(pointer)) - anchor_;
-        if (pointer.keys.shift) by[shorter_axis(at_ - from_)] = 0;
+        if (const std::optional<int> still = still_axis(pointer, at_ - from_)) by[*still] = 0;
+        if (!pointer.typed.empty()) by = typed_slide(pointer.typed, pointer.axis_lock);
         text_ = short_number(anchor_.x + by.x, 2) + ", " + short_number(anchor_.y + by.y, 2);
         return {TexelMap::move(by)};
     }
@@ -161,9 +167,9 @@ private:
         const auto bearing = [&](const Vec2& point) {
             return glm::degrees(std::atan2(anchor_.y - point.y, point.x - anchor_.x));
         };
-        const double degrees = snapped(std::remainder(bearing(at_) - bearing(from_), 360), pointer.keys.shift ? 15
-                                                                                           : snaps_           ? 1
-                                                                                                              : 0.01);
+        const double step = pointer.keys.shift ? 15 : snaps_ ? 1 : 0.01;
+        const double degrees = pointer.typed.empty() ? snapped(std::remainder(bearing(at_) - bearing(from_), 360), step)
+                                                     : std::fmod(pointer.typed[0], 360);
         text_ = short_number(degrees) + "°";
         return CornerMove::turn(anchor_, degrees);
     }
@@ -172,7 +178,9 @@ private:
         const double ratio =
             glm::distance(at_, anchor_) / std::max(glm::distance(from_, anchor_), canvas_reach(pointer));
         Vec2 factor(std::max(snapped(ratio, snaps_ ? 0.05 : 0.001), 0.05));
-        if (pointer.keys.shift) factor[shorter_axis(from_ - anchor_)] = 1;
+        if (const std::vector<double>& typed = pointer.typed; !typed.empty())
+            factor = {typed_factor(typed[0]), typed_factor(typed[typed.size() > 1 ? 1 : 0])};
+        if (const std::optional<int> still = still_axis(pointer, from_ - anchor_)) factor[*still] = 1;
         text_ = short_number(factor.x) + " × " + short_number(factor.y);
         return {TexelMap::stretch(anchor_, factor)};
     }

@@ -41,15 +41,35 @@ Status OpenHotspots::change(const Document& document, size_t index, const std::o
     const Result<HotspotFile> next = file_->with(index, hotspot);
     if (!next) return next.error();
     if (next->text() == file_->text()) return {};
-    const Rewrite rewrite{file_->path(), file_->text(), next->text(), document.state()};
-    if (Status written = apply(rewrite); !written) return written;
-    undo_.push_back({rewrite.path, rewrite.to, rewrite.from, rewrite.map_state});
-    redo_.clear();
-    return {};
+    Status done = take_step({name_, file_->path(), file_->text(), next->text()}, undo_, document);
+    if (done) redo_.clear();
+    return done;
 }
 
-bool OpenHotspots::is_next(const std::vector<Rewrite>& steps, const Document& document) const {
-    return !steps.empty() && steps.back().map_state == document.state() && file_ && steps.back().path == file_->path();
+bool OpenHotspots::can_undo(const Document& document) const {
+    if (undo_.empty()) return false;
+    // A script may have taken the map back past it.
+    return document.state() < undo_.back().map_state ||
+           (document.state() == undo_.back().map_state && document.selection() == undo_.back().selection);
+}
+
+bool OpenHotspots::can_redo(const Document& document) const {
+    return !redo_.empty() && document.state() == redo_.back().map_state &&
+           (document.selection() == redo_.back().selection || document.redo_label() != "Selection");
+}
+
+void OpenHotspots::follow_history(const Document& document) {
+    if (document.state() <= newest_state_) return;
+    newest_state_ = document.state();
+    redo_.clear();
+}
+
+Status OpenHotspots::take_step(const Rewrite& rewrite, std::vector<Rewrite>& steps, const Document& document) {
+    Status done = apply(rewrite);
+    if (done)
+        steps.push_back(
+            {rewrite.material, rewrite.path, rewrite.to, rewrite.from, document.state(), document.selection()});
+    return done;
 }
 
 Status OpenHotspots::apply(const Rewrite& rewrite) {
@@ -70,12 +90,12 @@ Status OpenHotspots::apply(const Rewrite& rewrite) {
     return done;
 }
 
-Status OpenHotspots::step_between(std::vector<Rewrite>& from, std::vector<Rewrite>& to) {
+Result<Name> OpenHotspots::step_between(std::vector<Rewrite>& from, std::vector<Rewrite>& to,
+                                        const Document& document) {
     const Rewrite rewrite = std::move(from.back());
     from.pop_back();
-    Status done = apply(rewrite);
-    if (done) to.push_back({rewrite.path, rewrite.to, rewrite.from, rewrite.map_state});
-    return done;
+    if (const Status done = take_step(rewrite, to, document); !done) return done.error();
+    return rewrite.material;
 }
 
 }  // namespace trowel

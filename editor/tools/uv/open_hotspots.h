@@ -25,24 +25,33 @@ public:
     Status writable(const Document& document) const;
     /// As `HotspotFile::with`.
     Status change(const Document& document, size_t index, const std::optional<Hotspot>& hotspot);
-    /// Whether the last change, or the last one undone, is nearer than any step of the map's own history.
-    bool can_undo(const Document& document) const { return is_next(undo_, document); }
-    bool can_redo(const Document& document) const { return is_next(redo_, document); }
-    Status undo() { return step_between(undo_, redo_); }
-    Status redo() { return step_between(redo_, undo_); }
+
+    /// Changes to any material's hotspots take their turn among the steps of the map's own history. These say whether
+    /// one of them comes next.
+    bool can_undo(const Document& document) const;
+    bool can_redo(const Document& document) const;
+    /// They return the material that has changed.
+    Result<Name> undo(const Document& document) { return step_between(undo_, redo_, document); }
+    Result<Name> redo(const Document& document) { return step_between(redo_, undo_, document); }
+    /// Call on every frame. A new edit of the map leaves nothing to redo.
+    void follow_history(const Document& document);
 
 private:
     /// An empty text stands for no file.
     struct Rewrite {
+        Name material;
         Path path;
         std::string from, to;
+        // Its place in the map's history, in which selecting is a step too.
         uint64_t map_state = 0;
+        Selection selection;
     };
 
-    bool is_next(const std::vector<Rewrite>& steps, const Document& document) const;
+    /// Applies it, and adds what takes it back to `steps`.
+    Status take_step(const Rewrite& rewrite, std::vector<Rewrite>& steps, const Document& document);
     /// Refuses to write over what another program has written since.
     Status apply(const Rewrite& rewrite);
-    Status step_between(std::vector<Rewrite>& from, std::vector<Rewrite>& to);
+    Result<Name> step_between(std::vector<Rewrite>& from, std::vector<Rewrite>& to, const Document& document);
     void read();
     std::array<std::filesystem::file_time_type, 2> file_times() const;
 
@@ -51,6 +60,7 @@ private:
     Result<HotspotFile> file_ = HotspotFile();
     std::optional<std::array<std::filesystem::file_time_type, 2>> time_;
     std::vector<Rewrite> undo_, redo_;
+    uint64_t newest_state_ = 0;
 };
 
 }  // namespace trowel

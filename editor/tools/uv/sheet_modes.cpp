@@ -4,6 +4,7 @@
 
 #include "editor/tools/uv/regions.h"
 #include "engine/core/text.h"
+#include "engine/texturing/gestures.h"
 
 namespace trowel {
 namespace {
@@ -39,7 +40,10 @@ public:
         at_ = canvas_point(pointer);
         snap_.step = pointer.unsnapped ? 1 : step_;
         snap_.reach = pointer.unsnapped ? 0 : std::min(canvas_reach(pointer), step_ / 2);
-        region_ = held_ ? snap_.dragged(held_->region, held_->sides, at_ - from_) : snap_.drawn(from_, at_);
+        Vec2 by = at_ - from_;
+        if (pointer.axis_lock) by[1 - *pointer.axis_lock] = 0;
+        region_ = held_ ? snap_.dragged(held_->region, held_->sides, by) : snap_.drawn(from_, at_);
+        if (!pointer.typed.empty()) take_typed(pointer);
     }
     void finish() override {
         if (region_.size().x > 0 && region_.size().y > 0) drop_(region_);
@@ -48,9 +52,26 @@ public:
         add_filled(overlay, region_, Ink::handle);
         overlay.labels.push_back({in_view(at_), size_text(region_), Ink::handle});
     }
-    std::vector<Hint> hints() const override { return {{"Space", "to any pixel"}, {"Esc", "cancel"}}; }
+    std::vector<Hint> hints() const override {
+        return {{"Space", "to any pixel"}, {"Number", "exact"}, {"Esc", "cancel"}};
+    }
 
 private:
+    /// The numbers are the size of a new one, or else how far what is held goes.
+    void take_typed(const Pointer& pointer) {
+        const RegionSnap exact{.image = snap_.image};
+        const Vec2 typed = typed_slide(pointer.typed, pointer.axis_lock);
+        if (held_) {
+            const bool only_down = held_->sides.x == 0 && held_->sides.y != 0;
+            region_ = exact.dragged(held_->region, held_->sides, only_down ? typed_slide(pointer.typed, 1) : typed);
+            return;
+        }
+        const glm::bvec2 backward = glm::lessThan(at_, from_);
+        const Vec2 start = glm::mix(region_.min, region_.max, backward);
+        const Vec2 size = glm::mix(glm::abs(typed), region_.size(), glm::equal(typed, Vec2(0)));
+        region_ = exact.drawn(start, start + glm::mix(size, -size, backward));
+    }
+
     Vec2 from_, at_{0};
     RegionSnap snap_;
     double step_;

@@ -1,5 +1,7 @@
 #include "editor/tools/uv/uv_editor.h"
 
+#include <fmt/format.h>
+
 namespace trowel {
 
 UvEditor::UvEditor(Workspace& workspace)
@@ -18,6 +20,7 @@ UvMode& UvEditor::mode() const {
 
 void UvEditor::refresh() {
     const Document& document = *workspace_.document;
+    follow_history();
     const bool shows_sheet = page_ == Page::trim || page_ == Page::hotspots;
     const std::array revisions{document.map_revision(), document.selection_revision()};
     if (const auto before = std::exchange(revisions_, revisions); before != revisions) {
@@ -72,10 +75,8 @@ void UvEditor::turn_to(Page page) {
 
 bool UvEditor::take_command(std::string_view id, bool over) {
     const Document& document = *workspace_.document;
-    if (page_ == Page::hotspots) {
-        if (id == "undo" && open_.can_undo(document)) return workspace_.report(open_.undo()), true;
-        if (id == "redo" && open_.can_redo(document)) return workspace_.report(open_.redo()), true;
-    }
+    if (id == "undo" && open_.can_undo(document)) return tell_of("Undid", open_.undo(document)), true;
+    if (id == "redo" && open_.can_redo(document)) return tell_of("Redid", open_.redo(document)), true;
     if (!over) return false;
     if (id == "view.focus") return input.frame(mode().extent()), true;
     if (id == "select.all") return mode().select_all();
@@ -84,6 +85,11 @@ bool UvEditor::take_command(std::string_view id, bool over) {
     // Never the selected objects, which are not what the user is looking at.
     if (page_ == Page::hotspots) hotspots_->change_chosen(std::nullopt);
     return true;
+}
+
+void UvEditor::tell_of(std::string_view verb, const Result<Name>& material) {
+    if (!material) return workspace_.report(material.error());
+    workspace_.say(fmt::format("{} a change to the hotspots of \"{}\".", verb, material->str()));
 }
 
 std::vector<Hint> UvEditor::feedback(Overlay& overlay, bool over) const {

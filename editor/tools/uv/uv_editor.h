@@ -14,6 +14,8 @@ public:
 
     /// Follows the document. Call before events, and again before drawing.
     void refresh();
+    /// The part of that which must go on while it is not shown.
+    void follow_history() { open_.follow_history(*workspace_.document); }
     /// For when materials have been read again.
     void forget_materials();
 
@@ -24,14 +26,16 @@ public:
     const OpenHotspots& open_hotspots() const { return open_; }
     const ShownFaces& shown() const { return *shown_; }
 
-    /// Does an editing command that means something else here, and says whether it did. Undo and redo go to the
-    /// hotspots wherever the pointer is; the others only act if it is `over` the canvas.
+    /// Does an editing command that means something else here, and says whether it did. Undo and redo take a change
+    /// of hotspots when its turn comes, whatever is shown. The others only act if the pointer is `over` the editor.
     bool take_command(std::string_view id, bool over);
     /// Draws the handles, and the drag or what a press would do. Returns the gestures on offer.
     std::vector<Hint> feedback(Overlay& overlay, bool over) const;
 
 private:
     void show_sheet();
+    /// Says what undo or redo has done, since it may not be in sight.
+    void tell_of(std::string_view verb, const Result<Name>& material);
 
     Workspace& workspace_;
     Page page_ = Page::align;

@@ -165,7 +165,7 @@ void add_texturing(Editor& editor, Viewports& viewports) {
     editor.panels.push_back({Dock::inspector, "Props", [&faces] { faces.draw_props(); }});
 
     editor.add_tool({.id = "tool.texture",
-                     .label = "Texture",
+                     .label = "Texture Tool",
                      .help = "Drag to slide, Ctrl+drag to turn, drag a tile border to scale.",
                      .starts_section = true,
                      .keys = {"Shift+T"}},

@@ -10,6 +10,8 @@ void add_uv_editing(Editor& editor, Viewports&) {
                              .draw = [&panel] { panel.draw(); },
                              .shown = [&editor] { return editor.settings.show_uv_editor; },
                              .update = [&panel] { panel.update(); }});
+    editor.panels.push_back(
+        {.dock = Dock::dialog, .title = "UV Editor Commands", .draw = [&panel] { panel.take_commands(); }});
     editor.before_replacing.emplace_back([&panel] { panel.close(); });
     editor.add_switch({.id = "view.uv_editor",
                        .label = "UV Editor",

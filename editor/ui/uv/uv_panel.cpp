@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "editor/ui/bars.h"
+#include "editor/ui/drag_keys.h"
 #include "editor/ui/keyboard.h"
 #include "editor/ui/overlay_painter.h"
 #include "editor/ui/widgets.h"
@@ -32,12 +33,25 @@ void buttons(Editor& editor, std::initializer_list<std::pair<const char*, const 
 }  // namespace
 
 void UvPanel::update() {
-    if (generation_watch_.changed(editor_, 0) || !editor_.settings.show_uv_editor) close();
+    hovered_ = false;
+    const bool reloaded = generation_watch_.changed(editor_, 0);
+    if (!uv_) return;
+    uv_->follow_history();
+    if (!reloaded && editor_.settings.show_uv_editor) return;
+    uv_->input.cancel();
+    painter_.reset();
+}
+
+void UvPanel::take_commands() {
+    const auto taken = [&](const auto& invoked) { return uv_->take_command(invoked.first, hovered_); };
+    if (uv_ && std::erase_if(editor_.invoked, taken) > 0) editor_.redraw_in(0);
 }
 
 void UvPanel::draw() {
-    if (!session_) session_ = std::make_unique<Session>(editor_);
-    UvEditor& uv = session_->uv;
+    if (!uv_) uv_.emplace(editor_.workspace);
+    if (!painter_) painter_.emplace(editor_);
+    UvEditor& uv = *uv_;
+    hovered_ = !editor_.input.engaged() && ImGui::IsWindowHovered();
     if (materials_watch_.changed(editor_, editor_.materials->revision())) uv.forget_materials();
     if (!editor_.input.drag() || uv.shown().faces.size() <= most_followed_faces) uv.refresh();
     draw_tabs();
@@ -87,7 +101,7 @@ void UvPanel::draw_tabs() {
     ImGui::SetCursorPosX(
         std::max(ImGui::GetCursorPosX(), ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight() - px(2)));
     ImGui::PushID("frame");
-    if (icon_button(icon::focus)) session_->uv.take_command("view.focus", true);
+    if (icon_button(icon::focus)) uv_->take_command("view.focus", true);
     ImGui::PopID();
     tooltip("Show it all", editor_.key_of(*editor_.commands.find("view.focus")),
             "The wheel zooms, and the right or middle button pans.");
@@ -108,12 +122,12 @@ void UvPanel::draw_relative_field(const char* help, double neutral, double step,
     if (change.kind == NumberChange::cancelled || value == neutral) return;
     if (neutral == 1 && !(std::abs(value) >= 1e-3 && std::abs(value) <= 1e3))
         return editor_.workspace.say("A factor lies between 0.001 and 1,000. A negative one mirrors.", true);
-    session_->uv.refresh();
+    uv_->refresh();
     change.kind == NumberChange::scrubbing ? document.preview(step_for(value)) : document.commit(step_for(value));
 }
 
 void UvPanel::draw_pivot_fields() {
-    const UvMode& mode = session_->uv.mode();
+    const UvMode& mode = uv_->mode();
     const float buttons_width = page == Page::corners ? 4 * (ImGui::GetFrameHeight() + px(4)) : 0;
     const float signs_width = ImGui::CalcTextSize("×").x + ImGui::CalcTextSize(icon::turn_left).x + px(8);
     const float width = std::clamp(
@@ -134,7 +148,7 @@ void UvPanel::draw_pivot_fields() {
 }
 
 void UvPanel::draw_hotspot_controls() {
-    HotspotMode& mode = session_->uv.hotspot_mode();
+    HotspotMode& mode = uv_->hotspot_mode();
     const std::optional<Hotspot> chosen = mode.chosen();
     const auto flag = [&](bool Hotspot::* member, const char* glyph, const char* name, const char* help) {
         Hotspot next = chosen.value_or(Hotspot());
@@ -161,7 +175,7 @@ void UvPanel::draw_hotspot_controls() {
 
 void UvPanel::take_input(ImVec2 corner, bool over) {
     const ImGuiIO& io = ImGui::GetIO();
-    UvEditor& uv = session_->uv;
+    UvEditor& uv = *uv_;
     CanvasInput& input = uv.input;
     if (io.AppFocusLost || ImGui::GetTopMostPopupModal() || (input.engaged() && escape_pressed())) input.cancel();
     const ImVec2 at = io.MousePos - corner;
@@ -176,11 +190,11 @@ void UvPanel::take_input(ImVec2 corner, bool over) {
         if (ImGui::IsMouseReleased(button)) input.release(uv.mode(), mouse_buttons[button]);
     }
     if (over && io.MouseWheel != 0) input.wheel(io.MouseWheel);
-    std::erase_if(editor_.invoked, [&](const auto& invoked) { return uv.take_command(invoked.first, over); });
+    if (input.drag()) handle_drag_keys(editor_, input);
 }
 
 void UvPanel::draw_canvas() {
-    UvEditor& uv = session_->uv;
+    UvEditor& uv = *uv_;
     const ImVec2 corner = ImGui::GetCursorScreenPos(), size = ImMax(ImGui::GetContentRegionAvail(), {8, 8});
     ImGui::InvisibleButton("canvas", size, ImGuiButtonFlags_MouseButtonMask_);
     // A press here also ends typing in a field, and must not be lost to it.
@@ -195,7 +209,7 @@ void UvPanel::draw_canvas() {
 
     ImGui::PushClipRect(corner, corner + size, true);
     ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, theme::backdrop);
-    session_->painter.paint(uv.mode(), uv.input.view(), corner);
+    painter_->paint(uv.mode(), uv.input.view(), corner);
     Overlay overlay;
     editor_.panel_hints = uv.feedback(overlay, over);
     paint_overlays(std::array<const Overlay*, 1>{&overlay}, uv.input.view(), corner);
@@ -204,7 +218,9 @@ void UvPanel::draw_canvas() {
 }
 
 void UvPanel::draw_notice(ImVec2 corner, ImVec2 size) {
-    const std::string notice = session_->uv.mode().notice();
+    std::string notice = uv_->mode().notice();
+    if (!uv_->input.typed().empty()) notice = uv_->input.typed() + "_";
+    for (size_t tab = 0; (tab = notice.find('\t')) != std::string::npos;) notice.replace(tab, 1, ",  ");
     if (notice.empty()) return;
     const ImVec2 padding(px(10), px(5));
     const float widest = size.x - 4 * padding.x;

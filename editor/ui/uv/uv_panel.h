@@ -13,19 +13,14 @@ public:
     /// Call on every frame, shown or not.
     void update();
     void draw();
+    /// Call just before the frame's commands run, shown or not. Takes those that mean something else here.
+    void take_commands();
     /// Lets go of the document.
-    void close() { session_.reset(); }
+    void close() { uv_.reset(); }
 
     UvEditor::Page page = UvEditor::Page::align;
 
 private:
-    struct Session {
-        explicit Session(Editor& editor) : uv(editor.workspace), painter(editor) {}
-
-        UvEditor uv;
-        UvPainter painter;
-    };
-
     void draw_tabs();
     void draw_pivot_fields();
     /// A field that shows `neutral`, and applies `step_for` of whatever is typed or dragged in it.
@@ -37,7 +32,9 @@ private:
     void draw_notice(ImVec2 corner, ImVec2 size);
 
     Editor& editor_;
-    std::unique_ptr<Session> session_;
+    std::optional<UvEditor> uv_;  ///< Kept while the panel is hidden, for its history of hotspots.
+    std::optional<UvPainter> painter_;
+    bool hovered_ = false;  ///< In this frame.
     Watch generation_watch_, materials_watch_;
     std::optional<double> scrubbed_;
 };

@@ -65,6 +65,13 @@ TEST_CASE_METHOD(Texturer, "a slide snaps a border to a corner, unless Space is 
     for (const char key : std::string_view("3\t-5")) input.type(key);
     release();
     CHECK(on(wall).face.uv.offset == Vec2(-3, 5));
+    document.undo();
+    press({30, 50, 0});
+    move_by({20, 0});
+    input.lock_axis(1);
+    input.type('8');
+    release();
+    CHECK(on(wall).face.uv.offset == Vec2(0, -8));
 }
 
 TEST_CASE_METHOD(Texturer, "dragging a border scales about the pivot that a typed scale uses") {

@@ -50,6 +50,15 @@ struct UvUser {
         move_to(to);
         release();
     }
+    /// Starts a drag, types `text` and presses Enter. An x or y locks that axis.
+    void drag_by_keys(const Vec2& from, std::string_view text, Modifiers held = {}) {
+        press(from, held);
+        move_to(from + 14.0);
+        for (const char key : text) key == 'x' || key == 'y' ? uv.input.lock_axis(key - 'x') : uv.input.type(key);
+        move_to(from + 16.0);
+        uv.input.finish_drag();
+        release();
+    }
     void run(std::string_view id) {
         if (!uv.take_command(id, true)) must(commands.run(id, document));
         uv.refresh();
@@ -176,6 +185,45 @@ TEST_CASE("the UV editor scales, shears and turns about a pivot that can be drag
         CHECK(user.on(wall, south).face.uv.u_axis == Vec3(0, 1, 0));
     }
     CHECK(near(user.texel(wall, south, middle), pinned, 1e-6));
+}
+
+TEST_CASE("drags in the UV editor take typed numbers and axis locks") {
+    const Scratch scratch;
+    UvUser user(must(godot::create_project(scratch / "game")));
+    const NodeRef wall = add_wall(user);
+    const auto uv = [&] { return user.on(wall, south).face.uv; };
+
+    SECTION("Align") {
+        const Vec2 inside = user.flat(0, {30, 30, 0});
+        user.drag_by_keys(inside, "39\b\t-10/2");
+        CHECK(uv().offset == Vec2(-3, 5));
+        user.drag_by_keys(inside, "y7");
+        CHECK(uv().offset == Vec2(-3, -2));
+        user.drag_by_keys(inside, "x");
+        CHECK(uv().offset == Vec2(-19, -2));
+        user.drag_by_keys(user.flat(0, {83, 30, 0}), "1.5");
+        CHECK(near(uv().scale, {1.5, 1}));
+        user.drag_by_keys(inside, "33", ctrl);
+        CHECK(uv().rotation == 33);
+    }
+    SECTION("Corners") {
+        user.uv.turn_to(Page::corners);
+        user.drag_by_keys({30, -30}, "10\t20");
+        CHECK(same(user.on(wall, south).bounds(), {10, -80}, {210, 20}));
+        user.drag_by_keys({30, -30}, "x0.5", ctrl | alt);
+        CHECK(same(user.on(wall, south).bounds(), {60, -80}, {160, 20}));
+        user.drag_by_keys({70, -30}, "90", ctrl);
+        CHECK(near(uv().u_axis, {0, -1, 0}));
+    }
+    SECTION("Hotspots") {
+        user.uv.turn_to(Page::hotspots);
+        user.drag_by_keys({63, 65}, "100\t50");
+        REQUIRE(user.regions().size() == 1);
+        CHECK(same(user.regions()[0], {64, 64}, {164, 114}));
+        user.drag_by_keys({100, 90}, "3");
+        user.drag_by_keys({100, 114}, "5");
+        CHECK(same(user.regions()[0], {67, 64}, {167, 119}));
+    }
 }
 
 TEST_CASE("faces that are wrapped stay without a seam under every gesture of the UV editor") {
@@ -325,6 +373,42 @@ TEST_CASE("hotspots are drawn, moved, resized, flagged and deleted, each written
     for (int step = 0; step < 7; ++step) user.run("redo");
     CHECK(user.regions().size() == 1);
     CHECK(same(user.on(wall, south).bounds(), {32, 8}, {64, 24}));
+}
+
+TEST_CASE("Undo takes changes to hotspots in their turn among edits and selections, whatever is shown") {
+    const Scratch scratch;
+    UvUser user(must(godot::create_project(scratch / "game")));
+    const auto is_drawn = [&] { return std::filesystem::exists(scratch / "game/textures/brick/red.rect"); };
+    const NodeRef other = add_box(user.document, cube, "stone/blocks"), wall = add_wall(user);
+    user.uv.turn_to(Page::hotspots);
+    user.drag({64, 64}, {128, 128});
+    user.select({{other, south}}, Page::hotspots);
+    user.uv.turn_to(Page::align);
+
+    user.run("undo");
+    CHECK(user.document.selection().has(FaceRef{wall, south}));
+    CHECK(is_drawn());
+    user.run("undo");
+    CHECK(user.document.selection().has(FaceRef{wall, south}));
+    CHECK_FALSE(is_drawn());
+    CHECK(contains(user.workspace.message.text, "hotspots of \"brick/red\""));
+
+    SECTION("and Redo gives them back in order") {
+        user.run("undo");
+        user.run("redo");
+        CHECK_FALSE(is_drawn());
+        user.run("redo");
+        CHECK(is_drawn());
+        user.run("redo");
+        CHECK(user.document.selection().has(FaceRef{other, south}));
+    }
+    SECTION("and a new edit leaves none to redo") {
+        user.run("uv.fit");
+        user.run("undo");
+        user.run("redo");
+        CHECK(user.document.undo_label() == "Fit Texture");
+        CHECK_FALSE(is_drawn());
+    }
 }
 
 TEST_CASE(
