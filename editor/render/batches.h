@@ -38,7 +38,8 @@ struct Batch {
 struct BatchLayout {
     std::vector<Batch> batches;
     IndexRange outlines;  ///< Lines along the edges of flat faces.
-    IndexRange wires;     ///< Lines across smooth surfaces, for 2D views and the selection. They follow the outlines.
+    IndexRange
+        wires;  ///< Lines across smooth or flat surfaces, for 2D views and the selection. They follow the outlines.
     Box bounds;
 };
 
@@ -56,10 +57,14 @@ public:
     void finish(PackedBatches& packed);
 
 private:
+    void list_mesh_edges(const Polygons& shape);
+    void add_mesh_edges(const Mesh& mesh, const Surface& surface, uint32_t base);
     void add_surface(const NodePtr& piece, const Surface& surface, NodeRef ref, bool all_edges);
     std::vector<uint32_t>& triangles_for(const Look& look);
 
     Surfaces meshed_;
+    std::vector<std::pair<uint64_t, glm::vec3>>
+        mesh_edges_;  ///< Sorted by their two vertices, with their face's normal.
     std::vector<GpuVertex> vertices_;
     std::vector<Look> looks_;
     std::vector<std::vector<uint32_t>> triangles_;  ///< By look. Kept past `finish` for its memory.

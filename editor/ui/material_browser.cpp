@@ -158,12 +158,12 @@ void MaterialBrowser::draw() {
     const auto catalog = editor_.materials->loader().catalog();
     bool outdated = std::exchange(catalog_, catalog) != catalog;
     if (outdated) list_folders();
-    outdated |= draw_folder_button(ImGui::GetContentRegionAvail().x - px(96));
+    bool narrowed = draw_folder_button(ImGui::GetContentRegionAvail().x - px(96));
     ImGui::SameLine(0, px(6));
     draw_size_slider();
-    outdated |= search_box("Search", query_, 2 * (ImGui::GetFrameHeight() + px(6)));
-    outdated |= draw_filter_button(Filter::in_use, icon::in_use, "Only the materials that this map uses");
-    outdated |= draw_filter_button(Filter::recent, recent_glyph, "Only the materials used lately");
+    narrowed |= search_box("Search", query_, 2 * (ImGui::GetFrameHeight() + px(6)));
+    narrowed |= draw_filter_button(Filter::in_use, icon::in_use, "Only the materials that this map uses");
+    narrowed |= draw_filter_button(Filter::recent, recent_glyph, "Only the materials used lately");
     if (filter_ == Filter::in_use && map_watch_.changed(editor_, editor_.chunks->revision())) {
         const std::vector<Name> used = editor_.chunks->materials();
         outdated |= std::exchange(in_use_, used) != used;
@@ -171,7 +171,8 @@ void MaterialBrowser::draw() {
     // A material picked elsewhere is brought into sight. One clicked among the recent ones stays under the pointer.
     const bool picked = std::exchange(shown_current_, document.options.material) != document.options.material;
     if (picked && filter_ == Filter::recent) update();
-    if (outdated || (picked && filter_ == Filter::recent)) list_materials();
+    const bool arrives = outdated && std::ranges::count(listed_, shown_current_) == 0;
+    if (outdated || narrowed || (picked && filter_ == Filter::recent)) list_materials();
 
     ImGui::BeginChild("cells", {}, ImGuiChildFlags_None, ImGuiWindowFlags_AlwaysVerticalScrollbar);
     if (catalog_ && listed_.empty()) wrapped("No material matches.", theme::muted);
@@ -179,8 +180,8 @@ void MaterialBrowser::draw() {
     float& side = editor_.settings.thumbnail_size;
     if (ImGui::IsWindowHovered() && io.KeyCtrl)
         side = std::clamp(side * std::pow(1.2f, io.MouseWheel), least_side, most_side);
-    if (outdated) ImGui::SetScrollY(0);
-    draw_material_cells(editor_, listed_, side, document.options.material, picked || outdated,
+    if (narrowed) ImGui::SetScrollY(0);
+    draw_material_cells(editor_, listed_, side, document.options.material, picked || narrowed || arrives,
                         [this](Name name, bool clicked) { handle_cell(name, clicked); });
     ImGui::EndChild();
 }

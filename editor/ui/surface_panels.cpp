@@ -140,9 +140,13 @@ void BlendPanel::draw() {
     if (!picker_.hovered().empty()) shown.material = picker_.hovered();
     preview_.draw(editor_, faces_.empty() ? document.options.material : base_, shown,
                   {std::max(std::floor(ImGui::GetContentRegionAvail().x), 1.0f), std::floor(px(72))});
-    if (faces_.empty())
-        return wrapped("Select faces to give them a second material. Or choose one below, press P and paint it on.",
-                       theme::muted);
+    if (faces_.empty()) {
+        // As tall as the rows, so that the browser stays where it is when something is selected.
+        ImGui::BeginChild("advice", {0, 5 * ImGui::GetFrameHeightWithSpacing() - ImGui::GetStyle().ItemSpacing.y});
+        wrapped("Select faces to give them a second material.\n\nOr choose a material below, press P and paint it on.",
+                theme::muted);
+        return ImGui::EndChild();
+    }
 
     draw_material_row();
     ImGui::BeginDisabled(blends_ == 0);

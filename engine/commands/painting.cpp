@@ -38,14 +38,8 @@ Color parts_of(Channel channel) {
     return channel == Channel::blend ? Color(0, 0, 0, 1) : Color(1, 1, 1, 0);
 }
 
-Result<std::vector<FaceRef>> selected_faces(const Document& document) {
-    std::vector<FaceRef> faces = affected_faces(document.map(), document.selection());
-    if (faces.empty()) return Error{"Nothing in the selection has faces."};
-    return faces;
-}
-
 Status set_blend(Document& document, const Args& args) {
-    const Result<std::vector<FaceRef>> faces = selected_faces(document);
+    const Result<std::vector<FaceRef>> faces = faces_to_texture(document);
     if (!faces) return faces.error();
     const Name material = args.contains("material") ? Name(trim(args.get<std::string>("material")))
                           : args.empty()            ? document.options.material
@@ -68,7 +62,7 @@ Status set_blend(Document& document, const Args& args) {
 }
 
 Status clear_blend(Document& document, const Args&) {
-    const Result<std::vector<FaceRef>> faces = selected_faces(document);
+    const Result<std::vector<FaceRef>> faces = faces_to_texture(document);
     if (!faces) return faces.error();
     Step step = blend_step(document.map(), *faces, [](Blend& blend) { blend = {}; });
     step.label = "Remove Blend";
@@ -100,7 +94,7 @@ Status paint_spots(Document& document, const Args& args, std::span<const Spot> s
 }
 
 Status fill(Document& document, const Args& args) {
-    const Result<std::vector<FaceRef>> faces = selected_faces(document);
+    const Result<std::vector<FaceRef>> faces = faces_to_texture(document);
     return faces ? paint_spots(document, args, spots_of(document.map(), *faces, mask_in(args)), 1) : faces.error();
 }
 

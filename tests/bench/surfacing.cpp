@@ -1,3 +1,5 @@
+#include "tests/bench/surfacing.h"
+
 #include <fmt/format.h>
 
 #include "editor/app/application.h"
@@ -62,7 +64,7 @@ void time_browsing(const Table& table, Application& application, const Path& fol
     const auto scroll = [&] {
         editor.document().options.material = Name(fmt::format("{:04}", shown += 24));
         application.window.begin_frame(1);
-        application.interface.build_frame({});
+        application.interface.build_frame();
         ImGui::EndFrame();
     };
     table.add("Editor: a frame's panels, scrolling through them", milliseconds(scroll, {}, 201));

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "editor/app/application.h"
+#include "engine/commands/painting.h"
 #include "engine/geometry/brush.h"
 #include "tests/engine/export/workshop.h"
 #include "tests/gui/screen.h"
@@ -118,6 +119,18 @@ TEST_CASE("of 5,000 textures, only those in the map or on screen are read, and f
         studio.application->settle();
         return editor.materials->get(Name("wall_2"), ImageDetail::thumbnail).pixels == glm::ivec2(16, 8);
     }));
+}
+
+TEST_CASE("a flat mesh is outlined once, and not across its flat parts") {
+    Document document;
+    const NodeRef box = add_box(document, {Vec3(0), Vec3(64)});
+    document.commit(must(subdivide_step(document.map(), {.objects = {box}}, 32)));
+    BatchPacker packer;
+    PackedBatches packed;
+    packer.add(document.scene(), box);
+    packer.finish(packed);
+    CHECK(packed.layout.outlines.count == 2 * 12 * 2);
+    CHECK(packed.layout.wires.count == 2 * 6 * 4);
 }
 
 TEST_CASE("the view modes, glass and the workplane's grid show what they should", "[gui]") {
