@@ -6,6 +6,8 @@
 #include "tests/bench/city.h"
 #include "tests/bench/corners.h"
 #include "tests/bench/hotspots.h"
+#include "tests/bench/organising.h"
+#include "tests/bench/surfacing.h"
 #include "tests/bench/texturing.h"
 #include "tests/bench/workloads.h"
 #include "tests/gui/screen.h"
@@ -39,6 +41,8 @@ void run(const std::vector<size_t>& sizes, uint64_t seed, const std::vector<std:
         time_texturing(table, map);
         time_hotspots(table, map);
         time_scripting(table, map);
+        time_organising(table, map);
+        time_surfacing(table, folder / "binary.gtm");
         time_editor(table, folder / "binary.gtm");
         return time_godot_build(table, folder / "binary.gtm");
     };

@@ -39,7 +39,7 @@ TEST_CASE("the outliner renames, re-parents and orders, and a mirrored copy and 
     editor.click(editor.pixel_of({-16, 64, 16}));
     editor.drag(editor.pixel_of({0, 64, 0}), editor.pixel_of({-64, 64, 0}));
 
-    editor.click_on("Cordon");
+    editor.click_on("Cordon Tool");
     editor.drag(editor.pixel_of({-160, 0, 64}), editor.pixel_of({32, 0, -160}));
     editor.key("alt+shift+3");
 

@@ -226,7 +226,7 @@ private:
 
 void add_cordon(Editor& editor) {
     editor.add_tool({.id = "tool.cordon",
-                     .label = "Cordon",
+                     .label = "Cordon Tool",
                      .help = "Draw a box to work in, and hide all that lies outside it.",
                      .starts_section = true},
                     cordon_glyph, make_cordon_tool);

@@ -32,7 +32,7 @@ void add_painting(Editor& editor) {
     auto& settings = editor.own<PaintSettings>();
     settings.shows_color = [&editor](Name name) { return editor.materials->get(name).material.vertex_colors; };
     editor.add_tool({.id = "tool.paint",
-                     .label = "Paint",
+                     .label = "Paint Tool",
                      .help = "Paints a second material or a colour on the vertices under a round brush.",
                      .keys = {"P"}},
                     paint_glyph,
@@ -91,7 +91,7 @@ void add_painting(Editor& editor) {
 
 void add_decals(Editor& editor) {
     editor.add_tool({.id = "tool.decal",
-                     .label = "Decal",
+                     .label = "Decal Tool",
                      .help = "Click a wall to add the current material, then drag its handles."},
                     decal_glyph, [&editor](Workspace& workspace) {
                         return std::make_unique<DecalTool>(
