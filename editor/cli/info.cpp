@@ -74,7 +74,9 @@ void print_json(const OpenedMap& loaded, const Summary& summary) {
 }
 
 void print_text(const OpenedMap& loaded, const Summary& summary) {
-    row("format", loaded.dialect.empty() ? fmt::format("{}, {}", loaded.map.header().format, encoding_name(loaded.encoding)) : loaded.dialect);
+    row("format", loaded.dialect.empty()
+                      ? fmt::format("{}, {}", loaded.map.header().format, encoding_name(loaded.encoding))
+                      : loaded.dialect);
     for (const auto& [name, count] : summary.counts())
         if (count > 0) row(name, count);
     const auto point = [](const Vec3& at) {
@@ -100,17 +102,17 @@ Status wad_info(const Path& file, bool as_json) {
 }
 
 Status fgd_info(const Path& file, bool as_json) {
-    const Fgd fgd = load_fgd({&file, 1});
-    if (fgd.classes.empty() && !fgd.notes.empty()) return Error{fgd.notes[0].text};
-    for (const Note& note : fgd.notes) fmt::print(stderr, "warning: {}\n", note.text);
+    const Result<Fgd> fgd = load_one_fgd(file);
+    if (!fgd) return fgd.error();
+    for (const Note& note : fgd->notes) fmt::print(stderr, "warning: {}\n", note.text);
     const auto names = [](const auto& members) {
         Json list = Json::array();
         for (const auto& member : members) list.push_back(member.name);
         return list;
     };
     Json json = {{"format", "FGD"}, {"classes", Json::array()}};
-    if (!as_json) row("format", "FGD"), row("classes", fgd.classes.size());
-    for (const auto& [name, definition] : fgd.classes) {
+    if (!as_json) row("format", "FGD"), row("classes", fgd->classes.size());
+    for (const auto& [name, definition] : fgd->classes) {
         const char* form = definition.form == EntityClass::Form::brush ? "brush" : "point";
         json["classes"].push_back({{"name", name},
                                    {"form", form},

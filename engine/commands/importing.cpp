@@ -27,8 +27,10 @@ Step import_step(const Document& document, Map source, const Path& file) {
         if (layer == source.first_child(root)) std::get<Layer>(node.content).name = as_utf8(file.stem().string());
         const NodeRef added = builder.add(std::move(node), root);
         std::vector<NodeRef> children;
-        for (NodeRef ref = source.first_child(layer); ref != root; ref = source.next_sibling(ref)) children.push_back(ref);
-        const std::vector<NodeRef> made = builder.copy(source, children, Vec3(0), Alignment::locked, [&](NodeRef) { return added; });
+        for (NodeRef ref = source.first_child(layer); ref != root; ref = source.next_sibling(ref))
+            children.push_back(ref);
+        const std::vector<NodeRef> made =
+            builder.copy(source, children, Vec3(0), Alignment::locked, [&](NodeRef) { return added; });
         for (size_t at = 0; at < children.size() && !source.hidden(layer) && !source.locked(layer); ++at) {
             if (source.hidden(children[at]) || source.locked(children[at])) continue;
             tops.push_back(children[at]);
@@ -43,10 +45,9 @@ Step import_step(const Document& document, Map source, const Path& file) {
 Result<Step> attach_step(const Document& document, const Path& file) {
     std::string content;
     if (extension_of(file) == ".fgd") {
-        const Fgd fgd = load_fgd({&file, 1});
-        if (fgd.classes.empty())
-            return Error{fgd.notes.empty() ? file.string() + ": it defines no entity classes" : fgd.notes[0].text};
-        content = counted(fgd.classes.size(), "entity class", "entity classes");
+        const Result<Fgd> fgd = load_one_fgd(file);
+        if (!fgd) return fgd.error();
+        content = counted(fgd->classes.size(), "entity class", "entity classes");
     } else {
         const Result<Wad> wad = load_wad(file);
         if (!wad) return wad.error();

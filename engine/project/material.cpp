@@ -220,7 +220,8 @@ Material MaterialCatalog::describe(Name name) const {
         material.roughness_image = image_by_name("_roughness");
         material.metallic_image = image_by_name("_metallic");
         material.metallic = material.metallic_image.empty() ? 0 : 1;
-    } else if ((material.albedo_pixels = wads_->image(name))) {
+    } else if (wads_->contains(name)) {
+        material.albedo_pixels = wads_->image(name);
         material.texture_size = material.albedo_pixels->size;
     } else if (stand_in_for_built_in(fold_case(spelled), material)) {
         return material;

@@ -72,11 +72,12 @@ public:
         const Result<std::string> text = read_text_file(file, max_mebibytes);
         if (!text) return result_.notes.push_back({Note::Kind::unreadable, text.error().message});
         Findings findings(*text);
-        const auto include = [&](std::string_view name, const char* where) {
+        const auto include = [&](std::string_view name, Place where) {
             const Path found = find_in_any_case(file.parent_path(), as_utf8(name));
             if (!found.empty() && depth < max_depth) return read(found, depth + 1);
             findings.add(Note::Kind::missing, where,
-                         fmt::format("the included {} {}", excerpt(name), found.empty() ? "was not found" : "is nested too deeply"));
+                         fmt::format("the included {} {}", excerpt(name),
+                                     found.empty() ? "was not found" : "is nested too deeply"));
         };
         fgd::parse(*text, findings, include, [&](Definition definition) {
             by_name_[fold_case(definition.name)].push_back(entries_.size());
@@ -88,7 +89,8 @@ public:
     Fgd finish_all() {
         for (size_t index = 0; index < entries_.size(); ++index) {
             const Definition& definition = resolved(index, 0);
-            if (definition.own.form != EntityClass::Form::unstated) finish(result_.classes[definition.name] = definition.own);
+            if (definition.own.form != EntityClass::Form::unstated)
+                finish(result_.classes[definition.name] = definition.own);
         }
         return std::move(result_);
     }
@@ -104,7 +106,8 @@ private:
         result_.notes.push_back({kind, fmt::format("{}: {}", file.string(), text)});
     }
 
-    /// The latest of that name before `index`, which lets a class extend an earlier one of its own name. Else the first.
+    /// The latest of that name before `index`, which lets a class extend an earlier one of its own name. Else the
+    /// first.
     std::optional<size_t> base_named(const std::string& name, size_t index) const {
         const auto found = by_name_.find(fold_case(name));
         if (found == by_name_.end()) return std::nullopt;
@@ -117,7 +120,8 @@ private:
         Definition& written = entry.definition;
         if (entry.state == Entry::done) return written;
         entry.state = Entry::under_way;
-        Definition result{.name = written.name, .own = {.form = written.own.form, .description = written.own.description}};
+        Definition result{.name = written.name,
+                          .own = {.form = written.own.form, .description = written.own.description}};
         for (const std::string& name : written.bases) {
             const std::optional<size_t> base = base_named(name, index);
             if (base && entries_[*base].state != Entry::under_way && depth < max_depth) {
@@ -145,6 +149,12 @@ Fgd load_fgd(std::span<const Path> files) {
     Loader loader;
     for (const Path& file : files) loader.read(file, 0);
     return loader.finish_all();
+}
+
+Result<Fgd> load_one_fgd(const Path& file) {
+    Fgd fgd = load_fgd({&file, 1});
+    if (!fgd.classes.empty()) return fgd;
+    return Error{fgd.notes.empty() ? file.string() + ": it defines no point or brush classes" : fgd.notes[0].text};
 }
 
 }  // namespace trowel

@@ -20,4 +20,7 @@ struct Fgd {
 /// damaged class or a file that cannot be read is noted, and the rest loads.
 Fgd load_fgd(std::span<const Path> files);
 
+/// The same for one file, failing if it gives no class at all.
+Result<Fgd> load_one_fgd(const Path& file);
+
 }  // namespace trowel

@@ -49,21 +49,21 @@ public:
         advance();
     }
 
-    void run(const std::function<void(std::string_view, const char*)>& include,
+    void run(const std::function<void(std::string_view, Place)>& include,
              const std::function<void(Definition)>& define) {
         while (next_.kind != '\0') {
             try {
                 expect('@');
                 const std::string_view directive = expect('a');
                 if (is_word(directive, "include")) {
-                    include(expect('"'), directive.data());
+                    include(expect('"'), directive);
                 } else if (fold_case(directive).ends_with("class")) {
                     define(definition(directive));
                 } else {
                     skip_to_directive();
                 }
             } catch (const Unexpected& unexpected) {
-                findings_.add(Note::Kind::unreadable, next_.text.data(),
+                findings_.add(Note::Kind::unreadable, next_.text,
                               fmt::format("skipped a definition: {} should come here, not {}", unexpected.wanted,
                                           next_.kind ? excerpt(next_.text) : "the end of the file"));
                 skip_to_directive();
@@ -133,7 +133,8 @@ private:
     /// A value for people to read, in which `\n` breaks the line.
     std::string prose() {
         std::string text = value();
-        for (size_t at = text.find("\\n"); at != std::string::npos; at = text.find("\\n", at)) text.replace(at, 2, "\n");
+        for (size_t at = text.find("\\n"); at != std::string::npos; at = text.find("\\n", at))
+            text.replace(at, 2, "\n");
         return text;
     }
 
@@ -153,7 +154,8 @@ private:
         for (const Token& token : tokens) {
             if (token.kind == 'a' && is_word(helper, "base")) to.bases.push_back(as_utf8(token.text));
             if (const auto number = parse_number(token.text); number && std::abs(*number) < 1e6) n.push_back(*number);
-            if (token.kind == '"' && token.text.find_first_of("./") != std::string_view::npos) paths.push_back(token.text);
+            if (token.kind == '"' && token.text.find_first_of("./") != std::string_view::npos)
+                paths.push_back(token.text);
         }
         if (is_word(helper, "size") && (n.size() == 3 || n.size() == 6)) {
             const Vec3 first = from_z_up(n.data());
@@ -165,9 +167,11 @@ private:
             const Vec3 color(n[0], n[1], n[2]);
             to.own.color = Color(glm::clamp(color[major_axis(color)] > 1 ? color / 255.0 : color, 0.0, 1.0), 1);
             to.has_color = true;
-        } else if (!paths.empty() && (is_word(helper, "model") || is_word(helper, "studio") || is_word(helper, "studioprop") ||
-                                      (to.own.model.empty() && fold_case(helper).ends_with("sprite")))) {
-            // TrenchBroom's {{ condition -> model, ... }} ends with the usual one, and its paths may start with a colon.
+        } else if (!paths.empty() &&
+                   (is_word(helper, "model") || is_word(helper, "studio") || is_word(helper, "studioprop") ||
+                    (to.own.model.empty() && fold_case(helper).ends_with("sprite")))) {
+            // TrenchBroom's {{ condition -> model, ... }} ends with the usual one, and its paths may start with a
+            // colon.
             const bool is_switch = tokens.size() > 1 && tokens[0].kind == '{' && tokens[1].kind == '{';
             const std::string_view path = is_switch ? paths.back() : paths.front();
             to.own.model = as_utf8(path.substr(path.starts_with(':')));
@@ -201,10 +205,12 @@ private:
         expect('(');
         const std::vector<Token> type = arguments();
         const std::string_view type_name = type.empty() ? "" : type[0].text;
-        if (signals) return signals->push_back({as_utf8(name), fold_case(as_utf8(type_name)), take(':') ? prose() : ""});
+        if (signals)
+            return signals->push_back({as_utf8(name), fold_case(as_utf8(type_name)), take(':') ? prose() : ""});
 
         EntityKey key{as_utf8(name), type_named(type_name)};
-        while (next_.kind == 'a' && (is_word(next_.text, "readonly") || is_word(next_.text, "report")) && !next_.starts_line)
+        while (next_.kind == 'a' && (is_word(next_.text, "readonly") || is_word(next_.text, "report")) &&
+               !next_.starts_line)
             key.read_only |= is_word(advance().text, "readonly");
         if (take(':')) key.label = prose();
         if (take(':')) key.fallback = value();
@@ -233,7 +239,7 @@ private:
 
 }  // namespace
 
-void parse(std::string_view text, Findings& findings, const std::function<void(std::string_view, const char*)>& include,
+void parse(std::string_view text, Findings& findings, const std::function<void(std::string_view, Place)>& include,
            const std::function<void(Definition)>& define) {
     Parser(text, findings).run(include, define);
 }

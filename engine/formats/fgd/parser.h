@@ -16,7 +16,7 @@ struct Definition {
 };
 
 /// Calls `include` and `define` in the order of the text.
-void parse(std::string_view text, Findings& findings, const std::function<void(std::string_view, const char*)>& include,
+void parse(std::string_view text, Findings& findings, const std::function<void(std::string_view, Place)>& include,
            const std::function<void(Definition)>& define);
 
 }  // namespace trowel::fgd

@@ -16,14 +16,14 @@ std::optional<Vec3> vector_of(const Properties& keys, std::string_view key) {
     return Vec3(numbers[0], numbers[1], numbers[2]);
 }
 
-void set_key(Properties& keys, std::string key, std::string value, const char* where, Findings& findings) {
+void set_key(Properties& keys, std::string key, std::string value, Place where, Findings& findings) {
     if (const auto earlier = keys.find(key); earlier != keys.end() && earlier->second != value)
         findings.add(Note::Kind::skipped, where,
                      fmt::format("the key {} comes again, and replaces {}", excerpt(key), excerpt(earlier->second)));
     keys.insert_or_assign(std::move(key), std::move(value));
 }
 
-Entity entity_from_keys(Properties keys, bool has_brushes, const char* where, Findings& findings) {
+Entity entity_from_keys(Properties keys, bool has_brushes, Place where, Findings& findings) {
     Entity entity{.classname = Name(property(keys, "classname"))};
     keys.erase("classname");
     if (entity.classname.empty()) {

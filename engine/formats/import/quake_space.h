@@ -35,11 +35,11 @@ std::string vector_key(const Vec3& v);
 std::optional<Vec3> vector_of(const Properties& keys, std::string_view key);
 
 /// The last value of a key wins, and one that it replaces is noted.
-void set_key(Properties& keys, std::string key, std::string value, const char* where, Findings& findings);
+void set_key(Properties& keys, std::string key, std::string value, Place where, Findings& findings);
 
 /// Takes the class name out of `keys`, and a point entity's origin. The keys for angles stay, and go on deciding how it
 /// faces. `where` is its place in the text.
-Entity entity_from_keys(Properties keys, bool has_brushes, const char* where, Findings& findings);
+Entity entity_from_keys(Properties keys, bool has_brushes, Place where, Findings& findings);
 
 /// The projection whose texel is (u . point, v . point) + offset.
 Projection projection_from_gradients(const Vec3& u, const Vec3& v, const Vec2& offset);

@@ -128,9 +128,9 @@ bool read_numbers(std::string_view text, std::span<double> values) {
     return at == end;
 }
 
-void Findings::add(Note::Kind kind, const char* where, std::string what) {
+void Findings::add(Note::Kind kind, Place where, std::string what) {
     const std::lock_guard lock(mutex_);
-    placed_.push_back({where, {kind, std::move(what)}});
+    placed_.push_back({where.at, {kind, std::move(what)}});
 }
 
 void Findings::count(Note::Kind kind, std::string_view one, std::string_view many, size_t times) {
@@ -142,7 +142,7 @@ void Findings::count(Note::Kind kind, std::string_view one, std::string_view man
 }
 
 std::string Findings::placed(const char* where, std::string_view what) const {
-    return fmt::format("line {}: {}", 1 + line_ends(text_.data(), where), what);
+    return fmt::format("line {}: {}", 1 + line_ends(Place(text_).at, where), what);
 }
 
 Notes Findings::finish() {

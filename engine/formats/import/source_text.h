@@ -41,13 +41,20 @@ bool take_number(const char*& at, const char* end, double& value);
 /// Whether `text` holds just enough numbers for `values`, among any blanks and brackets.
 bool read_numbers(std::string_view text, std::span<double> values);
 
+/// A point in the text that is being read, or the start of a part of it.
+struct Place {
+    Place(const char* point = nullptr) : at(point) {}
+    Place(std::string_view part) : at(std::to_address(part.begin())) {}
+
+    const char* at;
+};
+
 /// Collects the notes on one text. Safe on any thread.
 class Findings {
 public:
     explicit Findings(std::string_view text = {}) : text_(text) {}
 
-    /// `where` points into the text.
-    void add(Note::Kind kind, const char* where, std::string what);
+    void add(Note::Kind kind, Place where, std::string what);
     /// For what happens many times over. The note is the number, then `one` or `many`.
     void count(Note::Kind kind, std::string_view one, std::string_view many, size_t times = 1);
     /// `what`, after the number of the line that `where` is in.

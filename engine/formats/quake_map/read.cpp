@@ -127,8 +127,8 @@ private:
     void skim() {
         blocks_.emplace_back();  // Stands for no entity, and takes bare brushes.
         size_t open = 0;
-        bool after_junk = false, whole = true;
-        while (whole && in_.peek() != '\0') {
+        bool after_junk = false;
+        while (in_.peek() != '\0') {
             const char* where = in_.at;
             bool understood = true;
             if (in_.take('{')) {
@@ -138,7 +138,10 @@ private:
                 if (starts_entity) {
                     open = blocks_.size();
                     blocks_.push_back({.where = where});
-                } else if ((whole = in_.skip_primitive())) {
+                } else if (!in_.skip_primitive()) {
+                    findings_.add(Note::Kind::unreadable, where, "the file is cut short within this brush");
+                    return;
+                } else {
                     primitives_.push_back({{where, in_.at}, open});
                     blocks_[open].has_primitives = true;
                 }
@@ -151,9 +154,8 @@ private:
                 understood = false;
             }
             after_junk = !understood;
-            if (!whole) findings_.add(Note::Kind::unreadable, where, "the file is cut short within this brush");
         }
-        if (open && whole)
+        if (open)
             findings_.add(Note::Kind::unreadable, blocks_[open].where, "the file is cut short within this entity");
     }
 

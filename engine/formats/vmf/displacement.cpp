@@ -27,13 +27,14 @@ struct Grid {
 std::vector<double> read_rows(std::string_view block, size_t side, size_t width, Findings& findings) {
     std::vector<double> values(side * side * width);
     for (Entries row(block, findings); row.next();) {
-        const double number = is_word(row->key.substr(0, 3), "row") ? parse_number(row->key.substr(3)).value_or(-1) : -1;
+        const double number =
+            is_word(row->key.substr(0, 3), "row") ? parse_number(row->key.substr(3)).value_or(-1) : -1;
         if (number < 0 || number >= side) continue;
         const std::span place = std::span(values).subspan(static_cast<size_t>(number) * side * width, side * width);
         const auto is_sane = [](double value) { return std::abs(value) <= import_reach; };
         if (read_numbers(row->value, place) && std::ranges::all_of(place, is_sane)) continue;
         std::ranges::fill(place, 0);
-        findings.add(Note::Kind::unreadable, row->key.data(),
+        findings.add(Note::Kind::unreadable, row->key,
                      fmt::format("a displacement's row should be {} numbers, and is taken as zeros", place.size()));
     }
     return values;
@@ -126,7 +127,7 @@ std::optional<Mesh> displace(Polygons& brush, Face& face, const Entry& dispinfo,
     const Vec3 normal = brush.plane(face).value_or(Plane()).normal;
     std::optional<Grid> grid = read_grid(dispinfo, normal, findings);
     if (!grid || face.count != 4) {
-        findings.add(Note::Kind::skipped, dispinfo.key.data(),
+        findings.add(Note::Kind::skipped, dispinfo.key,
                      grid ? "skipped a displacement on a face without four corners"
                           : "skipped a displacement without a start position and a power of 1 to 4");
         return std::nullopt;

@@ -15,7 +15,7 @@ namespace {
 
 /// What a side has besides its plane and look.
 struct SideBlocks {
-    const char* where = nullptr;
+    Place where;
     std::string_view corners;
     Entry dispinfo;
 };
@@ -23,7 +23,7 @@ struct SideBlocks {
 /// Returns false for a side that cannot be read.
 bool read_side(const Entry& block, const SideIds& named_sides, std::vector<HalfSpace>& sides,
                std::vector<SideBlocks>& blocks, Findings& findings) {
-    SideBlocks more{block.key.data()};
+    SideBlocks more{block.key};
     Face look;
     std::array<double, 9> points{};
     std::array<double, 5> u{}, v{};
@@ -43,21 +43,24 @@ bool read_side(const Entry& block, const SideIds& named_sides, std::vector<HalfS
         } else if (entry->is_key("smoothing_groups")) {
             is_smooth = entry->value != "0";
         } else if (entry->is_key("id") && named_sides.contains(entry->value)) {
-            look.extras = std::make_shared<FaceExtras>(FaceExtras{.props = {{"trowel_side_id", as_utf8(entry->value)}}});
+            look.extras =
+                std::make_shared<FaceExtras>(FaceExtras{.props = {{"trowel_side_id", as_utf8(entry->value)}}});
         } else if (entry->is_block_of("vertices_plus") || entry->is_block_of("point_data")) {
             more.corners = entry->value;
         } else if (entry->is_block_of("dispinfo")) {
             more.dispinfo = *entry;
         }
         if (readable) continue;
-        findings.add(Note::Kind::unreadable, entry->key.data(),
+        findings.add(Note::Kind::unreadable, entry->key,
                      fmt::format("skipped a solid: {} is no valid {}", excerpt(entry->value), entry->key));
         return false;
     }
-    if (!has_plane) return findings.add(Note::Kind::unreadable, more.where, "skipped a solid: a side has no plane"), false;
+    if (!has_plane)
+        return findings.add(Note::Kind::unreadable, more.where, "skipped a solid: a side has no plane"), false;
     findings.count(Note::Kind::skipped, "face's smoothing groups are left out", "faces' smoothing groups are left out",
                    is_smooth);
-    const std::optional<Plane> plane = plane_through(from_z_up(&points[0]), from_z_up(&points[3]), from_z_up(&points[6]));
+    const std::optional<Plane> plane =
+        plane_through(from_z_up(&points[0]), from_z_up(&points[3]), from_z_up(&points[6]));
     if (!plane) return findings.add(Note::Kind::skipped, more.where, std::string(planeless_face)), true;
     look.uv = has_u && has_v
                   ? Projection{from_z_up(u.data()), from_z_up(v.data()), {u[3], v[3]}, {u[4], v[4]}, look.uv.rotation}
@@ -111,7 +114,7 @@ Solid read_solid(const Entry& block, const SideIds& named_sides, Findings& findi
     if (!solid.brush) {
         Result<Polygons> shape = intersect_half_spaces(sides);
         if (!shape) {
-            findings.add(Note::Kind::skipped, block.key.data(), "skipped a solid that " + shape.error().message);
+            findings.add(Note::Kind::skipped, block.key, "skipped a solid that " + shape.error().message);
             return solid;
         }
         solid.brush = std::move(*shape);

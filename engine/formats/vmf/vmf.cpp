@@ -39,7 +39,7 @@ struct Membership {
 };
 
 struct PendingEntity {
-    const char* where = nullptr;
+    Place where;
     Properties keys;
     std::vector<Output> outputs;
     Membership membership;
@@ -119,7 +119,7 @@ private:
         for (Entries entry(text, findings_); entry.next();) {
             if (!entry->is_whole && depth == 0)
                 findings_.add(
-                    Kind::unreadable, entry->key.data(),
+                    Kind::unreadable, entry->key,
                     "the file is cut short, or a closing brace is missing, within this " + excerpt(entry->key));
             if (entry->is_block_of("visgroups")) {
                 read_visgroups(entry->value, "", 0);
@@ -129,7 +129,7 @@ private:
                 header_.properties.merge(world.keys);
                 has_world_ = true;
             } else if (entry->is_block_of("entity")) {
-                PendingEntity entity{.where = entry->key.data(), .slot = draft_.reserve()};
+                PendingEntity entity{.where = entry->key, .slot = draft_.reserve()};
                 read_entity(entry->value, entity, false, 0);
                 entity.membership.hidden |= hidden;
                 entities_.push_back(std::move(entity));
@@ -198,7 +198,7 @@ private:
                 std::string key = as_utf8(entry->key);
                 for (const char* known : {"classname", "origin", "angles", "targetname", "pitch", "file"})
                     if (is_word(key, known)) key = known;
-                set_key(entity.keys, std::move(key), as_utf8(entry->value), entry->key.data(), findings_);
+                set_key(entity.keys, std::move(key), as_utf8(entry->value), entry->key, findings_);
             } else if (entry->is_block_of("solid")) {
                 solids_.push_back({*entry, entity.slot, hidden});
                 entity.has_solids = true;
@@ -211,7 +211,7 @@ private:
             } else if (entry->is_block_of("connections")) {
                 read_connections(entry->value, entity.outputs);
             } else {
-                findings_.add(Kind::skipped, entry->key.data(), "skipped the block " + excerpt(entry->key));
+                findings_.add(Kind::skipped, entry->key, "skipped the block " + excerpt(entry->key));
             }
         }
     }
@@ -221,7 +221,7 @@ private:
             if (auto output = output_from(as_utf8(entry->key), with_parameters(as_utf8(entry->value), parameters_))) {
                 outputs.push_back(std::move(*output));
             } else {
-                findings_.add(Kind::unreadable, entry->key.data(),
+                findings_.add(Kind::unreadable, entry->key,
                               fmt::format("skipped a connection: {} should have five parts", excerpt(entry->value)));
             }
         }
