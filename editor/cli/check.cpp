@@ -30,8 +30,7 @@ Status check(std::span<const std::string> files) {
             report(true, loaded.error().message);
             continue;
         }
-        for (const Note& note : loaded->notes)
-            report(note.is_error(), fmt::format("{}: {}", file, note.text));
+        for (const Note& note : loaded->notes) report(note.is_error(), fmt::format("{}: {}", file, note.text));
         for (const Problem& problem :
              check_map(loaded->map, file, MaterialCatalog(find_project(file, loaded->map.header().properties))))
             report(problem.is_error, fmt::format("{}: {}", file, problem.message));

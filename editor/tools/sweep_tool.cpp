@@ -84,7 +84,8 @@ std::vector<Handle> SweepTool::handles(const View& view, double pixel) const {
     all.push_back({ghost_handle, ink, center});
     for (const std::vector<Vec3>& corners : ghosts_) {
         Handle& ghost = all.emplace_back(Handle{.id = ghost_handle, .ink = ink, .patch = corners});
-        for (size_t k = 0; k < corners.size(); ++k) ghost.lines.push_back({corners[k], corners[(k + 1) % corners.size()]});
+        for (size_t k = 0; k < corners.size(); ++k)
+            ghost.lines.push_back({corners[k], corners[(k + 1) % corners.size()]});
     }
     return all;
 }
@@ -155,7 +156,8 @@ Status SweepTool::remove_last() {
 Status SweepTool::apply() {
     refresh();
     if (faces_.empty()) return Error{"Click the faces to sweep first."};
-    if (Status made = commit(document(), sweep_step(document().map(), document().selection(), sweep_)); !made) return made;
+    if (Status made = commit(document(), sweep_step(document().map(), document().selection(), sweep_)); !made)
+        return made;
     // The same again from the far ends, so that Enter carries the curve on.
     Sweep next = sweep_;
     next.pivot += sweep_.by;
@@ -173,7 +175,9 @@ void SweepTool::draw(Overlay& overlay, const View& view, double pixel) const {
 }
 
 std::vector<Hint> SweepTool::hints_for(int id) const {
-    return {{"Drag", id < arrow_handle ? "turn the ghost" : id == arrow_handle ? "move it out or back" : "move the ghost"}};
+    return {{"Drag", id < arrow_handle    ? "turn the ghost"
+                     : id == arrow_handle ? "move it out or back"
+                                          : "move the ghost"}};
 }
 
 std::vector<Hint> SweepTool::hover(const Pointer& pointer, Overlay& overlay) const {
@@ -201,7 +205,8 @@ std::vector<Hint> SweepTool::gestures() const {
 
 std::vector<Option> SweepTool::options() {
     return {{"Segments", Option::Number{&segments_, 1, 1, Sweep::most_segments, true}, "Brushes for each face"},
-            {"Turn", Option::Number{&degrees_, 1, -3600, 3600}, "Degrees about the axis of the last turn. It bends a straight path"},
+            {"Turn", Option::Number{&degrees_, 1, -3600, 3600},
+             "Degrees about the axis of the last turn. It bends a straight path"},
             {"Path", Option::Choice{&path_, {"Arc", "Straight", "Smooth"}},
              "An arc goes round one axis, and a smooth path leaves and arrives square to the faces"},
             {"Fill", Option::Button{"tool.apply"}}};
@@ -218,7 +223,8 @@ Vec3 SweepTool::bend(double length, double degrees) const {
     }
     // The inner radius is whole grid steps, so that a quarter turn ends on the grid.
     const double grid = document().options.grid;
-    const Vec3 center = inward * (width + std::max(grid, snapped(length / glm::radians(std::abs(degrees)) - width, grid)));
+    const Vec3 center =
+        inward * (width + std::max(grid, snapped(length / glm::radians(std::abs(degrees)) - width, grid)));
     return tidy(center - rotation_about(sweep_.axis, degrees) * center);
 }
 
@@ -230,7 +236,8 @@ void SweepTool::option_changed() {
     changed.path = static_cast<SweepPath>(path_);
     changed.degrees = degrees;
     std::optional<double> length = bent_length_;
-    if (sweep_.degrees == 0 && welded(sweep_.by, sweep_.heading * glm::length(sweep_.by))) length = glm::length(sweep_.by);
+    if (sweep_.degrees == 0 && welded(sweep_.by, sweep_.heading * glm::length(sweep_.by)))
+        length = glm::length(sweep_.by);
     if (length && degrees != sweep_.degrees && std::abs(glm::dot(sweep_.axis, sweep_.heading)) < 1e-6)
         changed.by = bend(*length, degrees);
     std::ignore = show(changed);

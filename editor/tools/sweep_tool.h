@@ -41,7 +41,7 @@ private:
     double segments_ = Sweep().segments;
     double degrees_ = 0;
     std::optional<double> bent_length_;  ///< While a typed turn, rather than a drag, has placed the ghost.
-    int path_ = 0;  ///< A `SweepPath`.
+    int path_ = 0;                       ///< A `SweepPath`.
     std::optional<uint64_t> state_;
     std::vector<FaceRef> faces_;
     std::vector<std::vector<Vec3>> ghosts_;

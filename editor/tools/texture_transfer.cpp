@@ -36,7 +36,9 @@ public:
     }
 
     void draw(Overlay& overlay) const override { overlay.outline(corners_of(map_, previous_), Ink::handle); }
-    std::vector<Hint> hints() const override { return {{"Cross faces", "each takes from the last"}, {"Esc", "cancel"}}; }
+    std::vector<Hint> hints() const override {
+        return {{"Cross faces", "each takes from the last"}, {"Esc", "cancel"}};
+    }
 
 private:
     /// A face that is crossed again keeps what it got, and the stroke goes on from it.
@@ -100,7 +102,8 @@ bool TextureTransfer::double_click(const Pointer& pointer) {
     // With Shift, on the source, it selects the whole surface.
     if (!face || (pointer.keys.shift && document().selection().has(*face))) return false;
     // Its first half is taken back, so that the two are one step.
-    if (std::exchange(clicked_state_, {}) == document().state() && document().undo_label() == label_of(transfer_for(pointer.keys)))
+    if (std::exchange(clicked_state_, {}) == document().state() &&
+        document().undo_label() == label_of(transfer_for(pointer.keys)))
         document().undo();
     std::vector<FaceRef> faces = affected_faces(document().map(), {.objects = {face->node}});
     std::erase(faces, document().selection().faces[0]);

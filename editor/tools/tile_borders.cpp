@@ -27,7 +27,8 @@ void draw_contours(Overlay& overlay, std::array<Corner, 3> corners, Ink ink) {
     const double first = std::ceil(low.tiles - slack), count = std::floor(high.tiles + slack) - first + 1;
     for (int k = 0; k < count; ++k) {
         const double level = first + k;
-        const bool lower = high.tiles - middle.tiles < slack / 2 || (level < middle.tiles && middle.tiles - low.tiles >= slack / 2);
+        const bool lower =
+            high.tiles - middle.tiles < slack / 2 || (level < middle.tiles && middle.tiles - low.tiles >= slack / 2);
         overlay.lines.push_back(
             {between(low, high, level), lower ? between(low, middle, level) : between(middle, high, level), ink});
     }

@@ -27,7 +27,8 @@ Path home_folder() {
 
 }  // namespace
 
-FileChooser::FileChooser(Purpose purpose, const Path& folder, std::string name) : purpose_(purpose), name_(std::move(name)) {
+FileChooser::FileChooser(Purpose purpose, const Path& folder, std::string name)
+    : purpose_(purpose), name_(std::move(name)) {
     if (purpose == Purpose::exporting) extension_ = ".map";
     std::error_code error;
     enter(fs::is_directory(folder, error) ? folder : home_folder());
@@ -97,19 +98,21 @@ bool FileChooser::accept() {
         complaint_ = "There is no folder " + path_.parent_path().string() + ".";
     } else {
         const bool unasked = exists && std::exchange(replacing_, path_) != path_;
-        complaint_ = unasked ? fmt::format("{} exists already. {} again to replace it.", path_.filename().string(), purposes[static_cast<size_t>(purpose_)].button) : "";
+        complaint_ = unasked ? fmt::format("{} exists already. {} again to replace it.", path_.filename().string(),
+                                           purposes[static_cast<size_t>(purpose_)].button)
+                             : "";
     }
     return complaint_.empty();
 }
 
 void FileChooser::draw_encodings() {
-        if (ImGui::RadioButton("Binary", encoding_ == Encoding::binary)) encoding_ = Encoding::binary;
-        tooltip("Small and quick");
-        ImGui::SameLine(0, px(16));
-        if (ImGui::RadioButton("Text", encoding_ == Encoding::text)) encoding_ = Encoding::text;
-        tooltip("JSON, which version control can compare and merge");
-        if (!text_warning_.empty() && (encoding_ == Encoding::text || extension_of(name_) == ".json"))
-            wrapped(text_warning_, theme::warning);
+    if (ImGui::RadioButton("Binary", encoding_ == Encoding::binary)) encoding_ = Encoding::binary;
+    tooltip("Small and quick");
+    ImGui::SameLine(0, px(16));
+    if (ImGui::RadioButton("Text", encoding_ == Encoding::text)) encoding_ = Encoding::text;
+    tooltip("JSON, which version control can compare and merge");
+    if (!text_warning_.empty() && (encoding_ == Encoding::text || extension_of(name_) == ".json"))
+        wrapped(text_warning_, theme::warning);
 }
 
 void FileChooser::draw_export_formats() {

@@ -42,7 +42,7 @@ private:
     std::vector<Entry> entries_;
     Encoding encoding_ = Encoding::binary;
     std::string extension_ = ".gtm";  ///< For a name that has none.
-    Path replacing_;  ///< The existing file that the user has been asked about.
+    Path replacing_;                  ///< The existing file that the user has been asked about.
     bool wants_focus_ = true;
 };
 

@@ -45,7 +45,8 @@ void FileReport::draw() {
     ImGui::SameLine(buttons);
     if (icon_button(copy_icon)) {
         std::string text = headline_ + "\n";
-        for (const Note& note : notes_) text += fmt::format("{}: {}\n", kind_names[static_cast<size_t>(note.kind)], note.text);
+        for (const Note& note : notes_)
+            text += fmt::format("{}: {}\n", kind_names[static_cast<size_t>(note.kind)], note.text);
         ImGui::SetClipboardText(text.c_str());
     }
     tooltip("Copy the report");
@@ -55,7 +56,9 @@ void FileReport::draw() {
 
     ImGui::BeginChild("notes");
     for (const Note& note : std::span(notes_).first(std::min(notes_.size(), most_rows))) {
-        const ImU32 color = note.is_error() ? theme::error : note.kind == Note::Kind::converted ? theme::muted : theme::warning;
+        const ImU32 color = note.is_error()                      ? theme::error
+                            : note.kind == Note::Kind::converted ? theme::muted
+                                                                 : theme::warning;
         label(kind_names[static_cast<size_t>(note.kind)], color);
         ImGui::SameLine(px(88));
         wrapped(note.text);

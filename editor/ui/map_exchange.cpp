@@ -30,35 +30,38 @@ std::string headline(const Path& file, std::string_view dialect, const Map& map)
 
 void MapExchange::add_to_editor() {
     const Param path{.name = "path", .fallback = std::string(), .optional = true};
-    editor_.commands.add({.id = "file.import",
-                          .label = "Import…",
-                          .help = "Adds a .map, .vmf or .gtm to this map as new layers, or has it use a .wad or an .fgd.",
-                          .menu = "File",
-                          .starts_section = true,
-                          .params = {path},
-                          .run = [this](Document&, const Args& args) {
-                              if (args.contains("path")) return import_file(args.get<std::string>("path"));
-                              chooser_.emplace(FileChooser::Purpose::importing, start_folder_());
-                              return Status();
-                          }});
-    editor_.commands.add({.id = "file.export",
-                          .label = "Export…",
-                          .help = "Writes the map as a .map for TrenchBroom and FuncGodot, or as a .glb or .obj model.",
-                          .menu = "File",
-                          .params = {path},
-                          .run = [this](Document& document, const Args& args) {
-                              if (args.contains("path")) return export_file(args.get<std::string>("path"));
-                              Path usual = start_folder_() / (document.file().empty() ? "untitled" : document.file().stem());
-                              usual += extension_of(document.file()) == ".map" ? "_export.map" : ".map";
-                              if (!last_export_.empty()) usual = last_export_;
-                              chooser_.emplace(FileChooser::Purpose::exporting, usual.parent_path(), usual.filename().string());
-                              return Status();
-                          }});
+    editor_.commands.add(
+        {.id = "file.import",
+         .label = "Import…",
+         .help = "Adds a .map, .vmf or .gtm to this map as new layers, or has it use a .wad or an .fgd.",
+         .menu = "File",
+         .starts_section = true,
+         .params = {path},
+         .run = [this](Document&, const Args& args) {
+             if (args.contains("path")) return import_file(args.get<std::string>("path"));
+             chooser_.emplace(FileChooser::Purpose::importing, start_folder_());
+             return Status();
+         }});
+    editor_.commands.add(
+        {.id = "file.export",
+         .label = "Export…",
+         .help = "Writes the map as a .map for TrenchBroom and FuncGodot, or as a .glb or .obj model.",
+         .menu = "File",
+         .params = {path},
+         .run = [this](Document& document, const Args& args) {
+             if (args.contains("path")) return export_file(args.get<std::string>("path"));
+             Path usual = start_folder_() / (document.file().empty() ? "untitled" : document.file().stem());
+             usual += extension_of(document.file()) == ".map" ? "_export.map" : ".map";
+             if (!last_export_.empty()) usual = last_export_;
+             chooser_.emplace(FileChooser::Purpose::exporting, usual.parent_path(), usual.filename().string());
+             return Status();
+         }});
     for (const bool only_used : {true, false})
         editor_.commands.add({.id = only_used ? "wad.extract_used" : "wad.extract_all",
                               .label = only_used ? "Extract Used WAD Textures" : "Extract All WAD Textures",
-                              .help = only_used ? "Writes the WAD textures that the map uses into the project as PNG files."
-                                                : "Writes every texture of the map's WADs into the project as a PNG file.",
+                              .help = only_used
+                                          ? "Writes the WAD textures that the map uses into the project as PNG files."
+                                          : "Writes every texture of the map's WADs into the project as a PNG file.",
                               .menu = "File/WAD Textures",
                               .run = [this, only_used](Document&, const Args&) { return extract(only_used); }});
     report_.add_to_editor();
@@ -70,7 +73,8 @@ void MapExchange::add_to_editor() {
 
 void MapExchange::report_opened(const Path& file, std::string_view dialect, Notes notes) {
     if (!dialect.empty()) return report_.show(headline(file, dialect, editor_.document().map()), std::move(notes));
-    notes.empty() ? report_.hide() : report_.show(fmt::format("Opened {}.", file.filename().string()), std::move(notes));
+    notes.empty() ? report_.hide()
+                  : report_.show(fmt::format("Opened {}.", file.filename().string()), std::move(notes));
 }
 
 Status MapExchange::start(std::string activity, std::string failure_title, std::function<Result<Ending>()> work) {
@@ -119,7 +123,8 @@ Status MapExchange::extract(bool only_used) {
                      const MaterialCatalog catalog(project);
                      const WadTextures& wads = catalog.wads();
                      if (wads.names().empty()) return Error{"The map uses no WAD. File > Import adds one."};
-                     Result<Extraction> done = wads.extract(only_used ? materials_of(map) : wads.names(), project.texture_folder());
+                     Result<Extraction> done =
+                         wads.extract(only_used ? materials_of(map) : wads.names(), project.texture_folder());
                      if (!done) return done.error();
                      return Ending([this, text = done->summary(project.settings.texture_folder), notes = done->notes] {
                          report_.show(text + ".", notes);

@@ -26,7 +26,9 @@ public:
 
     bool idle() const { return !opening_.started() && !saving_.started() && !may_leave_ && exchange_.idle(); }
     /// Whether one of its dialogs is up. Those come before any other.
-    bool has_dialog() const { return !error_.empty() || asking_ || opening_.started() || chooser_ || new_project_ || exchange_.has_dialog(); }
+    bool has_dialog() const {
+        return !error_.empty() || asking_ || opening_.started() || chooser_ || new_project_ || exchange_.has_dialog();
+    }
     bool quitting() const { return quitting_; }
     /// What the error dialog is saying, if it is up.
     const std::string& error() const { return error_; }

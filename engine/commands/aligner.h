@@ -25,7 +25,7 @@ constexpr size_t uv_field_count = 13;
 
 /// As scripts spell them.
 constexpr std::array<const char*, uv_field_count> uv_field_names = {
-    "offset_u", "offset_v", "scale_u", "scale_v", "rotation", "u_x",      "u_y",
+    "offset_u", "offset_v", "scale_u", "scale_v", "rotation",  "u_x",      "u_y",
     "u_z",      "v_x",      "v_y",     "v_z",     "repeats_u", "repeats_v"};
 
 /// Of any field but the repeats.

@@ -4,6 +4,7 @@
 
 #include "engine/commands/objects.h"
 #include "engine/commands/subtrees.h"
+#include "engine/core/byte_order_mark.h"
 #include "engine/export/any_format.h"
 #include "engine/map/edit_builder.h"
 #include "engine/project/any_map.h"
@@ -14,15 +15,17 @@ namespace {
 std::string sentence_on(const Notes& notes) {
     if (notes.empty()) return {};
     std::string sentence = "In the .map text: " + notes[0].text;
-    for (const Note& note : std::span(notes).subspan(1, std::min<size_t>(notes.size() - 1, 2))) sentence += "; " + note.text;
+    for (const Note& note : std::span(notes).subspan(1, std::min<size_t>(notes.size() - 1, 2)))
+        sentence += "; " + note.text;
     return sentence + (notes.size() > 3 ? fmt::format("; and {} more.", notes.size() - 3) : ".");
 }
 
 /// `remark` is set to what could not be read.
 Result<Map> read_either(std::string text, const Document& document, std::string& remark) {
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    const bool is_own = text.substr(0, 200).find("-clipboard\"") != std::string::npos;
-    if (Result<OpenedMap> opened = is_own ? Error() : read_map_text(text, document.file(), document.map().header().properties)) {
+    text.erase(0, byte_order_mark_size(text));
+    const bool is_own = std::string_view(text).substr(0, 200).find("-clipboard\"") != std::string::npos;
+    if (Result<OpenedMap> opened =
+            is_own ? Error() : read_map_text(text, document.file(), document.map().header().properties)) {
         remark = sentence_on(opened->notes);
         if (opened->map.node_count() > 1) return std::move(opened->map);
         if (!remark.empty()) return Error{remark};
@@ -73,7 +76,8 @@ Result<Step> paste_step(const Document& document, std::string text, const std::f
     EditBuilder builder(document.map());
     const std::vector<NodeRef> copies =
         builder.copy(*copied, tops, by, document.options.alignment, [&](NodeRef) { return *parent; });
-    return Step{"Paste", builder.finish(), document.selection().of_objects(as_objects(*copied, tops, copies)), false, remark};
+    return Step{"Paste", builder.finish(), document.selection().of_objects(as_objects(*copied, tops, copies)), false,
+                remark};
 }
 
 }  // namespace trowel

@@ -52,8 +52,9 @@ Step transfer_step(const Document& document, const TexturedFace& source, std::sp
     std::vector<TexturedFace> faces{source};
     for (size_t k = 0; k < targets.size(); ++k) faces.push_back(tiles.textured(map, targets[place_of(k)]));
     const std::vector<Face> joined = wrapped_over(faces, 0, false);
-    return {label_of(how),
-            replace_faces(map, targets, [&](size_t k) { return with_material_of(source.face, joined[1 + place_of(k)]); })};
+    return {label_of(how), replace_faces(map, targets, [&](size_t k) {
+                return with_material_of(source.face, joined[1 + place_of(k)]);
+            })};
 }
 
 Result<Step> face_property_step(const Map& map, std::span<const FaceRef> faces, std::string_view key,

@@ -9,9 +9,9 @@
 #include "engine/export/gltf.h"
 #include "engine/export/obj.h"
 #include "engine/formats/quake_map/quake_map.h"
+#include "engine/map/edit_builder.h"
 #include "engine/project/any_map.h"
 #include "engine/surfaces/prefabs.h"
-#include "engine/map/edit_builder.h"
 
 namespace trowel {
 namespace {
@@ -60,7 +60,8 @@ MapText quake_map_text(Map map, const Path& source) {
         if (map.kind(ref) != NodeKind::instance) return;
         Node node = map.node(ref);
         const Expansion expansion = prefabs.expand(*node.as<Instance>());
-        for (const std::string& problem : expansion.problems) notes.push_back({Note::Kind::missing, "prefab " + problem});
+        for (const std::string& problem : expansion.problems)
+            notes.push_back({Note::Kind::missing, "prefab " + problem});
         std::vector<NodeRef> tops;
         for (NodeRef top = expansion.content.first_child(root); top != root; top = expansion.content.next_sibling(top))
             tops.push_back(top);
@@ -73,7 +74,8 @@ MapText quake_map_text(Map map, const Path& source) {
     map.apply(builder.finish());
     MapText written = write_quake_map(map);
     if (expanded > 0)
-        notes.push_back({Note::Kind::converted, counted(expanded, "instance became a group", "instances became groups")});
+        notes.push_back(
+            {Note::Kind::converted, counted(expanded, "instance became a group", "instances became groups")});
     written.notes.insert(written.notes.end(), notes.begin(), notes.end());
     return written;
 }

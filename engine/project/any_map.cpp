@@ -18,7 +18,8 @@ namespace {
 
 Result<OpenedMap> opened(Result<Imported> imported) {
     if (!imported) return imported.error();
-    return OpenedMap{std::move(imported->map), Encoding::binary, std::move(imported->dialect), std::move(imported->notes)};
+    return OpenedMap{std::move(imported->map), Encoding::binary, std::move(imported->dialect),
+                     std::move(imported->notes)};
 }
 
 }  // namespace
@@ -41,7 +42,8 @@ Result<OpenedMap> load_any_map(const Path& file) {
     if (is_imported(file)) {
         const Result<std::string> text = read_text_file(file, max_import_mebibytes);
         if (!text) return text.error();
-        Result<OpenedMap> map = extension_of(file) == ".map" ? read_map_text(*text, file, {}) : opened(read_vmf(*text, file));
+        Result<OpenedMap> map =
+            extension_of(file) == ".map" ? read_map_text(*text, file, {}) : opened(read_vmf(*text, file));
         if (!map) return Error{fmt::format("{}: {}", file.string(), map.error().message)};
         return map;
     }
@@ -70,10 +72,11 @@ Notes find_missing(const Map& map, const Path& file) {
         if (!name.empty() && !catalog.describe(name).problem.empty()) lost.emplace_back(name.str());
     if (lost.empty()) return notes;
     const Project& project = catalog.project();
-    notes.push_back({Note::Kind::missing,
-                     fmt::format("{} not found{}: {}", counted(lost.size(), "material was", "materials were"),
-                                 project.is_starter ? ", and the map is in no Godot project" : " in " + project.settings.texture_folder,
-                                 fmt::join(lost, ", "))});
+    notes.push_back(
+        {Note::Kind::missing, fmt::format("{} not found{}: {}", counted(lost.size(), "material was", "materials were"),
+                                          project.is_starter ? ", and the map is in no Godot project"
+                                                             : " in " + project.settings.texture_folder,
+                                          fmt::join(lost, ", "))});
     return notes;
 }
 

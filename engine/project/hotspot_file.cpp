@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/core/byte_order_mark.h"
 #include "engine/core/text.h"
 #include "engine/project/image.h"
 
@@ -42,7 +43,7 @@ struct Entry {
 class Outline {
 public:
     Outline(const Path& path, std::string_view text) : path_(path), text_(text) {
-        if (text.starts_with("\xEF\xBB\xBF")) at_ = 3;
+        at_ = byte_order_mark_size(text);
         is_source2 = skip() && text_[at_] == '{';
         read_children(top_, 0, is_source2);
         if (problem || top_.children.empty()) return;

@@ -91,8 +91,8 @@ void add_named_files(Project& project, const Path& map_file, const Properties& w
         }
     }
     if (!lost.empty())
-        project.warnings.push_back(
-            fmt::format("{} not found: {}", counted(lost.size(), "WAD file was", "WAD files were"), fmt::join(lost, ", ")));
+        project.warnings.push_back(fmt::format(
+            "{} not found: {}", counted(lost.size(), "WAD file was", "WAD files were"), fmt::join(lost, ", ")));
 
     std::vector<Path> files = class_files_of(project);
     if (const std::string_view written = fgd_path(worldspawn); extension_of(written) == ".fgd") {

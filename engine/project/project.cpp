@@ -164,9 +164,9 @@ Project find_project(const Path& map_file, const Properties& worldspawn) {
         if (const Status status = with_json(file, use); !status) project.problem = status.error().message;
     };
     if (!project.is_starter) {
-    read(find_game_config(project.root), [&](Json& json) { return read_game_config(json, project); });
-    read(project.settings_file(), [&](Json& json) { return read_settings(json, false, project.settings); });
-}
+        read(find_game_config(project.root), [&](Json& json) { return read_game_config(json, project); });
+        read(project.settings_file(), [&](Json& json) { return read_settings(json, false, project.settings); });
+    }
     add_named_files(project, map_file, worldspawn);
     return project;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/core/byte_order_mark.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -75,7 +76,7 @@ Result<TextResource> read_text_resource(const Path& file) {
     const Result<std::string> content = read_file(file);
     if (!content) return content.error();
     std::string_view rest = *content;
-    if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
+    rest.remove_prefix(byte_order_mark_size(rest));
 
     TextResource resource;
     std::string_view section;

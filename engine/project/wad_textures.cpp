@@ -42,7 +42,8 @@ WadTextures::WadTextures(std::span<const Path> files, const Project& project) {
             notes_.push_back({Note::Kind::unreadable, wad.error().message});
             continue;
         }
-        for (const Note& note : wad->notes) notes_.push_back({note.kind, fmt::format("{}: {}", file.string(), note.text)});
+        for (const Note& note : wad->notes)
+            notes_.push_back({note.kind, fmt::format("{}: {}", file.string(), note.text)});
         if (wad->palette.empty() && std::ranges::count(wad->textures, "", &WadTexture::palette) > 0) {
             wad->palette = palette_for(file, project);
             if (wad->palette.empty())
@@ -94,7 +95,8 @@ Result<Extraction> WadTextures::extract(std::span<const Name> names, const Path&
         std::erase(stem, '*');
         const std::string file = stem + ".png", key = fold_case(file);
         const auto skip = [&](std::string_view why) {
-            result.notes.push_back({Note::Kind::skipped, fmt::format("skipped the texture {}: {}", excerpt(texture.name), why)});
+            result.notes.push_back(
+                {Note::Kind::skipped, fmt::format("skipped the texture {}: {}", excerpt(texture.name), why)});
         };
         if (!is_plain_file_name(stem)) {
             skip("a file cannot have that name");

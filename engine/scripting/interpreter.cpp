@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/core/byte_order_mark.h"
 #include "engine/core/text.h"
 #include "engine/scripting/host.h"
 
@@ -141,7 +142,7 @@ Result<Script> read_script(const Path& file) {
         return Error{fmt::format("{}: a script may be at most {} MiB", file.string(), longest_script >> 20)};
     Result<std::string> text = read_file(file);
     if (!text) return text.error();
-    if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
+    text->erase(0, byte_order_mark_size(*text));
     if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF"))
         return Error{file.string() + ": this is UTF-16; save it as UTF-8"};
     if (text->starts_with("#!")) text->replace(0, 2, "--");

@@ -123,10 +123,12 @@ private:
     /// The placeholder, a WAD's texture and an image from outside the project become textures of the build's own.
     void set_albedo(const std::string& key, const Material& material) {
         if (set_texture(key, material.albedo_image) || (!has_albedo(material) && material.problem.empty())) return;
-        const Result<Image> image = material.albedo_pixels ? *material.albedo_pixels : read_image(material.albedo_image);
+        const Result<Image> image =
+            material.albedo_pixels ? *material.albedo_pixels : read_image(material.albedo_image);
         const std::string stem = material.albedo_pixels ? "wad" : material.albedo_image.stem().string();
         const std::string name =
-            (image ? file_stem(stem, fmt::format("{} {}", image->size.x, bytes_of(image->pixels))) : "missing") + ".res";
+            (image ? file_stem(stem, fmt::format("{} {}", image->size.x, bytes_of(image->pixels))) : "missing") +
+            ".res";
         files_[name] = texture_resource(image ? *image : placeholder_image());
         fields_.emplace_back(key, file_.external("Texture2D", folder_ + "/" + name));
     }
@@ -140,7 +142,8 @@ private:
         fields_.emplace_back(
             "texture_filter",
             std::to_string(!has_albedo(material) || material.nearest ? nearest_with_mipmaps : anisotropic));
-        if (material.transparency == Transparency::cut) fields_.emplace_back("transparency", std::to_string(alpha_scissor));
+        if (material.transparency == Transparency::cut)
+            fields_.emplace_back("transparency", std::to_string(alpha_scissor));
         fields_.emplace_back("albedo_color", color_text(material.albedo));
         set_albedo("albedo_texture", material);
         set_texture("roughness_texture", material.roughness_image);

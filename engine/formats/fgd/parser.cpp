@@ -133,8 +133,7 @@ private:
     /// A value for people to read, in which `\n` breaks the line.
     std::string prose() {
         std::string text = value();
-        for (size_t at = text.find("\\n"); at != std::string::npos; at = text.find("\\n", at))
-            text.replace(at, 2, "\n");
+        for (size_t at = 0; (at = text.find("\\n", at)) != std::string::npos;) text.erase(at, 1)[at] = '\n';
         return text;
     }
 

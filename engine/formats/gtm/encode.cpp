@@ -281,7 +281,8 @@ void encode_header(VariantWriter& out, const MapHeader& header, int version) {
     keys["format"].string(header.format);
     keys["version"].integer(version);
     if (!header.properties.empty()) write_properties(keys["properties"], header.properties);
-    if (!header.bookmarks.empty() || header.cordon || header.cordon_enabled || !header.unknown_in_editor.empty()) write_editor_state(keys["editor"], header);
+    if (!header.bookmarks.empty() || header.cordon || header.cordon_enabled || !header.unknown_in_editor.empty())
+        write_editor_state(keys["editor"], header);
     if (std::ranges::any_of(header.textures, [](const auto& entry) { return says_anything(entry.second); })) {
         DictionaryWriter textures(keys["textures"]);
         for (const auto& [material, settings] : header.textures)

@@ -3,6 +3,7 @@
 #include <simdjson.h>
 #include <tbb/task_group.h>
 
+#include "engine/core/byte_order_mark.h"
 #include "engine/formats/gtm/codec.h"
 
 namespace trowel::gtm {
@@ -130,7 +131,7 @@ Contents read_json(const std::string& padded_text, std::string_view list_key,
     std::string_view text = padded_text;
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         throw FormatError{"the file is UTF-16 text, and maps are UTF-8: save it again as UTF-8"};
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    text.remove_prefix(byte_order_mark_size(text));
 
     Contents contents;
     VariantWriter head, light_map;

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "engine/core/byte_order_mark.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -49,7 +50,7 @@ Result<std::string> read_text_file(const Path& file, uintmax_t max_mebibytes) {
     Result<std::string> text = read_file_up_to(file, max_mebibytes);
     if (!text) return text;
     if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF")) return converted(*text, "UTF-16", 2);
-    if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
+    text->erase(0, byte_order_mark_size(*text));
     return text;
 }
 

@@ -69,7 +69,8 @@ std::vector<Point> grid_of(const Patch& patch) {
     return grid;
 }
 
-/// Points that coincide, as at the seam of a pipe or the tip of a cone, share a vertex, so that shading is smooth there.
+/// Points that coincide, as at the seam of a pipe or the tip of a cone, share a vertex, so that shading is smooth
+/// there.
 Polygons shape_of(const Patch& patch, std::vector<uint32_t>& vertex_of) {
     const std::vector<Point> grid = grid_of(patch);
     Polygons shape;

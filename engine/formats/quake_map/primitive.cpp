@@ -30,8 +30,8 @@ Projection brush_def_projection(const std::array<double, 6>& matrix, Vec3 normal
     const Vec3 s = is_level ? from_z_up({0, 1, 0}) : glm::normalize(glm::cross(unit_axis(up_axis), normal));
     const Vec3 t = glm::cross(s, normal);
     return projection_from_gradients((matrix[0] * s + matrix[1] * t) * texture_size.x,
-                                      (matrix[3] * s + matrix[4] * t) * texture_size.y,
-                                      Vec2(matrix[2], matrix[5]) * texture_size);
+                                     (matrix[3] * s + matrix[4] * t) * texture_size.y,
+                                     Vec2(matrix[2], matrix[5]) * texture_size);
 }
 
 class Reader {
@@ -45,12 +45,14 @@ public:
         forms_ = is_patch ? patch_def : is_word(keyword, "brushdef") ? brush_def : 0u;
         if (is_word(keyword, "brushdef3")) forms_ = brush_def3;
         if (!keyword.empty() && forms_ == 0) {
-            context_.findings.add(Note::Kind::skipped, start_, fmt::format("skipped a {}, which is no kind of brush or patch", excerpt(keyword)));
+            context_.findings.add(Note::Kind::skipped, start_,
+                                  fmt::format("skipped a {}, which is no kind of brush or patch", excerpt(keyword)));
             return std::nullopt;
         }
         std::optional<Node> node;
         if (keyword.empty() || expect('{')) node = is_patch ? patch() : brush();
-        if (node && (forms_ & brush_def3)) node = transformed(std::move(*node), Transform::move(origin), Alignment::locked);
+        if (node && (forms_ & brush_def3))
+            node = transformed(std::move(*node), Transform::move(origin), Alignment::locked);
         if (!expected_.empty()) {
             const char* where = (in_.peek(), in_.at);
             context_.findings.add(Note::Kind::unreadable, where,
@@ -121,7 +123,8 @@ private:
         forms_ |= is_valve ? valve : standard;
         std::array<double, 4> u{}, v{};
         std::array<double, 3> rest{};
-        if (is_valve ? !bracketed('[', u, ']') || !bracketed('[', v, ']') : !numbers({&u[3], 1}) || !numbers({&v[3], 1}))
+        if (is_valve ? !bracketed('[', u, ']') || !bracketed('[', v, ']')
+                     : !numbers({&u[3], 1}) || !numbers({&v[3], 1}))
             return false;
         if (!numbers(rest)) return false;
         look.uv = {from_z_up(u.data()), from_z_up(v.data()), {u[3], v[3]}, {rest[1], rest[2]}, rest[0]};
@@ -161,16 +164,14 @@ private:
             if (plane) sides.push_back({*plane, std::move(look)});
         }
         Findings& findings = context_.findings;
-        for (const char* place : planeless)
-            findings.add(Note::Kind::skipped, place, std::string(planeless_face));
+        for (const char* place : planeless) findings.add(Note::Kind::skipped, place, std::string(planeless_face));
         Result<Polygons> shape = intersect_half_spaces(sides);
         if (!shape) {
             findings.add(Note::Kind::skipped, start_, "skipped a brush that " + shape.error().message);
             return std::nullopt;
         }
         for (size_t side = 0; side < sides.size(); ++side)
-            if (!sides[side].used)
-                findings.add(Note::Kind::skipped, places[side], std::string(unused_face));
+            if (!sides[side].used) findings.add(Note::Kind::skipped, places[side], std::string(unused_face));
         return Node{.content = Brush{std::move(*shape)}};
     }
 

@@ -2,8 +2,8 @@
 
 #include <atomic>
 
-#include "engine/map/node.h"
 #include "engine/formats/import/source_text.h"
+#include "engine/map/node.h"
 
 namespace trowel::quake {
 

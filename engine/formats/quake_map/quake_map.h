@@ -15,8 +15,8 @@ struct TextureSize {
 /// Called on any thread, one call at a time, and only for brushDef faces, which measure textures in repeats.
 using TextureSizes = std::function<TextureSize(Name material, const Properties& worldspawn)>;
 
-/// Reads any dialect, and also the bare brushes that editors put on the clipboard. What is damaged is skipped and noted.
-/// It fails only if the text is no .map at all.
+/// Reads any dialect, and also the bare brushes that editors put on the clipboard. What is damaged is skipped and
+/// noted. It fails only if the text is no .map at all.
 Result<Imported> read_quake_map(std::string_view text, const TextureSizes& sizes = {});
 
 struct MapText {

@@ -41,8 +41,8 @@ private:
 };
 
 /// `text` as a string that every reader takes for one. The format has only `\"`, and readers take that for the end of a
-/// Windows path when a line end or a brace follows. So a space goes between, and backslashes before a quote are doubled.
-/// `padded` is set if either was needed.
+/// Windows path when a line end or a brace follows. So a space goes between, and backslashes before a quote are
+/// doubled. `padded` is set if either was needed.
 std::string quoted(std::string_view text, bool& padded);
 
 }  // namespace trowel::quake

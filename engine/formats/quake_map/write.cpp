@@ -83,10 +83,13 @@ public:
 private:
     void leave_out(std::string_view one, std::string_view many, size_t times = 1) {
         if (times > 0)
-            findings_.count(Kind::skipped, fmt::format("{} is left out", one), fmt::format("{} are left out", many), times);
+            findings_.count(Kind::skipped, fmt::format("{} is left out", one), fmt::format("{} are left out", many),
+                            times);
     }
 
-    bool is_container(NodeRef ref) const { return map_.kind(ref) == NodeKind::layer || map_.kind(ref) == NodeKind::group; }
+    bool is_container(NodeRef ref) const {
+        return map_.kind(ref) == NodeKind::layer || map_.kind(ref) == NodeKind::group;
+    }
 
     /// TrenchBroom reads flags and patches only in the formats that have them.
     std::string heading() const {
@@ -108,11 +111,12 @@ private:
         const MapHeader& header = map_.header();
         Properties keys = header.properties;
         std::erase_if(keys, [](const auto& entry) {
-            return entry.first == game_key || entry.first == format_key || entry.first.starts_with(container_key_prefix);
+            return entry.first == game_key || entry.first == format_key ||
+                   entry.first.starts_with(container_key_prefix);
         });
         keys["mapversion"] = "220";
         leave_out("camera bookmark", "camera bookmarks", header.bookmarks.size());
- leave_out("cordon", "", header.cordon.has_value());
+        leave_out("cordon", "", header.cordon.has_value());
         leave_out("baked light map", "", !header.attachments->light_map.empty());
         for (const auto& [material, settings] : header.textures)
             if (settings.size || !settings.bake || !settings.casts || settings.texel_scale != 1)
@@ -199,7 +203,8 @@ private:
 
     void write_body(const Node& node, std::string& out) {
         if (node.kind() != NodeKind::layer && (node.hidden || node.locked))
-            findings_.count(Kind::converted, "object is no longer hidden or locked: only layers can be", "objects are no longer hidden or locked: only layers can be");
+            findings_.count(Kind::converted, "object is no longer hidden or locked: only layers can be",
+                            "objects are no longer hidden or locked: only layers can be");
         if (node.extras && !node.extras->label.empty()) leave_out("label", "labels");
         if (const auto* brush = node.as<Brush>()) {
             write_brush(brush->shape, out);
@@ -217,7 +222,8 @@ private:
         std::string name = material.empty() ? std::string(no_material) : material.str();
         const auto is_forbidden = [](char letter) { return letter == '"' || (is_blank(letter) && letter != ' '); };
         if (std::ranges::any_of(name, is_forbidden)) {
-            findings_.count(Kind::converted, "face's material has _ for a quote or a control character", "faces' materials have _ for a quote or a control character");
+            findings_.count(Kind::converted, "face's material has _ for a quote or a control character",
+                            "faces' materials have _ for a quote or a control character");
             std::ranges::replace_if(name, is_forbidden, '_');
         }
         const bool misleads = name.find_first_of("([;/}") == 0 || name == "{" || (starts_line && name[0] == '{');
@@ -228,7 +234,8 @@ private:
         if (const BrushFlaw flaw = find_flaw(shape); flaw == BrushFlaw::too_few_parts || flaw == BrushFlaw::concave) {
             return leave_out("brush that is not convex", "brushes that are not convex");
         } else if (flaw != BrushFlaw::none) {
-            findings_.count(Kind::converted, "faulty brush may change its shape", "faulty brushes may change their shapes");
+            findings_.count(Kind::converted, "faulty brush may change its shape",
+                            "faulty brushes may change their shapes");
         }
         out = "{\n";
         for (const Face& face : shape.faces) {
@@ -258,7 +265,8 @@ private:
             put(out, {flags->x, flags->y, flags->z});
             has_flags_ = true;
         }
-        if (extras.displacement) findings_.count(Kind::converted, "displacement became a flat face", "displacements became flat faces");
+        if (extras.displacement)
+            findings_.count(Kind::converted, "displacement became a flat face", "displacements became flat faces");
         if (!extras.colors.empty() || extras.props.size() > extras.props.count(surface_flags_key))
             leave_out("face's paint, blend or property", "faces' paint, blends or properties");
     }

@@ -27,7 +27,9 @@ bool Entries::skip_blanks() {
 
 std::string_view Entries::token() {
     if (*at_ != '"') {
-        const auto ends = [](char letter) { return is_blank(letter) || letter == '"' || letter == '{' || letter == '}'; };
+        const auto ends = [](char letter) {
+            return is_blank(letter) || letter == '"' || letter == '{' || letter == '}';
+        };
         const char* start = std::exchange(at_, std::find_if(at_, end_, ends));
         return {start, at_};
     }

@@ -31,7 +31,8 @@ Result<WadTexture> read_texture(std::string name, std::string_view lump, bool ha
     if (lump.size() < texture_header_bytes) return Error{"is cut short"};
     WadTexture texture{std::move(name), number_at(lump, 16), number_at(lump, 20)};
     if (std::min(texture.width, texture.height) == 0 || std::max(texture.width, texture.height) > max_side)
-        return Error{fmt::format("is {} x {} pixels, and a side can be 1 to {}", texture.width, texture.height, max_side)};
+        return Error{
+            fmt::format("is {} x {} pixels, and a side can be 1 to {}", texture.width, texture.height, max_side)};
     texture.indices = part_of(lump, number_at(lump, 24), size_t{texture.width} * texture.height);
     const size_t after_last_level = size_t{number_at(lump, 36)} + texture.width / 8 * (texture.height / 8);
     if (has_palette) texture.palette = part_of(lump, after_last_level + 2, palette_bytes);
@@ -65,13 +66,14 @@ Result<Wad> read_wad(std::string_view bytes) {
         Result<WadTexture> texture =
             entry[13] != 0 ? Error{"is compressed"} : read_texture(name, lump, type == half_life_texture);
         if (!texture) {
-            wad.notes.push_back(
-                {Note::Kind::unreadable, fmt::format("skipped the texture {}, which {}", excerpt(name), texture.error().message)});
+            wad.notes.push_back({Note::Kind::unreadable, fmt::format("skipped the texture {}, which {}", excerpt(name),
+                                                                     texture.error().message)});
             continue;
         }
         // Entries may share their data, so the file's size is no bound.
         pixels += texture->indices.size() + texture->palette.size();
-        if (pixels > max_mebibytes << 20) return Error{fmt::format("its textures are past the limit of {} MiB", max_mebibytes)};
+        if (pixels > max_mebibytes << 20)
+            return Error{fmt::format("its textures are past the limit of {} MiB", max_mebibytes)};
         wad.textures.push_back(std::move(*texture));
     }
     return wad;
