@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "engine/core/byte_order_mark.h"
 #include "engine/core/text.h"
+#include "engine/formats/import/source_text.h"
 #include "engine/scripting/host.h"
 
 namespace trowel {
 namespace {
 
 constexpr int instructions_between_looks = 1000;
-constexpr uintmax_t longest_script = uintmax_t{64} << 20;
+constexpr uintmax_t most_script_mebibytes = 64;
 
 void* allocate(void* owner, void* block, size_t old_size, size_t size) {
     ScriptHost& host = *static_cast<ScriptHost*>(owner);
@@ -137,14 +137,8 @@ std::string script_title(const Path& file) {
 }
 
 Result<Script> read_script(const Path& file) {
-    std::error_code not_a_plain_file;
-    if (std::filesystem::file_size(file, not_a_plain_file) > longest_script && !not_a_plain_file)
-        return Error{fmt::format("{}: a script may be at most {} MiB", file.string(), longest_script >> 20)};
-    Result<std::string> text = read_file(file);
+    Result<std::string> text = read_text_file(file, most_script_mebibytes);
     if (!text) return text.error();
-    text->erase(0, byte_order_mark_size(*text));
-    if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF"))
-        return Error{file.string() + ": this is UTF-16; save it as UTF-8"};
     if (text->starts_with("#!")) text->replace(0, 2, "--");
     return Script{file.filename().string(), std::move(*text), script_title(file)};
 }
