@@ -71,10 +71,11 @@ public:
         // What was typed on the way to a number is not what the user meant.
         if (!pointer.typed.empty()) return void(go_to(Vec3(0)));
         const double step = workspace_.snap_step(pointer);
-        const Vec3 from = by_, rest = wanted - by_;
+        const Mat3& axes = pointer.view.camera.workplane.axes;
+        const Vec3 from = by_, rest = (wanted - by_) * axes;
         if (!welded(rest, snapped(rest, step))) return;
         const int stops = static_cast<int>(std::min(std::round(std::abs(rest[major_axis(rest)]) / step), 1e6));
-        close_in(stops, [&](int stop) { return go_to(from + snapped(rest * (1.0 * stop / stops), step)); });
+        close_in(stops, [&](int stop) { return go_to(from + axes * snapped(rest * (1.0 * stop / stops), step)); });
     }
 
     void draw(Overlay& overlay) const override {
@@ -275,14 +276,6 @@ private:
     std::optional<std::tuple<double, int, double, bool>> wanted_;
 };
 
-/// Where the grid crosses the edge next to the pointer, or its middle if that is at an end.
-Vec3 point_on_edge(const Pointer& pointer, const Vec3& from, const Vec3& to, double step) {
-    const int axis = major_axis(to - from);
-    const double share =
-        (snapped(nearest_on(from, to, pointer.ray())[axis], step) - from[axis]) / (to[axis] - from[axis]);
-    return tidy(glm::mix(from, to, share > plane_tolerance && share < 1 - plane_tolerance ? share : 0.5));
-}
-
 }  // namespace
 
 std::unique_ptr<Drag> start_moving_corners(Workspace& workspace, const Pointer& press, std::span<const Vec3> corners,
@@ -294,15 +287,17 @@ std::optional<Sprout> sprout_under(const Workspace& workspace, const Pointer& po
     const Document& document = *workspace.document;
     const double step = workspace.snap_step(pointer);
     const CornerHandles edges(document.map(), document.selection(), Component::edge, pointer.view);
-    if (const auto ends = edges.edge_under(pointer))
-        return Sprout{point_on_edge(pointer, (*ends)[0], (*ends)[1], step)};
+    if (const auto ends = edges.edge_under(pointer)) {
+        const auto& [from, to] = *ends;
+        return Sprout{grid_crossing(pointer, from, to, step).value_or(tidy((from + to) / 2.0))};
+    }
     const std::optional<Hit> hit = workspace.selection_hit(pointer);
     if (!hit || !hit->face) return std::nullopt;
     const Polygons& shape = *document.map().node(hit->node).polygons();
     const Face& face = shape.faces[*hit->face];
     const std::optional<Plane> plane = shape.plane(face);
     if (!plane) return std::nullopt;
-    const Vec3 on_grid = snapped_on(*plane, hit->point, step);
+    const Vec3 on_grid = snapped_on(*plane, hit->point, step, pointer.view.camera.workplane);
     return Sprout{on_surface(shape, on_grid) ? on_grid : tidy(shape.center(face)), plane->normal};
 }
 

@@ -44,7 +44,9 @@ public:
         return start_box_selecting_corners(workspace_, press, kind_);
     }
 
-    bool click(const Pointer& pointer) override {
+    bool click(const Pointer& clicked) override {
+        Pointer pointer = clicked;
+        if (shift_toggles() && !pointer.keys.alt) std::swap(pointer.keys.shift, pointer.keys.ctrl);
         const std::optional<Grip> grip = grip_under(pointer);
         if (!grip) return click_beside(pointer);
         if (const std::optional<Vec3> by = jump_to(*grip, pointer)) {
@@ -80,7 +82,7 @@ public:
         }
         if (const std::optional<NodeRef> object = other_object_under(pointer)) {
             overlay.box(document().scene().bounds(std::array{*object}), Ink::hover);
-            return {{"Click", "edit this object"}, {"Ctrl+click", "edit it too"}, {"Drag", "box select"}};
+            return {{"Click", "edit this object"}, {toggle_key() + "+click", "edit it too"}, {"Drag", "box select"}};
         }
         if (selection().objects.empty())
             return {{"Click, drag", "select the brushes to edit"}, {"Esc", "leave the tool"}};
@@ -92,10 +94,10 @@ public:
 
     std::vector<Hint> gestures() const override {
         std::vector<Hint> all{
-            {"Click a handle", "Select it, with all that coincide with it. Ctrl toggles it."},
+            {"Click a handle", "Select it, with all that coincide with it. " + toggle_key() + " toggles it."},
             {"Drag a handle", "Move it, with the others if it is selected. Alt lifts it, and Shift keeps to one axis."},
             {"Drag off the handles", "Select them with a box. Ctrl adds."},
-            {"Click another object", "Edit that one. Ctrl edits it too."},
+            {"Click another object", "Edit that one. " + toggle_key() + " edits it too."},
             {"In a drag: Ctrl", "Snap the place to the grid, rather than the distance."},
             {"In a drag: V", "Snap to other corners and edges."},
             {"In a drag: X, Y, Z, a number", "Lock to that axis; move by an exact distance."}};
@@ -114,6 +116,8 @@ public:
 
 private:
     const Selection& selection() const { return document().selection(); }
+    bool shift_toggles() const { return workspace_.habits == Habits::blender; }
+    std::string toggle_key() const { return shift_toggles() ? "Shift" : "Ctrl"; }
     CornerHandles handles(const View& view) const { return {document().map(), selection(), kind_, view}; }
     void choose(std::span<const Vec3> corners) { document().select(with_corners(selection(), corners)); }
 
@@ -223,7 +227,8 @@ private:
             overlay.lines.push_back({grip.at - *by, grip.at, Ink::ghost});
             return {{"Click", "move the selected vertex here"}};
         }
-        std::vector<Hint> hints{{"Click", "select"}, {"Ctrl+click", "toggle"}, {"Drag", moves ? "move" : "box select"}};
+        std::vector<Hint> hints{
+            {"Click", "select"}, {toggle_key() + "+click", "toggle"}, {"Drag", moves ? "move" : "box select"}};
         if (moves && pointer.view.is_3d()) hints.push_back({"Alt+drag", "lift"});
         if (kind_ == Component::vertex && !grip.chosen && !selection().corners.empty())
             hints.push_back({"Shift+Alt+click", "move the selected one here"});

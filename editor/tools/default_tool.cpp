@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "editor/tools/face_drag.h"
+#include "editor/tools/snapping.h"
 #include "editor/tools/transform_drags.h"
 #include "editor/tools/transform_tools.h"
 #include "engine/commands/selecting.h"
@@ -69,6 +70,19 @@ Pointer as_click(const Workspace& workspace, const Pointer& pointer) {
     return workspace.habits == Habits::blender ? with_shift_and_ctrl_swapped(pointer) : pointer;
 }
 
+/// Whether a press in a 2D view may take Hammer's resize handles. They lie on the selection's bounds, and would leave
+/// nowhere to take hold of a small or thin one, so the middle half of it always moves it.
+bool may_resize(const Workspace& workspace, const Pointer& pointer) {
+    if (pointer.view.is_3d() || pointer.keys != Modifiers()) return false;
+    const Box& bounds = workspace.document->selection_bounds();
+    const auto inside = [&](const Vec3& way) {
+        const double half = glm::dot(bounds.size(), glm::abs(way)) / 2;
+        return half - std::abs(glm::dot(pointer.ray().origin - bounds.center(), way)) >
+               std::min(half / 2, pick_radius * pointer.pixel * pointer.view.units_per_pixel(bounds.center()));
+    };
+    return bounds.empty() || !inside(pointer.view.right()) || !inside(pointer.view.up());
+}
+
 }  // namespace
 
 void DefaultTool::refresh() {
@@ -89,21 +103,26 @@ void DefaultTool::draw(Overlay& overlay, const View& view, double pixel) const {
 }
 
 std::unique_ptr<Drag> DefaultTool::start_drag(const Pointer& press) {
-    if (resize_handles_ && !press.view.is_3d() && !box_armed && press.keys == Modifiers())
+    if (resize_handles_ && !box_armed && may_resize(workspace_, press))
         if (std::unique_ptr<Drag> drag = resize_handles_->start_drag(press)) return drag;
     return choose_drag(swaps_drags(workspace_, press) ? with_shift_and_ctrl_swapped(press) : press);
 }
 
 std::vector<Hint> DefaultTool::hover(const Pointer& pointer, Overlay& overlay) const {
-    if (resize_handles_ && !pointer.view.is_3d() && pointer.keys == Modifiers())
+    if (resize_handles_ && !box_armed && may_resize(workspace_, pointer))
         if (std::vector<Hint> hints = resize_handles_->hover(pointer, overlay); !hints.empty()) return hints;
     const bool swaps = swaps_drags(workspace_, pointer);
     std::vector<Hint> hints = choose_hints(swaps ? with_shift_and_ctrl_swapped(pointer) : pointer, overlay);
     for (auto& [gesture, effect] : hints) {
         if (swaps && (gesture == "Shift+drag" || gesture == "Ctrl+drag"))
             gesture = gesture == "Ctrl+drag" ? "Shift+drag" : "Ctrl+drag";
-        if (workspace_.habits == Habits::blender && gesture == "Shift+click") gesture = "Ctrl+click";
+        if (workspace_.habits != Habits::blender) continue;
+        if (gesture == "Shift+click") gesture = "Ctrl+click";
+        if (gesture == "Click" && pointer.keys.shift != pointer.keys.ctrl)
+            effect = pointer.keys.shift ? "toggle" : "select face";
     }
+    if (workspace_.habits == Habits::blender && pointer.keys.shift && !pointer.keys.ctrl)
+        std::erase_if(hints, [](const Hint& hint) { return hint.gesture.ends_with("ouble-click"); });
     return hints;
 }
 
@@ -241,14 +260,17 @@ std::vector<Hint> DefaultTool::choose_hints(const Pointer& pointer, Overlay& ove
 }
 
 std::vector<Hint> DefaultTool::gestures() const {
-    return {{"Click", "Select an object. Ctrl toggles it."},
-            {"Shift+click", "Select a face. Ctrl toggles it."},
-            {"Double-click", "Open a group, or select an entity's brushes. With Shift, all faces of a brush."},
+    const bool is_blender = workspace_.habits == Habits::blender, is_hammer = workspace_.habits == Habits::hammer;
+    const std::string toggles = is_blender ? "Shift" : "Ctrl", faces = is_blender ? "Ctrl" : "Shift";
+    const std::string copies = is_hammer ? "Shift" : "Ctrl", resizes = is_hammer ? "Ctrl" : "Shift";
+    return {{"Click", "Select an object. " + toggles + " toggles it."},
+            {faces + "+click", "Select a face. " + toggles + " toggles it."},
+            {"Double-click", "Open a group, or select an entity's brushes. With " + faces + ", all faces of a brush."},
             {"Ctrl+wheel", "Step the selection through what lies under the pointer."},
             {"Drag, nothing selected", "Draw the shape. Alt sets its height, and Shift keeps it square."},
-            {"Drag the selection", "Move it. Alt lifts it, and Ctrl moves a copy."},
+            {"Drag the selection", "Move it. Alt lifts it, and " + copies + " moves a copy."},
             {"Drag off the selection", "Select with a box: rightward what is enclosed, leftward what is touched."},
-            {"Shift+drag", "Resize by a face. Ctrl extrudes or splits, and Alt tilts the sides."},
+            {resizes + "+drag", "Resize by a face. " + copies + " extrudes or splits, and Alt tilts the sides."},
             {"In a drag: X, Y, Z", "Lock to that axis."},
             {"In a drag: V, Space", "Snap to corners and edges; do not snap at all."},
             {"In a drag: a number", "An exact value. Tab goes to the next axis, and Enter ends the drag."}};

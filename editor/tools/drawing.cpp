@@ -42,7 +42,9 @@ public:
         next.heading = size;
         Result<Step> step = drawing_.step_for(map_, selection_, next);
         refusal_ = step ? "" : step.error().message;
-        if (!step) return;
+        if (!step && pointer.typed.empty()) return;
+        // What was typed on the way to a size is not what the user meant.
+        if (!step) return sketch_.bounds = {}, show({});
         sketch_ = next;
         show(std::move(*step));
     }
@@ -125,8 +127,10 @@ Shape Drawing::shape_for(const Sketch& sketch) const {
     shape.rise = rise_ == 0 ? unit_axis(along) * std::copysign(1.0, sketch.heading[along])
                             : unit_axis(rise_ <= 2 ? 0 : 2) * (rise_ % 2 == 1 ? 1.0 : -1.0);
     // A first drag is one grid step tall, and should still give something whose height can then be set.
-    const double room = std::min(size[(shape.axis + 1) % 3], size[(shape.axis + 2) % 3]);
-    if (shape.thickness >= room / 2) shape.thickness = std::max(room / (shape.kind == ShapeKind::arch ? 3 : 4), 0.125);
+    const bool is_arch = shape.kind == ShapeKind::arch;
+    const double width = size[shape.axis == 0 ? 2 : 0], height = size[shape.axis == up_axis ? 2 : up_axis];
+    if (std::min(width - 2 * shape.thickness, height - (is_arch ? 1 : 2) * shape.thickness) < 0.125)
+        shape.thickness = std::max(std::min(width, height) / (is_arch ? 3 : 4), 0.125);
     return shape;
 }
 
@@ -170,7 +174,12 @@ void Drawing::option_changed() {
     if (!is_editable()) return;
     Document& document = *workspace_.document;
     Sketch sketch = *drawn_;
-    sketch.bounds.max[up_axis] = sketch.bounds.min[up_axis] + height_;
+    // What was drawn downward, as from a ceiling, keeps its top.
+    if (sketch.in_3d && sketch.heading[up_axis] < 0) {
+        sketch.bounds.min[up_axis] = sketch.bounds.max[up_axis] - height_;
+    } else {
+        sketch.bounds.max[up_axis] = sketch.bounds.min[up_axis] + height_;
+    }
     document.undo();
     Result<Step> step = step_for(document.map(), document.selection(), sketch);
     if (!step) return document.redo(), workspace_.report(step.error());

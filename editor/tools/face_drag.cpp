@@ -169,20 +169,21 @@ private:
         const std::span<const uint32_t> ring = shape.indices_of(shape.faces[faces_[0].face]);
         const auto on_face = [&](uint32_t index) { return std::ranges::find(ring, index) != ring.end(); };
         const bool slides = move_ == FaceMove::resize || move_ == FaceMove::extrude;
+        const Workplane& grid = press_.view.camera.workplane;
         double best = snapped(distance, step);
         for (const Face& face : shape.faces) {
             uint32_t from = shape.indices_of(face).back();
             for (const uint32_t to : shape.indices_of(face)) {
-                const Vec3 &corner = shape.vertices[to], edge = corner - shape.vertices[from];
+                const Vec3 corner = grid.local(shape.vertices[to]), edge = shape.vertices[to] - shape.vertices[from];
                 const bool leaves_face = on_face(to) && !on_face(from);
                 from = to;
                 if (!leaves_face || glm::dot(edge, rail_.direction) < weld_tolerance) continue;
-                const Vec3 velocity = slides ? edge / glm::dot(edge, rail_.direction) : rail_.direction;
+                const Vec3 velocity = (slides ? edge / glm::dot(edge, rail_.direction) : rail_.direction) * grid.axes;
                 for (int axis = 0; axis < 3; ++axis) {
                     if (std::abs(velocity[axis]) < 1e-6) continue;
                     const double stop =
                         (snapped(corner[axis] + velocity[axis] * distance, step) - corner[axis]) / velocity[axis];
-                    if (std::abs(stop - distance) < std::abs(best - distance) - 1e-9) best = stop;
+                    if (std::abs(stop - distance) < std::abs(best - distance) - weld_tolerance) best = stop;
                 }
             }
         }
@@ -263,9 +264,12 @@ std::optional<FaceGrip> find_face_grip(const Workspace& workspace, const Pointer
 std::vector<FaceRef> coincident_faces(const Document& document, FaceRef gripped, bool opposed_too) {
     const Map& map = document.map();
     const Plane plane = *shape_of(map, gripped.node).plane(shape_of(map, gripped.node).faces[gripped.face]);
+    const Selection& selection = document.selection();
+    const Box around =
+        selection.corners.empty() ? document.selection_bounds() : document.scene().bounds(selection.objects);
     const auto crosses = [&](const Box& box) {
         const Box reach = box.grown(flatness_tolerance);
-        return !reach.in_front_of(plane) && !reach.in_front_of(plane.flipped());
+        return reach.touches(around) && !reach.in_front_of(plane) && !reach.in_front_of(plane.flipped());
     };
     std::vector<FaceRef> faces = {gripped};
     for (const NodeRef ref : selected_brushes(document, crosses)) {

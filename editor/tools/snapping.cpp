@@ -23,10 +23,27 @@ void add_edge_points(std::vector<Candidate>& found, const Pointer& pointer, cons
     offer(0, from);
     offer(0, to);
     offer(1, tidy((from + to) / 2.0));
-    const int axis = major_axis(to - from);
-    const double crossing = snapped(nearest_on(from, to, pointer.ray())[axis], step);
-    if (const double share = (crossing - from[axis]) / (to[axis] - from[axis]); share > 0 && share < 1)
-        offer(2, tidy(glm::mix(from, to, share)));
+    if (const std::optional<Vec3> crossing = grid_crossing(pointer, from, to, step)) offer(2, *crossing);
+}
+
+/// What the view shows close to the pointer. In 3D it ends behind the surfaces that fill it, so that looking at a wall
+/// does not search the map beyond.
+std::vector<Plane> volume_in_sight(Document& document, const Pointer& pointer, const NodeFilter& accept) {
+    const View& view = pointer.view;
+    const double reach = pick_radius * pointer.pixel;
+    std::vector<Plane> volume = view.volume(pointer.at - reach, pointer.at + reach);
+    if (!view.is_3d()) return volume;
+    double farthest = 0;
+    for (const double x : {0.0, -reach, reach}) {
+        for (const double y : {0.0, -reach, reach}) {
+            const std::optional<Hit> hit = document.picker().nearest(view.ray(pointer.at + Vec2(x, y)), accept);
+            if (!hit) return volume;
+            farthest = std::max(farthest, glm::distance(hit->point, view.eye()));
+        }
+    }
+    // With room for a recess that lies between the rays.
+    volume.push_back(Plane::through(view.eye() + view.forward() * (farthest * 1.25), view.forward()));
+    return volume;
 }
 
 }  // namespace
@@ -50,6 +67,16 @@ Vec3 nearest_on(const Vec3& from, const Vec3& to, const Ray& ray) {
     return along.at(std::clamp(along.closest_to(ray).value_or(0), 0.0, glm::distance(from, to)));
 }
 
+std::optional<Vec3> grid_crossing(const Pointer& pointer, const Vec3& from, const Vec3& to, double step) {
+    const Workplane& grid = pointer.view.camera.workplane;
+    const Vec3 start = grid.local(from), along = grid.local(to) - start;
+    const int axis = major_axis(along);
+    const double share =
+        (snapped(grid.local(nearest_on(from, to, pointer.ray()))[axis], step) - start[axis]) / along[axis];
+    if (!(share > plane_tolerance && share < 1 - plane_tolerance)) return std::nullopt;
+    return tidy(glm::mix(from, to, share));
+}
+
 std::optional<Vec3> hit_patch(const Ray& ray, std::span<const Vec3> corners) {
     if (corners.size() < 3) return std::nullopt;
     const Vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
@@ -69,8 +96,7 @@ NodeFilter others(const Document& document) {
 
 std::optional<Vec3> geometry_point_near(const Workspace& workspace, const Pointer& pointer, const NodeFilter& accept) {
     Document& document = *workspace.document;
-    const Vec2 reach(pick_radius * pointer.pixel);
-    const std::vector<Plane> volume = pointer.view.volume(pointer.at - reach, pointer.at + reach);
+    const std::vector<Plane> volume = volume_in_sight(document, pointer, accept);
     std::vector<Candidate> found;
     document.scene().index().search([&](const Box& box) { return may_see(volume, box); },
                                     [&](NodeRef ref) {
@@ -86,6 +112,8 @@ std::optional<Vec3> geometry_point_near(const Workspace& workspace, const Pointe
     std::ranges::sort(found, {}, [&](const Candidate& candidate) {
         return std::tuple(candidate.rank, std::round(candidate.pixels), glm::dot(candidate.point, view.forward()));
     });
+    const auto repeats = std::ranges::unique(found, {}, &Candidate::point);
+    found.erase(repeats.begin(), repeats.end());
     for (const Candidate& candidate : found) {
         if (!view.is_3d()) return candidate.point;
         const Vec3 sight = candidate.point - view.eye();
@@ -102,15 +130,18 @@ Vec3 snapped_on(const Plane& surface, const Vec3& point, double step) {
     return tidy(on_grid);
 }
 
+Vec3 snapped_on(const Plane& surface, const Vec3& point, double step, const Workplane& grid) {
+    const Vec3 local = grid.local(point);
+    return tidy(grid.to_world()(snapped_on(Plane::through(local, surface.normal * grid.axes), local, step)));
+}
+
 Vec3 point_under(const Workspace& workspace, const Pointer& pointer) {
     if (!pointer.unsnapped)
         if (const auto point = geometry_point_near(workspace, pointer, workspace.document->editable())) return *point;
     const Footing footing = footing_under(workspace, pointer);
     const Vec3 normal = pointer.view.is_3d() ? footing.normal : pointer.view.forward();
-    const Workplane& plane = footing.workplane;
-    const Vec3 local = plane.local(footing.point);
-    return tidy(
-        plane.to_world()(snapped_on(Plane::through(local, normal * plane.axes), local, workspace.snap_step(pointer))));
+    return snapped_on(Plane::through(footing.point, normal), footing.point, workspace.snap_step(pointer),
+                      footing.workplane);
 }
 
 }  // namespace trowel

@@ -14,6 +14,9 @@ double pixels_from(const Pointer& pointer, const Vec3& from, const Vec3& to);
 /// The point of the line between `from` and `to` that `ray` passes closest to.
 Vec3 nearest_on(const Vec3& from, const Vec3& to, const Ray& ray);
 
+/// Where the grid crosses that line next to the pointer, unless that is at an end.
+std::optional<Vec3> grid_crossing(const Pointer& pointer, const Vec3& from, const Vec3& to, double step);
+
 /// Where `ray` meets a convex polygon, from either side.
 std::optional<Vec3> hit_patch(const Ray& ray, std::span<const Vec3> corners);
 
@@ -25,6 +28,8 @@ std::optional<Vec3> geometry_point_near(const Workspace& workspace, const Pointe
 
 /// The grid point nearest to `point` as seen along the major axis of `surface`, lifted onto it.
 Vec3 snapped_on(const Plane& surface, const Vec3& point, double step);
+/// The same on a workplane's grid, for a `point` on `surface`.
+Vec3 snapped_on(const Plane& surface, const Vec3& point, double step, const Workplane& grid);
 
 /// Where a click places a point: on nearby geometry, else on the grid of the surface or floor under the pointer.
 Vec3 point_under(const Workspace& workspace, const Pointer& pointer);

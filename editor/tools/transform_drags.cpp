@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "editor/tools/snapping.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/transform.h"
 #include "engine/core/text.h"
@@ -30,7 +31,21 @@ bool is_light(const Document& document) {
 
 class TransformDrag : public Drag {
 public:
+    void update(const Pointer& pointer) final {
+        if (std::exchange(typed_in_vain_, false)) refusal_.clear();
+        follow(pointer);
+        if (refusal_.empty() || pointer.typed.empty()) return;
+        // What was typed on the way to a number is not what the user meant. A typed 0 asks for no change.
+        const std::string reason = refusal_;
+        Pointer still = pointer;
+        still.typed = {0};
+        follow(still);
+        refusal_ = reason;
+        typed_in_vain_ = true;
+    }
+
     void finish() override {
+        if (typed_in_vain_) workspace_.say(refusal_, true);
         if (change_.is_identity()) return;
         if (live_) Drag::finish();
         const Status done = live_ ? Status() : transform_selection(document_, change_);
@@ -48,6 +63,9 @@ protected:
           bounds_(document_.selection_bounds()),
           change_{motion, {}, copies},
           live_(!selection_.corners.empty() || is_light(document_)) {}
+
+    /// Proposes what the pointer asks for.
+    virtual void follow(const Pointer& pointer) = 0;
 
     /// Shows `transform`, or holds at the last one that worked. Says which.
     bool propose(const Transform& transform) {
@@ -73,6 +91,7 @@ private:
     Transformation change_;
     Transform asked_;
     bool live_;
+    bool typed_in_vain_ = false;
 };
 
 /// The corner of the selection that a press at `point` means.
@@ -94,10 +113,14 @@ public:
     MoveDrag(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies,
              const std::optional<Rail>& rail)
         : TransformDrag(workspace, Motion::move, copies),
-          mover_(workspace, press, grabbed, rail, corner_near(workspace, press, grabbed)) {}
+          mover_(workspace, press, grabbed, rail, corner_near(workspace, press, grabbed)),
+          shift_chose_(copies && workspace.habits != Habits::trenchbroom) {}
 
-    void update(const Pointer& pointer) override {
-        if (const Vec3 by = mover_.follow(pointer); propose(Transform::move(by))) by_ = by;
+    void follow(const Pointer& pointer) override {
+        shift_chose_ &= pointer.keys.shift;
+        Pointer free = pointer;
+        free.keys.shift &= !shift_chose_;
+        if (const Vec3 by = mover_.follow(free); propose(Transform::move(by))) by_ = by;
     }
 
     void draw(Overlay& overlay) const override {
@@ -109,6 +132,7 @@ public:
 
 private:
     Mover mover_;
+    bool shift_chose_;  ///< Shift asked for the copy, and holds it to one axis only if it is pressed again.
     Vec3 by_{0};
 };
 
@@ -120,7 +144,7 @@ public:
           pivot_(pivot),
           turner_(workspace, press, pivot, axis, grabbed, angle_step) {}
 
-    void update(const Pointer& pointer) override {
+    void follow(const Pointer& pointer) override {
         const double degrees = turner_.follow(pointer);
         if (propose(about(pivot_, rotation_about(turner_.axis(), degrees)))) degrees_ = degrees;
     }
@@ -166,20 +190,22 @@ public:
           keeps_proportion_(press.view.is_3d()),
           mover_(workspace, press, grabbed, rail(press), bounds.at(side)) {}
 
-    void update(const Pointer& pointer) override {
+    void follow(const Pointer& pointer) override {
         Pointer bare = pointer;
         bare.typed.clear();
         bare.unsnapped = true;
         const Vec3 pulled = mover_.follow(bare) * frame_.axes * side_, size = frame_.box.size();
-        const double step = pointer.to_geometry ? 0.125 : workspace_.snap_step(pointer),
-                     ends = pointer.keys.alt ? 2 : 1;
+        const bool on_geometry = pointer.to_geometry && geometry_point_near(workspace_, pointer, others(document_));
+        const double step = workspace_.snap_step(pointer), ends = pointer.keys.alt ? 2 : 1;
         const Vec3 moving = pointer.keys.shift ? Vec3(1) : glm::abs(side_);
         Vec3 factors(1);
         for (int axis = 0; axis < 3; ++axis) {
             if (side_[axis] == 0 || size[axis] < weld_tolerance) continue;
             // However far the pointer goes, it stops at the last step that leaves some size.
             const double least = -std::floor((size[axis] - weld_tolerance) / (ends * step)) * step;
-            factors[axis] = (size[axis] + ends * std::max(snapped(pulled[axis], step), least)) / size[axis];
+            const bool exact = on_geometry && size[axis] + ends * pulled[axis] > weld_tolerance;
+            const double by = exact ? pulled[axis] : std::max(snapped(pulled[axis], step), least);
+            factors[axis] = (size[axis] + ends * by) / size[axis];
         }
         if (keeps_proportion_ || pointer.keys.shift)
             factors = glm::mix(Vec3(1), Vec3(factors[major_axis(size * side_)]), glm::notEqual(moving, Vec3(0)));
@@ -221,7 +247,7 @@ public:
           center_(press.view.project(bounds_.center()).value_or(press.view.size / 2.0)),
           start_(glm::distance(press.at, center_)) {}
 
-    void update(const Pointer& pointer) override {
+    void follow(const Pointer& pointer) override {
         const double step = pointer.unsnapped ? 0.005 : 0.125;
         const double grown = (glm::distance(pointer.at, center_) - start_) / std::max(start_, 60 * pointer.pixel);
         const std::vector dragged{std::max(snapped(1 + grown, step), step)};
@@ -258,7 +284,7 @@ public:
                      ? Rail{normal_, true}
                      : Rail{bounds.axes[major_axis(glm::cross(side, press.view.forward() * bounds.axes))]}) {}
 
-    void update(const Pointer& pointer) override {
+    void follow(const Pointer& pointer) override {
         Vec3 by = mover_.follow(pointer);
         by -= normal_ * glm::dot(by, normal_);
         if (height_ > weld_tolerance && propose(about(anchor_, shearing(normal_, by / height_)))) by_ = by;

@@ -36,8 +36,13 @@ std::optional<Mat3> axes_of(const Node& node) {
 /// A tool with handles on the selection, in axes of the user's choice.
 class FramedTool : public HandleTool {
 public:
-    explicit FramedTool(Workspace& workspace)
-        : HandleTool(workspace), space_(workspace.camera.workplane == Workplane() ? world : workplane) {}
+    using HandleTool::HandleTool;
+
+    void refresh() override {
+        HandleTool::refresh();
+        const Workplane& now = workspace_.camera.workplane;
+        if (std::exchange(seen_workplane_, now) != now) space_ = now == Workplane() ? world : workplane;
+    }
 
     std::vector<Option> options() override {
         return {{"Axes", Option::Choice{&space_, {"World", "Local", "Workplane"}},
@@ -80,7 +85,8 @@ private:
         return turned;
     }
 
-    int space_;
+    int space_ = world;
+    Workplane seen_workplane_;
     mutable std::optional<std::tuple<uint64_t, uint64_t, int, Workplane>> framed_;
     mutable TurnedBox frame_;
 };

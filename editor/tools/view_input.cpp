@@ -93,7 +93,8 @@ void ViewInput::wheel(double steps) {
 void ViewInput::choose_tool(std::unique_ptr<Tool> next, std::string id) {
     drop_press();
     workspace_.document->cancel_preview();
-    tool().leave();
+    if (chosen_) chosen_->leave();
+    default_tool.leave();  // It may have drawn something while standing in.
     if (!next) deselect_corners(*workspace_.document);
     chosen_ = std::move(next);
     tool_id_ = std::move(id);

@@ -2,6 +2,8 @@
 
 #include <glm/matrix.hpp>
 
+#include <algorithm>
+
 namespace trowel {
 
 Transform about(const Vec3& pivot, const Mat3& linear) {
@@ -34,6 +36,11 @@ Box transformed(const Box& box, const Transform& transform) {
 Transform turn_on_grid(const Box& bounds, const Mat3& linear, double grid) {
     for (int column = 0; column < 3; ++column)
         if (std::abs(linear[column][major_axis(linear[column])]) != 1) return about(bounds.center(), linear);
+    // Something thinner than a cell would jump to the cell's far side, so it goes by a finer grid.
+    double span = 0;
+    for (int axis = 0; axis < 3; ++axis)
+        if (linear[axis][axis] != 1) span = std::max(span, bounds.size()[axis]);
+    while (grid > 0.125 && grid > span + weld_tolerance) grid /= 2;
     // The cells around it go onto whole cells. Where they cannot share a centre, truncating leans one way on this turn
     // and the other way on the next, which a rounded pivot would not.
     const Box cells{glm::floor(bounds.min / grid + 1e-9), glm::ceil(bounds.max / grid - 1e-9)};

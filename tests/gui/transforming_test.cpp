@@ -67,3 +67,25 @@ TEST_CASE("stairs are drawn and then adjusted from the strip, and a box is drawn
     editor.drag(editor.pixel_of({16, 16, 32}), editor.pixel_of({48, 48, 32}));
     CHECK(editor.save(file).node(3).bounds == Box{{16, 16, 32}, {48, 48, 48}});
 }
+
+TEST_CASE("a grab from the palette starts at the pointer, and Extrude Face takes the face tool's face", "[gui]") {
+    Driver editor;
+    Document document;
+    add_box(document, {Vec3(0), Vec3(64)});
+    const Path file = editor.folder.write("cube.gtm", saved_text(document.map()));
+    editor.start(file);
+    editor.click(editor.pixel_of({32, 64, 32}));
+    editor.point_at(editor.pixel_of({-100, 0, 150}));
+    editor.command("Grab");
+    editor.act({"mousemove_relative", "1", "0", "click", "1"});
+    CHECK(editor.save(file).node(2).bounds == Box{Vec3(0), Vec3(64)});
+
+    editor.key("f");
+    editor.click(editor.pixel_of({32, 64, 32}));
+    editor.point_at(editor.pixel_of({-100, 0, 150}));
+    editor.command("Extrude Face");
+    editor.act({"key", "2", "4", "Return"});
+    const Map extruded = editor.save(file);
+    REQUIRE(extruded.node_count() == 3);
+    CHECK(extruded.node(3).bounds == Box{{0, 64, 0}, {64, 88, 64}});
+}

@@ -1,7 +1,10 @@
+#include <algorithm>
+
 #include "editor/tools/face_drag.h"
 #include "editor/tools/transform_drags.h"
 #include "editor/tools/transform_tools.h"
 #include "editor/ui/features.h"
+#include "engine/commands/corners.h"
 #include "engine/commands/transform.h"
 
 namespace trowel {
@@ -80,12 +83,50 @@ std::optional<FaceGrip> face_to_extrude(const Workspace& workspace, const Pointe
         if (brush && brush->shape.plane(brush->shape.faces[ref.face]))
             return FaceGrip{ref, brush->shape.center(brush->shape.faces[ref.face])};
     }
-    return find_face_grip(workspace, pointer);
+    const Places chosen(document.selection().corners);
+    if (chosen.points().empty()) return find_face_grip(workspace, pointer);
+    std::optional<FaceGrip> grip;
+    for_each_selected_shape(document.map(), document.selection(), [&](NodeRef ref) {
+        const auto* brush = document.map().node(ref).as<Brush>();
+        for (uint32_t index = 0; !grip && brush && index < brush->shape.faces.size(); ++index) {
+            const Face& face = brush->shape.faces[index];
+            const auto is_chosen = [&](const Vec3& corner) { return chosen.contains(corner); };
+            if (std::ranges::all_of(brush->shape.corners(face), is_chosen) && brush->shape.plane(face))
+                grip = FaceGrip{{ref, index}, brush->shape.center(face)};
+        }
+    });
+    return grip;
 }
+
+using Start = std::function<std::unique_ptr<Drag>(Workspace&, Pointer)>;
+constexpr const char* nothing_to_extrude = "Select a brush's face, or point at a face of a selected brush.";
+
+/// For a command from a menu or the palette: starts its drag from where the pointer comes back into the view, so that
+/// nothing jumps.
+class AwaitedDrag : public Drag {
+public:
+    AwaitedDrag(Workspace& workspace, Start start) : Drag(workspace), start_(std::move(start)) {}
+
+    void update(const Pointer& pointer) override {
+        // The first update has only a stand-in for the pointer.
+        if (!std::exchange(has_pointer_, true)) return;
+        const bool in_view = glm::clamp(pointer.at, Vec2(0), pointer.view.size) == pointer.at;
+        if (!drag_ && (in_view || !pointer.typed.empty())) drag_ = start_(workspace_, pointer);
+        if (drag_) drag_->update(pointer);
+        refusal_ = drag_ ? drag_->refusal() : in_view ? nothing_to_extrude : "";
+    }
+    void finish() override { drag_ ? drag_->finish() : void(); }
+    void draw(Overlay& overlay) const override { drag_ ? drag_->draw(overlay) : void(); }
+    std::vector<Hint> hints() const override { return drag_ ? drag_->hints() : std::vector<Hint>{{"Esc", "cancel"}}; }
+
+private:
+    Start start_;
+    bool has_pointer_ = false;
+    std::unique_ptr<Drag> drag_;
+};
 
 /// Transforms that follow the pointer with no button held, until a click.
 void add_modal_transforms(Editor& editor, Viewports& viewports) {
-    using Start = std::function<std::unique_ptr<Drag>(Workspace&, Pointer)>;
     const auto add = [&](const char* id, const char* label, Needs needs, Start start) {
         editor.commands.add(
             {.id = id,
@@ -95,8 +136,10 @@ void add_modal_transforms(Editor& editor, Viewports& viewports) {
              .needs = needs,
              .run = [&editor, &viewports, begin = std::move(start)](Document& document, const Args&) -> Status {
                  if (document.selection_bounds().empty()) return {};
-                 std::unique_ptr<Drag> drag = begin(editor.workspace, viewports.target());
-                 if (!drag) return Error{"Select a brush's face, or point at a face of a selected brush."};
+                 std::unique_ptr<Drag> drag = viewports.hovered()
+                                                  ? begin(editor.workspace, viewports.target())
+                                                  : std::make_unique<AwaitedDrag>(editor.workspace, begin);
+                 if (!drag) return Error{nothing_to_extrude};
                  editor.input.begin_modal(std::move(drag));
                  return {};
              }});

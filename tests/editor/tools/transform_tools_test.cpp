@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "editor/tools/corner_tool.h"
+#include "editor/tools/snapping.h"
 #include "editor/tools/transform_drags.h"
 #include "engine/geometry/brush.h"
 #include "tests/editor/tools/user.h"
@@ -156,6 +158,53 @@ TEST_CASE("numbers typed in a drag overrule the mouse") {
     CHECK(user.bounds(user.objects().at(0)) == Box{{128, 0, 0}, {228, 7, 50}});
 }
 
+TEST_CASE("a typed number that is refused changes nothing, though its first digits worked") {
+    User user;
+    const bool draws = GENERATE(false, true);
+    if (!draws) user.add_selected(cube);
+    const std::string before = user.saved();
+    user.press(user.top_of(cube));
+    user.move_by({40, 0});
+    type(user, "9999999");
+    SECTION("until it is corrected") {
+        type(user, "\b\b\b\b\b\b\b");
+        CHECK(user.input.drag()->refusal().empty());
+        user.release();
+        CHECK(user.saved() != before);
+    }
+    SECTION("and says why") {
+        user.release();
+        CHECK(user.saved() == before);
+        CHECK(contains(user.workspace.message.text, "from the origin"));
+    }
+}
+
+TEST_CASE("scaling with the snap key reaches a corner that is off every grid") {
+    User user(ViewKind::top);
+    const Vec3 target(150.3, 64, 100);
+    add_box(user.document, {target - Vec3(0, 64, 0), target + Vec3(64, 0, 64)});
+    const NodeRef brush = user.add_selected(cube);
+    user.input.choose_tool(make_scale_tool(user.workspace));
+    user.press({64, 0, 32});
+    user.input.point({.view = user.view(), .at = user.pixel_of({99, 0, 32}), .to_geometry = true});
+    CHECK(user.bounds(brush).max.x == 96);
+    user.input.point({.view = user.view(), .at = user.pixel_of(target) + 3.0, .to_geometry = true});
+    CHECK(near(user.bounds(brush).max, {target.x, 64, 64}, 1e-6));
+}
+
+TEST_CASE("snapping looks no further than the wall that fills the pointer's reach") {
+    User user;
+    const Vec3 ahead = user.view().forward(), on_wall = user.view().eye() + ahead * 300.0;
+    add_box(user.document, Box{on_wall, on_wall}.grown(100));
+    const Vec3 behind = on_wall + ahead * 2000.0;
+    const NodeRef hidden = add_box(user.document, {behind, behind + 64.0});
+    user.move_to(behind);
+    bool asked = false;
+    CHECK_FALSE(geometry_point_near(user.workspace, user.input.pointer(),
+                                    [&](NodeRef ref) { return asked |= ref == hidden, true; }));
+    CHECK_FALSE(asked);
+}
+
 TEST_CASE("holding the snap key lands the grabbed corner on another object's corner") {
     User user;
     const Vec3 target(163, 21, 5);
@@ -202,6 +251,43 @@ TEST_CASE("a shape's settings stay editable until something else is done") {
     CHECK(user.saved() == empty);
 }
 
+TEST_CASE("an arch keeps walls that fit, and what hangs from a ceiling grows downward") {
+    User user(ViewKind::front);
+    change_option(user, "Shape", 6);
+    user.drag(Vec3(0), {64, 32, 0});
+    const Map& map = user.document.map();
+    CHECK(std::ranges::count(user.shape(map.first_child(user.objects().at(0))).vertices, Vec3(48, 0, 0)) == 1);
+
+    change_option(user, "Shape", 0);
+    user.select({});
+    user.kind = ViewKind::perspective;
+    user.workspace.camera = {.position = {0, 100, 300}, .yaw = 0, .pitch = 0.4};
+    add_box(user.document, {{-256, 256, -256}, {256, 272, 256}});
+    user.drag({0, 256, 0}, {64, 256, 64});
+    change_option(user, "Height", 48);
+    CHECK(user.document.selection_bounds() == Box{{0, 208, 0}, {64, 256, 64}});
+}
+
+TEST_CASE("resizing, snap points and handles keep to the workplane's grid") {
+    User user(ViewKind::top);
+    const NodeRef brush = user.add_selected(cube);
+    user.run("rotate", {{"degrees", 30.0}, {"pivot", Vec3(0)}});
+    user.input.choose_tool(make_scale_tool(user.workspace));
+    const Mat3 axes = user.workspace.camera.workplane.axes = rotation_about(unit_axis(up_axis), 30);
+    user.drag(axes * Vec3(64, 0, 32), axes * Vec3(96, 0, 32));
+    CHECK(std::abs(volume(user.shape(brush)) - 96 * 64 * 64) < 1e-2);
+
+    user.input.choose_tool(nullptr);
+    user.press(axes * Vec3(100, 0, 32), shift);
+    for (double x = 108; x < 170; x += 3) {
+        user.move_to(axes * Vec3(x + 0.5, 0, 32));
+        CHECK(std::abs(volume(user.shape(brush)) / 64 / 64 - snapped(x - 3.5, 16)) < 1e-3);
+    }
+    user.input.back();
+    user.move_to(axes * Vec3(21, 0, 0));
+    CHECK(near(grid_crossing(user.input.pointer(), Vec3(0), axes[0] * 96.0, 16).value(), axes[0] * 16.0, 1e-6));
+}
+
 TEST_CASE("drawing, moving and nudging follow the workplane") {
     User user(GENERATE(ViewKind::perspective, ViewKind::top));
     user.run("brush.wedge", {{"min", Vec3(-160, -120, -160)}, {"max", Vec3(160, 120, 160)}, {"rise", "-z"}});
@@ -246,13 +332,23 @@ TEST_CASE("Hammer's and Blender's habits change the gestures that those editors 
     user.workspace.habits = Habits::hammer;
     user.drag({64, 0, 64}, {96, 0, 128});
     CHECK(user.bounds(brush) == Box{Vec3(0), {96, 64, 128}});
-    user.drag({32, 0, 32}, {160, 0, 32}, shift);
+    user.drag({32, 0, 32}, {160, 0, 64}, shift);
     CHECK(user.document.undo_label() == "Duplicate");
+    CHECK(user.document.selection_bounds().min == Vec3(128, 0, 32));
+    const Box thin{{0, 0, -64}, {128, 64, -56}};
+    const NodeRef wall = user.add_selected(thin);
+    user.drag(thin.center(), thin.center() - Vec3(0, 0, 32));
+    CHECK(user.bounds(wall) == thin.moved({0, 0, -32}));
 
     user.workspace.habits = Habits::blender;
+    CHECK(user.input.tool().gestures().at(1).gesture == "Ctrl+click");
     user.click({32, 0, 32});
     user.click({-96, 0, 32}, shift);
     CHECK(user.objects() == Refs{other, brush});
+    user.input.choose_tool(make_corner_tool(user.workspace, Component::vertex));
+    user.click(Vec3(0));
+    user.click({96, 0, 0}, shift);
+    CHECK(user.document.selection().corners.size() == 4);
     user.kind = ViewKind::perspective;
     const double yaw = user.workspace.camera.yaw;
     user.press(user.top_of(cube), {}, Button::middle);

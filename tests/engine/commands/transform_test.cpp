@@ -74,6 +74,16 @@ TEST_CASE("quarter turns and flips stay on the grid, and four or two give back t
     }
 }
 
+TEST_CASE("what is thinner than a grid step flips and turns where it is") {
+    Bench bench;
+    const Box plank{{0, 0, 0}, {128, 4, 4}};
+    bench.run("brush.box", {{"min", plank.min}, {"max", plank.max}});
+    bench.run("flip", {{"axis", Vec3(0, 1, 0)}});
+    CHECK(bench.first().bounds == plank);
+    bench.run("turn", {{"axis", Vec3(1, 0, 0)}});
+    CHECK(bench.first().bounds == plank);
+}
+
 TEST_CASE("rotate goes counter-clockwise about the pivot, or else the selection's centre") {
     Bench bench;
     bench.run("brush.box", {{"min", Vec3(0)}, {"max", Vec3(64, 16, 32)}});
