@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <set>
 
+#include "editor/tools/transform_drags.h"
+
 namespace trowel {
 namespace {
 
 constexpr double guide_length = 512;
 constexpr double label_distance = 1400;
 constexpr size_t most_labels = 80;
+constexpr size_t most_measured_nodes = 2000;  // On every frame.
 
 Box shown_selection(const Workspace& workspace) {
     const Document& document = *workspace.document;
@@ -46,21 +49,28 @@ void Overlay::arc(const Vec3& center, const Vec3& axis, const Vec3& arm, double 
 }
 
 void add_dimensions(Overlay& overlay, const Workspace& workspace, const View& view) {
-    const Box box = shown_selection(workspace);
+    const Document& document = *workspace.document;
+    if (document.selection().objects.empty()) return;
+    const TurnedBox bounds = selection_bounds_along(document, view.camera.workplane.axes, most_measured_nodes);
+    const Box& box = bounds.box;
     if (box.empty()) return;
-    if (workspace.document->selection().objects.size() > 1) overlay.box(box, Ink::guide);
+    const Transform placed{bounds.axes, workspace.shift.by};
+    if (document.selection().objects.size() > 1) overlay.box(box, Ink::guide, placed);
     for (int axis = 0; axis < 3; ++axis) {
         // Of the four edges along this axis, the one lowest on screen, or for an upright one the rightmost.
         std::optional<Vec3> best;
         double best_score = -infinity;
         for (int corner = 0; corner < 8; ++corner) {
             if (corner >> axis & 1) continue;
-            const auto edge = view.project(box.corner(corner), box.corner(corner | 1 << axis));
+            const Vec3 from = placed(box.corner(corner)), to = placed(box.corner(corner | 1 << axis));
+            const auto edge = view.project(from, to);
             if (!edge || glm::distance((*edge)[0], (*edge)[1]) < 12) continue;
-            const Vec3 middle = (box.corner(corner) + box.corner(corner | 1 << axis)) / 2.0;
+            const bool upright = axis == major_axis((view.is_3d() ? unit_axis(up_axis) : view.up()) * bounds.axes);
+            // In 2D it stands off, clear of the handle that a side may have in its middle.
+            const Vec3 aside = view.is_3d() ? Vec3(0) : upright ? view.right() * 28.0 : view.up() * -18.0;
+            const Vec3 middle = (from + to) / 2.0 + aside * view.units_per_pixel(from);
             const std::optional<Vec2> at = view.project(middle);
             if (!at || glm::clamp(*at, Vec2(0), view.size) != *at) continue;
-            const bool upright = axis == (view.is_3d() ? up_axis : major_axis(view.up()));
             if (const double score = upright ? at->x : at->y; score > best_score) {
                 best_score = score;
                 best = middle;

@@ -308,6 +308,28 @@ private:
 
 }  // namespace
 
+TurnedBox selection_bounds_along(const Document& document, const Mat3& axes, size_t most_nodes) {
+    if (axes == Mat3(1)) return {document.selection_bounds()};
+    const Selection& selection = document.selection();
+    TurnedBox turned{{}, axes};
+    for (const Vec3& corner : selection.corners) turned.box.add(corner * axes);
+    if (!selection.corners.empty()) return turned;
+    size_t nodes = 0;
+    for (const NodeRef object : selection.objects) {
+        document.map().for_each_within(object, [&](NodeRef ref) {
+            if (++nodes > most_nodes) return false;
+            if (const Polygons* shape = document.map().node(ref).polygons()) {
+                for (const Vec3& vertex : shape->vertices) turned.box.add(vertex * axes);
+            } else if (const Box own = document.scene().own_bounds(ref); !own.empty()) {
+                for (int corner = 0; corner < 8; ++corner) turned.box.add(own.corner(corner) * axes);
+            }
+            return true;
+        });
+        if (nodes > most_nodes) return {document.selection_bounds()};
+    }
+    return turned;
+}
+
 std::unique_ptr<Drag> start_moving(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies,
                                    const std::optional<Rail>& rail) {
     return std::make_unique<MoveDrag>(workspace, press, grabbed, copies, rail);

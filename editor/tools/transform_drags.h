@@ -13,6 +13,9 @@ struct TurnedBox {
     Vec3 at(const Vec3& side) const { return axes * (box.center() + side * box.size() / 2.0); }
 };
 
+/// Of the selected corners or objects. In the world's axes instead if that takes more than `most_nodes` to work out.
+TurnedBox selection_bounds_along(const Document& document, const Mat3& axes, size_t most_nodes = SIZE_MAX);
+
 // The drags that transform the selected objects or corners.
 
 std::unique_ptr<Drag> start_moving(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies,

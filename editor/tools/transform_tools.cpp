@@ -70,19 +70,7 @@ private:
         if (space_ == local)
             map.for_each_within(selection.objects[0],
                                 [&](NodeRef ref) { return !axes && !(axes = axes_of(map.node(ref))); });
-        if (!axes || *axes == Mat3(1)) return {document().selection_bounds()};
-        TurnedBox turned{{}, *axes};
-        for (const Vec3& corner : selection.corners) turned.box.add(corner * *axes);
-        for (const NodeRef object : selection.corners.empty() ? selection.objects : std::vector<NodeRef>()) {
-            map.for_each_within(object, [&](NodeRef ref) {
-                if (const Polygons* shape = map.node(ref).polygons()) {
-                    for (const Vec3& vertex : shape->vertices) turned.box.add(vertex * *axes);
-                } else if (const Box own = document().scene().own_bounds(ref); !own.empty()) {
-                    for (int corner = 0; corner < 8; ++corner) turned.box.add(own.corner(corner) * *axes);
-                }
-            });
-        }
-        return turned;
+        return selection_bounds_along(document(), axes.value_or(Mat3(1)));
     }
 
     int space_ = world;

@@ -150,7 +150,10 @@ void Palette::draw_search() {
     const bool clicked_away =
         ImGui::IsMouseClicked(0) && !ImGui::IsWindowAppearing() &&
         !ImGui::IsMouseHoveringRect(ImGui::GetWindowPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize(), false);
-    if (picked) editor_.invoke(picked->id);
+    if (picked) {
+        editor_.invoke(picked->id);
+        ImGui::CloseCurrentPopup();  // At once, since an open dialog would cancel a drag that the command starts.
+    }
     if (picked || escape_pressed() || clicked_away) searching_ = false;
     ImGui::EndPopup();
 }

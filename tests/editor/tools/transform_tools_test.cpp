@@ -268,7 +268,7 @@ TEST_CASE("an arch keeps walls that fit, and what hangs from a ceiling grows dow
     CHECK(user.document.selection_bounds() == Box{{0, 208, 0}, {64, 256, 64}});
 }
 
-TEST_CASE("resizing, snap points and handles keep to the workplane's grid") {
+TEST_CASE("resizing, snap points, handles and sizes keep to the workplane's grid") {
     User user(ViewKind::top);
     const NodeRef brush = user.add_selected(cube);
     user.run("rotate", {{"degrees", 30.0}, {"pivot", Vec3(0)}});
@@ -276,6 +276,13 @@ TEST_CASE("resizing, snap points and handles keep to the workplane's grid") {
     const Mat3 axes = user.workspace.camera.workplane.axes = rotation_about(unit_axis(up_axis), 30);
     user.drag(axes * Vec3(64, 0, 32), axes * Vec3(96, 0, 32));
     CHECK(std::abs(volume(user.shape(brush)) - 96 * 64 * 64) < 1e-2);
+
+    Overlay sizes;
+    add_dimensions(sizes, user.workspace, user.view());
+    REQUIRE(sizes.labels.size() == 2);
+    CHECK(sizes.labels[0].text == "96");
+    CHECK(sizes.labels[1].text == "64");
+    CHECK(glm::distance(user.pixel_of(sizes.labels[1].at), user.pixel_of(axes * Vec3(96, 0, 32))) > 20);
 
     user.input.choose_tool(nullptr);
     user.press(axes * Vec3(100, 0, 32), shift);
