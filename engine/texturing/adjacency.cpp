@@ -116,11 +116,13 @@ struct Run {
 class EdgeFinder {
 public:
     void within(const Run& run) {
+        auto of_next_face = run.lines.begin();
         for (auto line = run.lines.begin(); line != run.lines.end(); ++line) {
+            while (of_next_face != run.lines.end() && of_next_face->faces[0] == line->faces[0]) ++of_next_face;
             const Ruler ruler(line->side);
             if (line->faces[1] != none && glm::distance(*line->side.start, *line->side.end) > edge_tolerance)
                 edges.push_back({line->faces[0], line->faces[1], line->corners[0]});
-            for (auto other = line + 1; other != run.lines.end(); ++other) meet(ruler, *line, *other);
+            for (auto other = of_next_face; other != run.lines.end(); ++other) meet(ruler, *line, *other);
         }
     }
 
