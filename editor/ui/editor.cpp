@@ -29,6 +29,10 @@ void Editor::sync() {
     chunks->sync(document());
 }
 
+void Editor::invoke(std::string id, Args args) {
+    invoked.emplace_back(std::move(id), std::move(args));
+}
+
 void Editor::add_tool(Command command, const char* glyph, std::function<std::unique_ptr<Tool>(Workspace&)> make) {
     tools.emplace_back(command.id, glyph);
     command.menu = "Tools";

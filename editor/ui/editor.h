@@ -42,7 +42,7 @@ struct Editor {
 
     /// Runs a command at the end of the frame, when no panel is in the middle of reading the map. One that has
     /// parameters and is given no arguments asks for them.
-    void invoke(std::string id, Args args = {}) { invoked.emplace_back(std::move(id), std::move(args)); }
+    void invoke(std::string id, Args args = {});
     /// The user's keys for the command, or else its own.
     const std::vector<std::string>& keys_of(const Command& command) const;
     /// The first of them, or nothing.

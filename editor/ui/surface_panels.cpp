@@ -172,7 +172,8 @@ void MaterialPanel::draw() {
     const GpuMaterial& loaded = editor_.materials->get(name, ImageDetail::thumbnail);
     const Material& material = loaded.material;
     const TextureSettings* stored = document.map().header().settings_of(name);
-    const TextureSettings settings = stored ? *stored : TextureSettings();
+    static const TextureSettings usual;
+    const TextureSettings settings = *(stored ? stored : &usual);
     const auto step_for = [&](const std::function<void(TextureSettings&)>& change) {
         return texture_settings_step(document.map(), name, material.texture_size, change);
     };

@@ -21,9 +21,9 @@ std::string sentence_on(const Notes& notes) {
 }
 
 /// `remark` is set to what could not be read.
-Result<Map> read_either(std::string text, const Document& document, std::string& remark) {
-    text.erase(0, byte_order_mark_size(text));
-    const bool is_own = std::string_view(text).substr(0, 200).find("-clipboard\"") != std::string::npos;
+Result<Map> read_either(std::string_view pasted, const Document& document, std::string& remark) {
+    std::string text(pasted.substr(byte_order_mark_size(pasted)));
+    const bool is_own = pasted.substr(0, 200).find("-clipboard\"") != std::string::npos;
     if (Result<OpenedMap> opened =
             is_own ? Error() : read_map_text(text, document.file(), document.map().header().properties)) {
         remark = sentence_on(opened->notes);
@@ -58,9 +58,10 @@ std::pair<std::string, std::string> copy_selection_as_map(const Document& docume
     return {std::move(written.text), sentence_on(written.notes)};
 }
 
-Result<Step> paste_step(const Document& document, std::string text, const std::function<Vec3(const Box&)>& placement) {
+Result<Step> paste_step(const Document& document, std::string_view text,
+                        const std::function<Vec3(const Box&)>& placement) {
     std::string remark;
-    const Result<Map> copied = read_either(std::move(text), document, remark);
+    const Result<Map> copied = read_either(text, document, remark);
     if (!copied) return copied.error();
     const Result<NodeRef> parent = document.place_for_new();
     if (!parent) return parent.error();

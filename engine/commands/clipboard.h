@@ -9,6 +9,7 @@ std::string copy_selection(const Document& document);
 /// The same as .map text, for TrenchBroom, and a sentence on what that cannot hold, if anything.
 std::pair<std::string, std::string> copy_selection_as_map(const Document& document);
 /// `text` may be .map text too. `placement` gives the move for the bounds of what is pasted.
-Result<Step> paste_step(const Document& document, std::string text, const std::function<Vec3(const Box&)>& placement);
+Result<Step> paste_step(const Document& document, std::string_view text,
+                        const std::function<Vec3(const Box&)>& placement);
 
 }  // namespace trowel
