@@ -80,7 +80,7 @@ void time_editing(const Table& table, const Map& map, const Path& folder) {
     table.add("Open, text", cost_of_opening(folder / "text.gtm").first, {{{10000, 370}, {100000, 5170}}, 3});
     const double map_save = milliseconds([&] { checked(save_any_map(map, {}, folder / "level.map")); }, {}, 1);
     table.add("Open, .map", cost_of_opening(folder / "level.map").first, {{{10000, 370}, {100000, 5170}}, 5});
-    table.add("Export, .map", map_save, {{{10000, 86}, {100000, 1000}}});
+    table.add("Export, .map", map_save, {{{10000, 86}, {100000, 1000}}, 2});
     table.add("Peak memory once open, binary", memory, {{{10000, 112}, {100000, 1081}}, 4, false});
     table.add("Save, binary", binary_save, {{{10000, 86}, {100000, 1000}}, 2});
     table.add("Save, text", text_save);

@@ -153,7 +153,7 @@ TEST_CASE("looking and flying move the camera, which is remembered with the pane
     Driver editor;
     editor.camera = {.position = {0, 32, 300}, .yaw = 0, .pitch = 0};
     editor.start(crate_map(editor));
-    editor.point_at({590, 367});
+    editor.point_at({565, 367});
     editor.act({"mousedown", "3"});
     for (int step = 0; step < 4; ++step) editor.act({"mousemove_relative", "25", "0"});
     editor.act({"keydown", "q", "sleep", "0.4", "keyup", "q"});
