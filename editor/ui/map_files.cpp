@@ -29,10 +29,10 @@ void move_to_player_start(Camera& camera, Document& document) {
     for (const double turn : {0, 180, 90, -90}) {
         constexpr double least_room = 160;
         const double yaw = effective_angles(*start).y + turn;
-        const auto ahead =
-            document.picker().nearest({eye, rotation_from_angles({0, yaw, 0}) * Vec3(0, 0, -1)}, document.editable());
+        const Ray sight{eye, rotation_from_angles({0, yaw, 0}) * Vec3(0, 0, -1)};
+        const auto ahead = document.picker().nearest(sight, document.editable());
         if (!ahead || ahead->distance < least_room) continue;
-        camera.position = eye;
+        camera.position = sight.at(32);  // Past the start's own box, whose top would fill half the view.
         camera.yaw = glm::radians(yaw);
         camera.pitch = -0.1;
         return;

@@ -165,7 +165,11 @@ void Outliner::draw_row(size_t index) {
     const Row row = rows_[index];
     const ImVec2 min = ImGui::GetCursorScreenPos(),
                  size(std::max(ImGui::GetContentRegionAvail().x, 1.0f), row_height());
-    if (!map.contains(row.ref)) return ImGui::Dummy(size);
+    // The rows stay as they are during a preview, which may have taken this node away.
+    if (!map.contains(row.ref)) {
+        ImGui::GetWindowDrawList()->AddText(min + ImVec2(size.x / 4, px(2)), theme::muted, "to be removed");
+        return ImGui::Dummy(size);
+    }
     if (!renaming_.empty() && renaming_[0] == row.ref) {
         const float start = paint_row(row, min, size, false) - px(4);
         ImGui::SetCursorScreenPos(min + ImVec2(start, 0));

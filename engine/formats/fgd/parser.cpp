@@ -86,9 +86,11 @@ private:
     Token advance() {
         Token token;
         const auto at_comment = [&] { return std::string_view(at_, end_).starts_with("//"); };
-        while (at_ < end_ && (is_blank(*at_) || at_comment())) {
+        // Text pasted from a web page has no-break spaces.
+        const auto at_wide_blank = [&] { return std::string_view(at_, end_).starts_with("\u00A0"); };
+        while (at_ < end_ && (is_blank(*at_) || at_comment() || at_wide_blank())) {
             token.starts_line |= is_line_end(*at_);
-            at_ = *at_ == '/' ? std::find_if(at_, end_, is_line_end) : at_ + 1;
+            at_ = *at_ == '/' ? std::find_if(at_, end_, is_line_end) : at_ + 1 + at_wide_blank();
         }
         const char* start = at_;
         if (at_ < end_ && *at_ == '"') {
@@ -97,7 +99,8 @@ private:
         } else if (at_ < end_ && is_sign(*at_)) {
             token.kind = *at_++;
         } else if (at_ < end_) {
-            while (at_ < end_ && !is_blank(*at_) && !is_sign(*at_) && *at_ != '"' && !at_comment()) ++at_;
+            while (at_ < end_ && !is_blank(*at_) && !is_sign(*at_) && *at_ != '"' && !at_comment() && !at_wide_blank())
+                ++at_;
             token.kind = 'a';
         }
         token.text = {start, at_};

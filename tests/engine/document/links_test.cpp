@@ -257,8 +257,9 @@ TEST_CASE("a copy that another program has made different is left alone, and can
     CHECK(std::ranges::equal(rooms.map().linked_copies(rooms.a), Refs{rooms.a, rooms.c}));
 }
 
-TEST_CASE("whatever is done, linked copies stay alike, and undo gives back the same bytes") {
-    const int seed = GENERATE(range(0, std::getenv("TROWEL_LONG_TESTS") ? 3000 : 40));
+namespace {
+
+void check_random_edits(int seed) {
     CAPTURE(seed);
     Rng rng(seed);
     Rooms rooms;
@@ -306,6 +307,16 @@ TEST_CASE("whatever is done, linked copies stay alike, and undo gives back the s
     }
     while (document.state() != start_state) document.undo();
     CHECK((rooms.saved() == start));
+}
+
+}  // namespace
+
+TEST_CASE("whatever is done, linked copies stay alike, and undo gives back the same bytes") {
+    check_random_edits(GENERATE(range(0, 40)));
+}
+
+TEST_CASE("3,000 sequences of edits to linked groups", "[.soak]") {
+    check_random_edits(GENERATE(range(0, 3000)));
 }
 
 }  // namespace trowel::test

@@ -184,6 +184,14 @@ TEST_CASE("an FGD's classes inherit, include and survive a damaged neighbour") {
     }
 }
 
+TEST_CASE("no-break spaces in an FGD are spaces") {
+    const Scratch scratch;
+    const Fgd fgd = load_fgd(std::array{scratch.write(
+        "pasted.fgd", "@PointClass\u00A0=\u00A0lamp\u00A0[\n\u00A0\u00A0power(integer)\u00A0: \"Power\"\n]")});
+    CHECK(text_of(fgd.notes).empty());
+    CHECK(fgd.classes.at("lamp").keys.at(0).name == "power");
+}
+
 TEST_CASE("the sample WAD and FGD files load") {
     const WadTextures wad(std::array{samples("wad") / "lq_dev_legacy.wad"}, find_project({}));
     CHECK(wad.names().size() == 396);
