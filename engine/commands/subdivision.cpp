@@ -165,7 +165,8 @@ Result<Step> subdivide_step(const Map& map, const Selection& selection, double s
         const Polygons& shape = *node.polygons();
         if (node.as<Brush>() && std::ranges::any_of(shape.faces, &Face::displacement)) continue;
         chosen.try_emplace(ref.node, shape.faces.size()).first->second[ref.face] = true;
-        if ((squares += squares_in(shape, shape.faces[ref.face], size)) > most_squares)
+        squares += squares_in(shape, shape.faces[ref.face], size);
+        if (squares > most_squares)
             return Error{fmt::format("That would make more than {}. Choose a larger size or fewer faces.",
                                      counted(most_squares, "face"))};
     }

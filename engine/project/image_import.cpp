@@ -50,7 +50,7 @@ Result<Name> import_image(const Project& project, const Path& file, const std::s
 
     for (int number = 1;; ++number) {
         const std::string stem = usable_stem(file) + (number > 1 ? fmt::format("_{}", number) : "");
-        const std::string name = folder.empty() ? stem : folder + "/" + stem;
+        const std::string name = (Path(folder) / stem).generic_string();
         const Path known = catalog.find_image(name), target = project.texture_folder() / (name + extension_of(file));
         if (!known.empty() && have_same_content(known, file))
             return Name(name.substr(0, name.size() - stem.size()) + known.stem().string());

@@ -2,7 +2,10 @@
 
 // What the parts of the interpreter share. Lua is built as C++, so its errors unwind the stack as exceptions do.
 
-#include <lua5.4/lua.hpp>
+// Not lua.hpp, which asks for C linkage: these declare whichever the C++ build of the library has.
+#include <lua5.4/lauxlib.h>
+#include <lua5.4/lua.h>
+#include <lua5.4/lualib.h>
 
 #include "engine/commands/command.h"
 #include "engine/scripting/interpreter.h"
