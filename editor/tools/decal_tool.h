@@ -23,6 +23,7 @@ public:
     std::unique_ptr<Drag> start_drag(const Pointer& press) override;
     bool click(const Pointer& pointer) override;
     void draw(Overlay& overlay, const View& view, double pixel) const override;
+    bool shows_sizes() const override { return false; }
     std::vector<Hint> hover(const Pointer& pointer, Overlay& overlay) const override;
     std::vector<Hint> gestures() const override;
 

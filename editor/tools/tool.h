@@ -58,6 +58,8 @@ public:
 
     /// Its handles and previews in one pane, wherever the pointer is, and in a drag too.
     virtual void draw(Overlay&, const View&, double /*pixel*/) const {}
+    /// False if the selection's size labels would hide its handles.
+    virtual bool shows_sizes() const { return context() != Context::components; }
     /// Shows what a press would do, and returns the gestures on offer.
     virtual std::vector<Hint> hover(const Pointer&, Overlay&) const { return {}; }
     /// Everything that it can do, for the help page.

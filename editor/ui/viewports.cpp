@@ -170,8 +170,8 @@ void Viewports::annotate(size_t index) {
     }
     Overlay own;
     for (const auto& annotator : editor_.annotators) annotator(own, view);
+    if (editor_.input.tool().shows_sizes()) add_dimensions(own, workspace, view);
     if (editor_.input.tool().context() != Context::components) {
-        if (editor_.input.tool_id() != "tool.decal") add_dimensions(own, workspace, view);  // They would hide handles.
         const std::vector<Vec3>& corners = editor_.document().selection().corners;
         for (const Vec3& corner : std::span(corners).first(std::min<size_t>(corners.size(), 2000)))
             own.dots.push_back({corner, Ink::chosen});

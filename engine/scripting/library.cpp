@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/commands/node_search.h"
+#include "engine/commands/subtrees.h"
 #include "engine/core/text.h"
 #include "engine/geometry/brush.h"
 #include "engine/scripting/host.h"
@@ -243,12 +244,6 @@ int map_nodes(lua_State* lua) {
     document_of(lua).map().for_each_below(lua_isnoneornil(lua, 1) ? root : read_ref(lua, 1),
                                           [&](NodeRef ref) { refs.push_back(ref); });
     return push_ids(lua, refs);
-}
-
-std::vector<NodeRef> children_of(const Map& map, NodeRef parent) {
-    std::vector<NodeRef> refs;
-    for (NodeRef ref = map.first_child(parent); ref != root; ref = map.next_sibling(ref)) refs.push_back(ref);
-    return refs;
 }
 
 int map_children(lua_State* lua) {
