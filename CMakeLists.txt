@@ -44,7 +44,7 @@ set(common_headers <algorithm> <filesystem> <functional> <map> <memory> <optiona
 
 trowel_target(engine LIBRARY FOLDERS engine LINK glm::glm fmt::fmt Threads::Threads)
 target_link_libraries(engine PRIVATE TBB::tbb nlohmann_json::nlohmann_json simdjson::simdjson TinyGLTF::TinyGLTF
-                                     PkgConfig::zstd PkgConfig::utf8proc stb lua)
+                                     tinyobjloader::tinyobjloader PkgConfig::zstd PkgConfig::utf8proc stb lua)
 target_precompile_headers(engine PRIVATE ${common_headers} <engine/core/result.h> <engine/map/selection.h>)
 
 add_custom_target(check-layers COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")

@@ -23,6 +23,7 @@ void draw_menu(Editor& editor, const std::string& path, const std::function<void
     const bool gathers = path == "Object" || path == "Brush" || path == "Material";
     bool is_first = true;
     for (const Command& command : editor.commands.all()) {
+        if (!is_offered(command, editor.document())) continue;
         if (command.menu == path) {
             if (!std::exchange(is_first, false) && command.starts_section) ImGui::Separator();
             command_item(editor, command.id);
@@ -83,6 +84,7 @@ std::string menu_label(const Editor& editor, const Command& command) {
 void command_item(Editor& editor, std::string_view id) {
     const Command& command = *editor.commands.find(id);
     const Document& document = editor.document();
+    if (!is_offered(command, document)) return;
     if (ImGui::MenuItem(menu_label(editor, command).c_str(), std::string(editor.key_of(command)).c_str(),
                         command.checked && command.checked(document),
                         static_cast<bool>(precondition(command, document))))
@@ -106,9 +108,12 @@ void draw_menu_bar(Editor& editor, const std::function<void()>& recent_files) {
     ImGui::PopStyleVar();
     if (!open) return;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(14), px(8)});
-    for (const char* menu : {"File", "Edit", "Select", "Tools", "Object", "Brush", "Material", "Grid", "View",
-                             "Scripts", "Godot", "Help"}) {
-        if (!ImGui::BeginMenu(menu)) continue;
+    for (const char* menu : {"File", "Edit", "Select", "Tools", "Object", "Brush", "Mesh", "Ground", "Entity", "Model",
+                             "Material", "Grid", "View", "Scripts", "Godot", "Help"}) {
+        const auto lies_in_menu = [&](const Command& command) {
+            return is_offered(command, editor.document()) && command.menu.starts_with(menu);
+        };
+        if (std::ranges::none_of(editor.commands.all(), lies_in_menu) || !ImGui::BeginMenu(menu)) continue;
         draw_menu(editor, menu, recent_files);
         ImGui::EndMenu();
     }

@@ -49,6 +49,11 @@ void Editor::add_switch(Command command, bool& value) {
     commands.add(std::move(command));
 }
 
+void Editor::share_panels(DocumentKind kind, std::initializer_list<std::string_view> titles) {
+    for (Panel& panel : panels)
+        if (std::ranges::count(titles, panel.title) > 0) panel.documents |= kind;
+}
+
 const std::vector<std::string>& Editor::keys_of(const Command& command) const {
     const auto found = settings.keys.find(command.id);
     return found == settings.keys.end() ? command.keys : found->second;

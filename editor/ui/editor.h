@@ -23,12 +23,22 @@ struct Panel {
     std::function<void()> draw;
     // These may be empty.
     std::function<bool()> shown;
-    std::function<void()> update;  ///< At the start of every frame, shown or not.
-    std::function<bool()> idle;    ///< False while it has work in the background.
+    std::function<void()> update;      ///< At the start of every frame, shown or not.
+    std::function<bool()> idle;        ///< False while it has work in the background.
+    uint8_t documents = map_document;  ///< The kinds that it is shown in. Dialogs are shown in all.
 };
 
 /// What something that is being dragged from a panel does over a view: shows where it would land, or lands.
 using ViewDrop = std::function<void(const Pointer& pointer, Overlay& overlay, bool released)>;
+
+/// What a file dialog asks for.
+struct FileRequest {
+    std::string title, button;
+    std::vector<std::string> extensions;  ///< The first is added to a name that has none of them.
+    bool saving = false;
+    std::string name;  ///< To start with.
+    Path folder;       ///< Empty: the document's.
+};
 
 /// What all the panels share.
 struct Editor {
@@ -54,6 +64,8 @@ struct Editor {
     void add_tool(Command command, const char* glyph, std::function<std::unique_ptr<Tool>(Workspace&)> make);
     /// Adds a command that turns `value` on and off.
     void add_switch(Command command, bool& value);
+    /// Shows the panels with these titles in another kind of document too.
+    void share_panels(DocumentKind kind, std::initializer_list<std::string_view> titles);
     /// Makes a part of the interface that lives as long as the editor.
     template <class Part>
     Part& own(auto&&... arguments) {
@@ -73,6 +85,10 @@ struct Editor {
     /// Rises when the document is replaced or its project is read again. Whatever caches something starts afresh.
     uint64_t generation = 0;
     double next_frame_in = infinity;
+    /// Shows this map as an untitled document, once the user has saved the present one or let it go.
+    std::function<void(Map)> start_document;
+    /// Shows a file dialog, and unless it is cancelled calls back with the path.
+    std::function<void(FileRequest, std::function<void(const Path&)>)> choose_file;
     ViewMode view_mode = ViewMode::materials;
     std::vector<Hint> panel_hints;  ///< The gestures of the panel under the pointer in this frame.
 
@@ -83,6 +99,8 @@ struct Editor {
     std::multimap<std::string, std::function<void()>> menu_extras;  ///< Drawn at the end of the menu with that path.
     std::vector<std::function<void(const std::optional<Hit>&)>> context_menu_extras;
     std::vector<std::function<void(Overlay&, const View&)>> annotators;
+    /// For each kind of model: the id of the tool that stands in for the default one, if any.
+    std::map<DocumentKind, std::string> home_tools;
     /// Each is offered a file that is dropped on the window, and says whether it took it.
     std::vector<std::function<bool(const Path&)>> file_takers;
     /// Called before the document is replaced, to drop whatever refers to it.

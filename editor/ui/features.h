@@ -14,6 +14,13 @@ void add_texturing(Editor& editor, Viewports& viewports);
 void add_uv_editing(Editor& editor, Viewports& viewports);
 void add_surfacing(Editor& editor, Viewports& viewports);
 void add_organising(Editor& editor, Viewports& viewports, Problems& problems);
+void add_sculpting(Editor& editor, Viewports& viewports);
+void add_modelling(Editor& editor, Viewports& viewports);
+void add_scattering(Editor& editor, Viewports& viewports);
+void add_lighting(Editor& editor, Viewports& viewports);
+void add_entity_editing(Editor& editor, Viewports& viewports);
+void add_vcm_editing(Editor& editor, Viewports& viewports);
+void add_wireframe_editing(Editor& editor, Viewports& viewports);
 void add_scripting(Editor& editor);
 void add_preferences(Editor& editor);
 

@@ -12,13 +12,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// By FileChooser::Purpose.
-constexpr struct {
-    const char *title, *button, *extensions;
-} purposes[] = {{"Open Map", "Open", ".gtm .tdm .json .map .vmf"},
-                {"Import into This Map", "Import", ".gtm .tdm .json .map .vmf .wad .fgd"},
-                {"Save Map As", "Save", ".gtm .tdm .json"},
-                {"Export Map", "Export", ".map .glb .obj"}};
+FileRequest request_for(FileChooser::Purpose purpose, const Path& folder, std::string name) {
+    const std::array<FileRequest, 4> requests = {
+        {{"Open", "Open", {".gtm", ".tdm", ".json", ".map", ".vmf", ".vcm", ".xml"}},
+         {"Import into This Map",
+          "Import",
+          {".gtm", ".tdm", ".json", ".map", ".vmf", ".wad", ".fgd", ".obj", ".glb", ".gltf", ".vcm"}},
+         {"Save Map As", "Save", {".gtm", ".tdm", ".json"}, true},
+         {"Export Map", "Export", {".map", ".glb", ".obj"}, true}}};
+    FileRequest request = requests.at(static_cast<size_t>(purpose));
+    request.folder = folder;
+    request.name = std::move(name);
+    return request;
+}
 
 Path home_folder() {
     const char* home = std::getenv("HOME");
@@ -27,11 +33,15 @@ Path home_folder() {
 
 }  // namespace
 
-FileChooser::FileChooser(Purpose purpose, const Path& folder, std::string name)
-    : purpose_(purpose), name_(std::move(name)) {
-    if (purpose == Purpose::exporting) extension_ = ".map";
+FileChooser::FileChooser(FileRequest request)
+    : request_(std::move(request)), name_(request_.name), extension_(request_.extensions.front()) {
     std::error_code error;
-    enter(fs::is_directory(folder, error) ? folder : home_folder());
+    enter(fs::is_directory(request_.folder, error) ? request_.folder : home_folder());
+}
+
+FileChooser::FileChooser(Purpose purpose, const Path& folder, std::string name)
+    : FileChooser(request_for(purpose, folder, std::move(name))) {
+    purpose_ = purpose;
 }
 
 FileChooser::FileChooser(const Path& folder, std::string name, Encoding encoding, std::string text_warning)
@@ -41,7 +51,8 @@ FileChooser::FileChooser(const Path& folder, std::string name, Encoding encoding
 }
 
 bool FileChooser::suits(const Path& file) const {
-    return std::ranges::count(split(purposes[static_cast<size_t>(purpose_)].extensions, " "), extension_of(file)) > 0;
+    const std::string name = fold_case(file.filename().string());
+    return std::ranges::any_of(request_.extensions, [&](const std::string& ending) { return name.ends_with(ending); });
 }
 
 void FileChooser::enter(const Path& folder) {
@@ -63,7 +74,7 @@ bool FileChooser::draw_entries() {
     ImGui::PushStyleColor(ImGuiCol_ChildBg, theme::field);
     ImGui::BeginChild("entries", {0, std::min(px(300), ImGui::GetIO().DisplaySize.y * 0.4f)},
                       ImGuiChildFlags_AlwaysUseWindowPadding);
-    if (entries_.empty()) label("No maps or folders here.", theme::muted);
+    if (entries_.empty()) label("No such files or folders here.", theme::muted);
     for (const Entry& entry : entries_) {
         ImGui::PushID(&entry);
         if (list_row(fmt::format("{}  {}", entry.is_folder ? icon::folder : icon::map, entry.name), "",
@@ -99,7 +110,7 @@ bool FileChooser::accept() {
     } else {
         const bool unasked = exists && std::exchange(replacing_, path_) != path_;
         complaint_ = unasked ? fmt::format("{} exists already. {} again to replace it.", path_.filename().string(),
-                                           purposes[static_cast<size_t>(purpose_)].button)
+                                           request_.button)
                              : "";
     }
     return complaint_.empty();
@@ -133,8 +144,7 @@ void FileChooser::draw_export_formats() {
 }
 
 FileChooser::Outcome FileChooser::draw() {
-    const auto& words = purposes[static_cast<size_t>(purpose_)];
-    if (!begin_dialog(words.title, 640)) return Outcome::undecided;
+    if (!begin_dialog(request_.title.c_str(), 640)) return Outcome::undecided;
     if (icon_button(icon::up)) enter(folder_.parent_path());
     tooltip("The folder above");
     ImGui::SameLine(0, px(2));
@@ -150,7 +160,7 @@ FileChooser::Outcome FileChooser::draw() {
     if (purpose_ == Purpose::saving) draw_encodings();
     if (purpose_ == Purpose::exporting) draw_export_formats();
     if (!complaint_.empty()) wrapped(complaint_, theme::warning);
-    accepted |= primary_button(words.button) || enter_pressed();
+    accepted |= primary_button(request_.button.c_str()) || enter_pressed();
     ImGui::SameLine();
     Outcome outcome =
         ImGui::Button("Cancel", {px(96), 0}) || escape_pressed() ? Outcome::cancelled : Outcome::undecided;

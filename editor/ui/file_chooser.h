@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/formats/gtm/gtm.h"
+#include "editor/ui/editor.h"
 
 namespace trowel {
 
@@ -9,14 +9,15 @@ class FileChooser {
 public:
     enum class Outcome { undecided, chosen, cancelled };
 
-    enum class Purpose { opening, importing, saving, exporting };
+    enum class Purpose { opening, importing, saving, exporting, other };
 
     FileChooser(Purpose purpose, const Path& folder, std::string name = {});
+    explicit FileChooser(FileRequest request);
     /// For saving. `text_warning` is shown while text is the chosen encoding.
     FileChooser(const Path& folder, std::string name, Encoding encoding, std::string text_warning);
 
     Outcome draw();
-    bool saving() const { return purpose_ == Purpose::saving || purpose_ == Purpose::exporting; }
+    bool saving() const { return request_.saving; }
     const Path& path() const { return path_; }
     Encoding encoding() const { return extension_of(path_) == ".json" ? Encoding::text : encoding_; }
 
@@ -36,13 +37,14 @@ private:
     /// Acts on the name: enters a folder, complains, asks before replacing, or settles on `path_`.
     bool accept();
 
-    Purpose purpose_;
+    FileRequest request_;
+    Purpose purpose_ = Purpose::other;
     Path folder_, path_;
     std::string name_, complaint_, text_warning_;
     std::vector<Entry> entries_;
     Encoding encoding_ = Encoding::binary;
-    std::string extension_ = ".gtm";  ///< For a name that has none.
-    Path replacing_;                  ///< The existing file that the user has been asked about.
+    std::string extension_;  ///< For a name that has none.
+    Path replacing_;         ///< The existing file that the user has been asked about.
     bool wants_focus_ = true;
 };
 

@@ -28,8 +28,8 @@ void panel(const char* id, ImVec2 corner, ImVec2 size, ImVec2 padding, const std
     ImGui::EndChild();
 }
 
-bool is_shown(const Panel& part) {
-    return !part.shown || part.shown();
+bool is_shown(const Editor& editor, const Panel& part) {
+    return (part.dock == Dock::dialog || (part.documents & editor.document().kind())) && (!part.shown || part.shown());
 }
 
 }  // namespace
@@ -48,7 +48,8 @@ void Interface::add_commands() {
     add_pointer_commands(editor, viewports_);
     add_view_commands(editor, viewports_);
     for (const auto add :
-         {add_transforming, add_corner_editing, add_cutting, add_texturing, add_uv_editing, add_surfacing})
+         {add_transforming, add_corner_editing, add_cutting, add_texturing, add_uv_editing, add_surfacing,
+          add_sculpting, add_modelling, add_scattering, add_lighting, add_entity_editing})
         add(editor, viewports_);
     add_organising(editor, viewports_, problems_);
     add_scripting(editor);
@@ -60,6 +61,24 @@ void Interface::add_commands() {
                .keys = {"F3", "Ctrl+Shift+P"},
                .run = simply([this] { palette_.open(); })});
     add_preferences(editor);
+    for (const DocumentKind kind : {vcm_document, wireframe_document})
+        table.share(kind, {"file.new",      "file.new_project",
+                           "file.new_vcm",  "file.new_wireframe",
+                           "file.open",     "file.save",
+                           "file.save_as",  "file.quit",
+                           "back",          "palette",
+                           "settings",      "settings.keys",
+                           "help.",         "grid.",
+                           "tool.select",   "view.panes1",
+                           "view.panes2",   "view.panes3",
+                           "view.panes4",   "view.3d",
+                           "view.top",      "view.front",
+                           "view.side",     "view.cycle",
+                           "view.maximise", "view.focus",
+                           "view.fly",      "view.reset_zoom",
+                           "view.inspector"});
+    add_vcm_editing(editor, viewports_);
+    add_wireframe_editing(editor, viewports_);
 }
 
 void Interface::build_frame() {
@@ -69,6 +88,9 @@ void Interface::build_frame() {
     editor.workspace.habits = editor.settings.habits;
     files.update();
     editor.sync();
+    if (const auto home = editor.home_tools.find(editor.document().kind());
+        home != editor.home_tools.end() && editor.input.tool_id().empty())
+        editor.workspace.report(editor.commands.run(home->second, editor.document()));
     editor.materials->update();
     problems_.update();
     godot_.update();
@@ -94,7 +116,7 @@ void Interface::build_frame() {
     } else {
         palette_.draw();
         for (const Panel& part : editor.panels)
-            if (part.dock == Dock::dialog && is_shown(part)) part.draw();
+            if (part.dock == Dock::dialog && is_shown(editor, part)) part.draw();
     }
     close_abandoned_dialog();
     run_invoked();
@@ -112,7 +134,8 @@ void Interface::draw_panels() {
     const float strip_top = corner.y + toolbar_height + gap, strip_height = ImGui::GetFrameHeight() + px(8);
     const float top = strip_top + strip_height + gap, bottom = corner.y + size.y - status_height - gap,
                 height = bottom - top;
-    const float left = settings.show_outliner ? px(std::min(settings.outliner_width, widest)) + gap : 0;
+    const bool has_left = settings.show_outliner && has_panels(Dock::left);
+    const float left = has_left ? px(std::min(settings.outliner_width, widest)) + gap : 0;
     const float right = size.x - (settings.show_inspector ? px(std::min(settings.inspector_width, widest)) + gap : 0);
     const float tools_width = ImGui::GetFrameHeight() + px(10), middle = left + tools_width + gap;
     const float below =
@@ -137,7 +160,7 @@ void Interface::draw_panels() {
         panel("below", {middle, views_end.y + gap}, {right - middle, below - gap}, padding,
               [&] { draw_dock(Dock::below); });
     }
-    if (settings.show_outliner) {
+    if (has_left) {
         splitter("outliner width", {left - gap, top}, {gap, height}, 0, settings.outliner_width, 1 / scale, 140, 900);
         panel("outliner", {0, top}, {left - gap, height}, padding, [&] { draw_dock(Dock::left); });
     }
@@ -154,13 +177,15 @@ void Interface::draw_panels() {
 }
 
 bool Interface::has_panels(Dock dock) const {
-    return std::ranges::any_of(editor.panels, [&](const Panel& part) { return part.dock == dock && is_shown(part); });
+    return std::ranges::any_of(editor.panels,
+                               [&](const Panel& part) { return part.dock == dock && is_shown(editor, part); });
 }
 
 void Interface::draw_dock(Dock dock) {
     std::vector<const Panel*> parts;
     for (const Panel& part : editor.panels)
-        if (part.dock == dock && is_shown(part)) parts.push_back(&part);
+        if (part.dock == dock && is_shown(editor, part)) parts.push_back(&part);
+    if (parts.empty()) return;
     if (parts.size() == 1) return parts.front()->draw();
     ImGui::PushID(static_cast<int>(dock));
     if (ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip)) {

@@ -55,7 +55,8 @@ std::vector<Claim> rivals_in(const Editor& editor, const Keymap& keymap, const C
         // Where flying needs no button, its keys act in every tool, and with Shift too.
         const bool against_flying = !alike && editor.settings.habits == Habits::trenchbroom &&
                                     command.context != Context::drag && other->context != Context::drag;
-        if (other == &command || !(against_flying || (alike && command.context == other->context))) continue;
+        const bool meet = !command.run || !other->run || (command.documents & other->documents);
+        if (other == &command || !meet || !(against_flying || (alike && command.context == other->context))) continue;
         for (const std::string& key : keys_in(keymap, *other))
             if (key == chord || (against_flying && (flies ? key == "Shift+" + chord : chord == "Shift+" + key)))
                 claims.push_back({key, other, &command});

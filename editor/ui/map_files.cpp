@@ -5,6 +5,7 @@
 
 #include "editor/ui/widgets.h"
 #include "engine/core/text.h"
+#include "engine/map/model_value.h"
 
 namespace trowel {
 namespace {
@@ -64,6 +65,17 @@ void MapFiles::add_commands() {
             editor_.workspace.camera = {};
         });
     });
+    editor_.choose_file = [this](FileRequest request, std::function<void(const Path&)> take) {
+        if (request.folder.empty()) request.folder = start_folder();
+        chooser_.emplace(std::move(request));
+        on_chosen_ = std::move(take);
+    };
+    editor_.start_document = [this](Map map) {
+        leave_document([this, made = std::move(map)] {
+            editor_.replace_document(std::make_unique<Document>(made));
+            editor_.workspace.camera = first_camera(editor_.document());
+        });
+    };
     add({.id = "file.new_project",
          .label = "New Project…",
          .help = "Makes a Godot project with starter materials and a first map."},
@@ -124,6 +136,7 @@ void MapFiles::leave_document(std::function<void()> action) {
     if (saving_.started()) finish_saving();
     if (!error_.empty()) return;
     chooser_.reset();
+    on_chosen_ = nullptr;
     on_leaving_ = std::move(action);
     asking_ = editor_.document().modified();
     may_leave_ = !asking_;
@@ -173,6 +186,14 @@ void MapFiles::save() {
 
 void MapFiles::choose_save_path() {
     const Document& document = editor_.document();
+    if (const auto& model = document.map().header().model) {
+        const std::vector<std::string> extensions = model->extensions();
+        chooser_.emplace(
+            FileRequest{"Save Model As", "Save", extensions, true,
+                        document.file().empty() ? "untitled" + extensions.front() : document.file().filename().string(),
+                        start_folder()});
+        return;
+    }
     const size_t chunks = document.map().header().attachments->chunks.size();
     Path name = document.file().empty() ? "untitled.gtm" : document.file().filename();
     if (is_imported(name)) name.replace_extension(".gtm");
@@ -188,6 +209,10 @@ void MapFiles::save_to(const Path& path, Encoding encoding) {
     being_saved_ = {path, encoding, document.state()};
     saving_.start(
         [map = document.map(), from = document.file(), path, encoding]() mutable {
+            if (const auto& model = map.header().model) {
+                const Result<std::string> bytes = model->bytes(path);
+                return bytes ? write_file(path, *bytes, Backup::keep) : bytes.error();
+            }
             map.apply(relocation(map, from, path));
             return save_map(map, path, encoding, Backup::keep);
         },
@@ -203,7 +228,7 @@ void MapFiles::finish_saving() {
     Document& document = editor_.document();
     const auto& [path, encoding, state] = being_saved_;
     const bool untouched = document.state() == state;
-    if (path != document.file()) {
+    if (path != document.file() && document.kind() == map_document) {
         editor_.input.reset();
         document.commit({"Save As", relocation(document.map(), document.file(), path)});
     }
@@ -280,8 +305,11 @@ void MapFiles::draw_dialogs() {
         const FileChooser::Outcome outcome = chooser_->draw();
         if (outcome == FileChooser::Outcome::undecided) return;
         const FileChooser chooser = *std::exchange(chooser_, std::nullopt);
+        const auto take = std::exchange(on_chosen_, nullptr);
         if (outcome == FileChooser::Outcome::cancelled) {
             on_leaving_ = nullptr;
+        } else if (take) {
+            take(chooser.path());
         } else {
             chooser.saving() ? save_to(chooser.path(), chooser.encoding()) : open(chooser.path());
         }

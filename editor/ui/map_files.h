@@ -62,6 +62,7 @@ private:
     Editor& editor_;
     MapExchange exchange_{editor_, [this] { return start_folder(); }};
     std::optional<FileChooser> chooser_;
+    std::function<void(const Path&)> on_chosen_;  ///< Empty while the chooser is for the document itself.
     std::optional<NewProjectDialog> new_project_;
     Background<Result<Opened>> opening_;
     std::string opening_name_;

@@ -117,7 +117,8 @@ void Palette::draw() {
 std::vector<const Command*> Palette::matches() const {
     std::vector<const Command*> found;
     for (const Command& command : editor_.commands.all())
-        if (matches_search(command.label + " " + command.menu, query_)) found.push_back(&command);
+        if (is_offered(command, editor_.document()) && matches_search(command.label + " " + command.menu, query_))
+            found.push_back(&command);
     const std::string typed = fold_case(trim(query_));
     std::ranges::stable_sort(found, {}, [&](const Command* command) {
         const std::string name = fold_case(command->label);

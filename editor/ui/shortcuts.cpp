@@ -25,8 +25,8 @@ const Command* command_for(Editor& editor, const std::string& chord) {
     const Context of_tool = editor.input.tool().context();
     for (const Context context : {of_tool == Context::global ? selected : of_tool, selected, Context::global})
         for (const Command& command : editor.commands.all())
-            if (command.context == context && std::ranges::count(editor.keys_of(command), chord) > 0 &&
-                allowed_now(editor, command))
+            if (command.context == context && is_offered(command, editor.document()) &&
+                std::ranges::count(editor.keys_of(command), chord) > 0 && allowed_now(editor, command))
                 return &command;
     return nullptr;
 }

@@ -121,6 +121,7 @@ void add_tool_commands(Editor& editor) {
 void draw_tool_buttons(Editor& editor) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(3)});
     for (const auto& [id, glyph] : editor.tools) {
+        if (!is_offered(*editor.commands.find(id), editor.document())) continue;
         if (editor.commands.find(id)->starts_section) ImGui::Separator();
         command_button(editor, id, glyph);
     }

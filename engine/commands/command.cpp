@@ -21,6 +21,8 @@ bool asks_first(const Command& command) {
 
 Status precondition(const Command& command, const Document& document) {
     const auto unless = [](bool met, const char* reason) { return met ? Status() : Error{reason}; };
+    if (!is_offered(command, document))
+        return Error{fmt::format("{} does not apply to this kind of document.", command.label)};
     switch (command.needs) {
         case Needs::nothing: break;
         case Needs::selection: return unless(!document.selection().empty(), "Select objects or faces first.");
@@ -35,6 +37,12 @@ Status precondition(const Command& command, const Document& document) {
 const Command* CommandTable::find(std::string_view id) const {
     const auto found = std::ranges::find(commands_, id, &Command::id);
     return found == commands_.end() ? nullptr : &*found;
+}
+
+void CommandTable::share(DocumentKind kind, std::initializer_list<std::string_view> ids) {
+    for (Command& command : commands_)
+        for (const std::string_view id : ids)
+            if (id.ends_with('.') ? command.id.starts_with(id) : command.id == id) command.documents |= kind;
 }
 
 Status CommandTable::run(std::string_view id, Document& document, Args args) const {
@@ -101,11 +109,13 @@ void add_history_commands(CommandTable& table) {
 }
 
 void add_editing_commands(CommandTable& table) {
-    for (const auto add :
-         {add_object_commands, add_transform_commands, add_shape_commands, add_csg_commands, add_corner_commands,
-          add_organisation_commands, add_selection_commands, add_material_commands, add_alignment_commands,
-          add_hotspot_commands, add_surface_commands, add_grid_commands})
+    for (const auto add : {add_object_commands, add_transform_commands, add_shape_commands, add_csg_commands,
+                           add_corner_commands, add_organisation_commands, add_selection_commands,
+                           add_material_commands, add_alignment_commands, add_hotspot_commands, add_surface_commands,
+                           add_grid_commands, add_displacement_commands, add_terrain_commands, add_mesh_commands,
+                           add_scatter_commands, add_entity_commands, add_vcm_commands, add_wireframe_commands})
         add(table);
+    for (const DocumentKind kind : {vcm_document, wireframe_document}) table.share(kind, {"undo", "redo"});
 }
 
 CommandTable headless_commands() {

@@ -52,12 +52,17 @@ struct Command {
     bool repeatable = false;  ///< The Repeat command does it again.
     std::vector<Param> params;
     Needs needs = Needs::nothing;
+    uint8_t documents = map_document;              ///< The kinds that it is offered in.
     std::function<bool(const Document&)> checked;  ///< For a switch: whether it is on.
     std::function<Status(Document&, const Args&)> run;
 };
 
 /// Whether it has a parameter that is not optional, so that a menu or key asks for the values.
 bool asks_first(const Command& command);
+
+inline bool is_offered(const Command& command, const Document& document) {
+    return command.documents & document.kind();
+}
 
 /// Why `command` cannot run now, if so.
 Status precondition(const Command& command, const Document& document);
@@ -67,6 +72,8 @@ public:
     void add(Command command) { commands_.push_back(std::move(command)); }
     const std::deque<Command>& all() const { return commands_; }
     const Command* find(std::string_view id) const;
+    /// Offers these commands in another kind of document too. An id that ends in a dot stands for all that start so.
+    void share(DocumentKind kind, std::initializer_list<std::string_view> ids);
     /// Checks the precondition and the arguments first. A command that fails has changed nothing.
     Status run(std::string_view id, Document& document, Args args = {}) const;
 
@@ -98,6 +105,13 @@ void add_alignment_commands(CommandTable& table);
 void add_hotspot_commands(CommandTable& table);
 void add_surface_commands(CommandTable& table);
 void add_grid_commands(CommandTable& table);
+void add_displacement_commands(CommandTable& table);
+void add_terrain_commands(CommandTable& table);
+void add_mesh_commands(CommandTable& table);
+void add_scatter_commands(CommandTable& table);
+void add_entity_commands(CommandTable& table);
+void add_vcm_commands(CommandTable& table);
+void add_wireframe_commands(CommandTable& table);
 
 /// Adds all of those but the history's, which the editor's menu parts from the rest with the clipboard's.
 void add_editing_commands(CommandTable& table);

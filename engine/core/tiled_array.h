@@ -47,6 +47,17 @@ public:
         return values;
     }
 
+    static constexpr size_t tile_size = TileSize;
+    size_t tile_count() const { return tiles_.size(); }
+    /// Whether the two hold that tile in the same memory, so that nothing in it differs.
+    bool shares_tile(const TiledArray& other, size_t tile) const {
+        return tile < other.tiles_.size() && tiles_[tile] == other.tiles_[tile];
+    }
+    /// Of the tiles that no other array holds.
+    size_t own_bytes() const {
+        return sizeof(Tile) * std::ranges::count_if(tiles_, [](const auto& tile) { return tile.use_count() == 1; });
+    }
+
 private:
     using Tile = std::array<T, TileSize>;
     std::vector<std::shared_ptr<Tile>> tiles_;

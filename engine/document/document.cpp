@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/document/link_follower.h"
+#include "engine/map/model_value.h"
 #include "engine/project/material.h"
 
 namespace trowel {
@@ -16,9 +17,13 @@ size_t bytes_in(const std::vector<T>& items) {
 /// About what the nodes that only this edit holds take up.
 size_t bytes_of(const Edit& edit) {
     size_t bytes = edit.changes.size() * sizeof(Change);
+    if (edit.header && edit.header->model) bytes += edit.header->model->footprint();
     for (const Change& change : edit.changes) {
         if (!change.node) continue;
         bytes += sizeof(Node);
+        if (const auto* terrain = change.node->as<Terrain>())
+            bytes += terrain->heights.own_bytes() + terrain->splat.own_bytes() + terrain->holes.own_bytes();
+        if (const auto* scatter = change.node->as<Scatter>()) bytes += scatter->placements.own_bytes();
         const Polygons* shape = change.node->polygons();
         if (!shape) continue;
         bytes += bytes_in(shape->vertices) + bytes_in(shape->indices) + bytes_in(shape->faces);
@@ -33,7 +38,7 @@ size_t bytes_of(const Edit& edit) {
 
 /// Whether undoing `older` alone also undoes `newer`.
 bool replace_same_nodes(const Edit& older, const Edit& newer) {
-    return !older.header && !newer.header &&
+    return (older.header || !newer.header) &&
            std::ranges::equal(older.changes, newer.changes, [](const Change& a, const Change& b) {
                return a.ref == b.ref && a.parent == Change::stays && b.parent == Change::stays;
            });
@@ -59,6 +64,22 @@ std::unique_ptr<Document> Document::scratch_copy() const {
     copy->chosen_layer_ = chosen_layer_;
     copy->undo_budget_ = SIZE_MAX;
     return copy;
+}
+
+DocumentKind Document::kind() const {
+    return map().header().model ? map().header().model->kind() : map_document;
+}
+
+Status Document::follow_model(Edit& edit) const {
+    const auto& model = map().header().model;
+    if (!model || edit.empty() || (edit.header && edit.header->model != model)) return {};
+    Map after = map();
+    after.apply(edit);
+    Result<Edit> rest = model->follow(map(), after, edit);
+    if (!rest) return rest.error();
+    std::ranges::move(rest->changes, std::back_inserter(edit.changes));
+    if (rest->header) edit.header = std::move(rest->header);
+    return {};
 }
 
 const MaterialCatalog& Document::catalog() const {
@@ -120,7 +141,8 @@ void Document::settle(SharedSelection selection) {
 
 void Document::preview(Step step) {
     cancel_preview();
-    const bool followed = links_->follow(step);
+    if (const Status held = follow_model(step.edit); !held) return void(remark_ = held.error().message);
+    const bool followed = links_->follow(step) || kind() != map_document;
     preview_inverse_ = step.edit.empty() ? Edit() : apply(std::move(step.edit));
     if (followed) step.selection = pruned(map(), std::move(step.selection).value_or(*settled_selection_));
     if (step.selection) show(std::make_shared<Selection>(std::move(*step.selection)));
@@ -176,6 +198,7 @@ void Document::remember(std::string label, Edit inverse) {
 
 void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
     cancel_preview();
+    if (const Status held = follow_model(step.edit); !held) return void(remark_ = held.error().message);
     links_->follow(step);
     if (!step.remark.empty()) remark_ = std::move(step.remark);
     if (step.edit.empty()) return select(step.selection.value_or(*settled_selection_));

@@ -47,6 +47,7 @@ public:
     /// The same map, selection and options, with an empty history that has no budget. Another thread may use it.
     std::unique_ptr<Document> scratch_copy() const;
 
+    DocumentKind kind() const;
     const Scene& scene() const { return scene_; }
     const Map& map() const { return scene_.map(); }
     const Project& project() const { return scene_.project(); }
@@ -106,6 +107,8 @@ public:
     bool modified() const { return state_ != saved_state_; }
     /// Records that the map, as it was at `state`, is now in `file`.
     void mark_saved(const Path& file, Encoding encoding, uint64_t state);
+    /// Makes it count as modified, for a document that was made rather than opened.
+    void mark_unsaved() { saved_state_ = ~uint64_t{0}; }
     /// Reads the project's settings and the prefabs again.
     void reload_surroundings();
 
@@ -133,6 +136,7 @@ private:
     };
 
     Document(Scene scene, Path file, Encoding encoding);
+    Status follow_model(Edit& edit) const;
     Edit apply(Edit edit);
     void show(SharedSelection selection);
     void settle(SharedSelection selection);

@@ -31,6 +31,9 @@ struct EntityKey {
         model,
         sound,
         material,
+        vector2,
+        resource,  ///< The path of any other file in the project.
+        node_path,
     };
 
     std::string name;
@@ -46,6 +49,19 @@ struct EntitySignal {
     std::string name, parameter_type, help;
 };
 
+/// A handle in the views, for one or two of an entity's keys.
+struct Gizmo {
+    enum class Type : uint8_t { hinge, travel, radius, cone, box, point };
+
+    Type type = Type::radius;
+    std::string key;        ///< For a cone, its range.
+    std::string angle_key;  ///< Of a hinge or cone.
+    std::string axis_key;   ///< Of a hinge.
+    double scale = 1;       ///< Map units for each of the key's.
+    bool half = false;      ///< A box's key holds half its size.
+    bool world = false;     ///< A point's key is not relative to the entity.
+};
+
 /// A kind of entity, with all that it inherits filled in.
 struct EntityClass {
     enum class Form : uint8_t { unstated, point, brush };
@@ -56,7 +72,12 @@ struct EntityClass {
     std::vector<std::string> name_keys;  ///< Its properties that hold the name of an entity.
     Form form = Form::unstated;
     std::string description;
-    std::string model;  ///< The path of a model or sprite to show for it, as its definition spells it.
+    std::string model;          ///< The path of a model or sprite to show for it, as its definition spells it.
+    std::string scene, script;  ///< The `res://` paths of what it builds, if it is the project's own.
+    std::string group;          ///< Where the browser lists it.
+    std::vector<std::string> node_groups;  ///< The Godot groups that its node joins.
+    bool built_in = false;                 ///< Trowel defines it, and the project has not replaced it.
+    std::vector<Gizmo> gizmos;
     std::vector<EntityKey> keys;
     std::vector<EntitySignal> inputs, outputs;
 };

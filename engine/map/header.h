@@ -48,6 +48,11 @@ struct Attachments {
 inline constexpr std::string_view godottrench_format = "godottrench-map";
 inline constexpr std::string_view trenchdot_format = "trenchdot-map";
 
+class ModelValue;
+
+/// Bits, so that a command or a panel can serve several.
+enum DocumentKind : uint8_t { map_document = 1, vcm_document = 2, wireframe_document = 4 };
+
 /// Everything in a map besides its nodes.
 struct MapHeader {
     std::string format{godottrench_format};
@@ -59,6 +64,7 @@ struct MapHeader {
     UnknownKeys unknown_in_editor;
     UnknownKeys unknown;
     std::shared_ptr<const Attachments> attachments = std::make_shared<Attachments>();
+    std::shared_ptr<const ModelValue> model;  ///< Null unless the map only shows a model file.
 
     std::optional<Box> active_cordon() const { return cordon_enabled ? cordon : std::nullopt; }
     const TextureSettings* settings_of(Name material) const {

@@ -19,6 +19,8 @@ struct Selection {
     /// Vertices of the selected objects, by place, so that those that coincide are one. An edge or face of a vertex,
     /// edge or face tool is selected when all its corners are.
     std::vector<Vec3> corners;
+    /// The middles of the chosen edges or faces, where the corners alone would take in more, as those of a ring do.
+    std::vector<Vec3> middles;
 
     bool empty() const { return objects.empty() && faces.empty(); }
     bool has(NodeRef object) const;

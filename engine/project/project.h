@@ -10,6 +10,8 @@
 
 namespace trowel {
 
+class ModelLibrary;
+
 /// What a team shares through `trowel.json` in the Godot project's root. Folders are `res://` paths.
 struct ProjectSettings {
     double units_per_meter = 32;
@@ -43,6 +45,10 @@ struct Project {
     std::string problem;     ///< Why a file of settings could not be read, if so. None of its settings then applies.
     std::vector<Path> wads;  ///< The WAD files that the map names.
     std::vector<std::string> warnings;  ///< WAD and FGD files that are missing or damaged.
+
+    std::shared_ptr<ModelLibrary> models;  ///< Its models, read on demand. Copies of the project share it.
+    /// The files and folders that its classes were read from, as they then were.
+    std::vector<std::pair<Path, std::filesystem::file_time_type>> class_sources;
 
     Path settings_file() const { return root / "trowel.json"; }
     /// A `res://` path, or one relative to `base`, on this disk.

@@ -27,7 +27,8 @@ double time_yardstick(const Path& folder) {
     return time;
 }
 
-void run(const std::vector<size_t>& sizes, uint64_t seed, const std::vector<std::string>& files) {
+void run(const std::vector<size_t>& sizes, uint64_t seed, const std::vector<std::string>& files,
+         const std::string& only) {
     const Path folder = test::built_program("trowel-bench").parent_path().parent_path() / "bench";
     std::filesystem::remove_all(folder);
     std::filesystem::create_directories(folder);
@@ -49,7 +50,8 @@ void run(const std::vector<size_t>& sizes, uint64_t seed, const std::vector<std:
     for (const std::string& file : files)
         measure({Path(file).filename(), 0, yardstick}, checked(load_any_map(file)).map);
     std::map<size_t, double> godot_times;
-    if (files.empty())
+    const auto wanted = [&](std::string_view part) { return files.empty() && (only.empty() || only == part); };
+    if (wanted("cities"))
         for (const size_t size : sizes)
             godot_times[size] = measure({counted(size, "brush", "brushes"), size, yardstick}, make_city(size, seed));
     if (godot_times.contains(10000) && godot_times.contains(100000))
@@ -57,6 +59,12 @@ void run(const std::vector<size_t>& sizes, uint64_t seed, const std::vector<std:
             "\nGodot's build and load take {:.1f} times as long at 100,000 brushes as at 10,000. The target is at most "
             "12.\n",
             godot_times[100000] / godot_times[10000]);
+    for (const auto& [part, time] : {std::pair("sculpting", &time_sculpting),
+                                     {"modelling", &time_modelling},
+                                     {"scattering", &time_scattering},
+                                     {"entities", &time_entities},
+                                     {"vcm", &time_vcm}})
+        if (wanted(part)) time({part, 0, yardstick}, folder, seed);
     std::filesystem::remove_all(folder);
 }
 
@@ -68,14 +76,16 @@ int main(int argc, char** argv) {
     std::vector<size_t> sizes = {1000, 10000, 100000};
     std::vector<std::string> files;
     uint64_t seed = 1;
-    std::string opened;
+    std::string opened, only;
     app.add_option("--brushes", sizes, "The sizes of the cities")->capture_default_str()->check(CLI::PositiveNumber);
     app.add_option("--seed", seed, "Another number gives other cities")->capture_default_str();
     app.add_option("--map", files, "Time these maps instead");
+    app.add_option("--only", only, "Time one part")
+        ->check(CLI::IsMember({"cities", "sculpting", "modelling", "scattering", "entities", "vcm"}));
     app.add_option("--open", opened)->group("");
     CLI11_PARSE(app, argc, argv);
     try {
-        opened.empty() ? trowel::bench::run(sizes, seed, files) : trowel::bench::print_cost_of_opening(opened);
+        opened.empty() ? trowel::bench::run(sizes, seed, files, only) : trowel::bench::print_cost_of_opening(opened);
     } catch (const std::exception& error) {
         fmt::print(stderr, "bench: {}\n", error.what());
         return 1;

@@ -21,6 +21,13 @@ void time_editor(const Table& table, const Path& file);
 /// `trowel-cli build` and then Godot loading the scene, against FuncGodot. Returns their milliseconds together.
 double time_godot_build(const Table& table, const Path& file);
 
+// These make scenes of their own, with their files in `folder`.
+void time_sculpting(const Table& table, const Path& folder, uint64_t seed);
+void time_modelling(const Table& table, const Path& folder, uint64_t seed);
+void time_scattering(const Table& table, const Path& folder, uint64_t seed);
+void time_entities(const Table& table, const Path& folder, uint64_t seed);
+void time_vcm(const Table& table, const Path& folder, uint64_t seed);
+
 template <class T>
 T checked(Result<T>&& result) {
     if (!result) throw std::runtime_error(result.error().message);

@@ -1,0 +1,7 @@
+#include "editor/ui/features.h"
+
+namespace trowel {
+
+void add_lighting(Editor&, Viewports&) {}
+
+}  // namespace trowel

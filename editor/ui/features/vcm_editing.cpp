@@ -1,0 +1,7 @@
+#include "editor/ui/features.h"
+
+namespace trowel {
+
+void add_vcm_editing(Editor&, Viewports&) {}
+
+}  // namespace trowel

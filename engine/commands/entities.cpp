@@ -1,0 +1,7 @@
+#include "engine/commands/command.h"
+
+namespace trowel {
+
+void add_entity_commands(CommandTable&) {}
+
+}  // namespace trowel

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/core/files.h"
+#include "engine/geometry/space.h"
+
+namespace trowel {
+
+struct ModelMaterial {
+    std::string name;
+    Color albedo{1};          ///< sRGB, multiplying the image.
+    Path image;               ///< Empty if it has none, or if that is inside the model's file.
+    std::string image_bytes;  ///< A PNG or JPEG from inside the model's file.
+    bool cut_out = false, blended = false, two_sided = false, unshaded = false, nearest = false;
+};
+
+struct ModelVertex {
+    glm::vec3 position{0}, normal{0, 1, 0};
+    glm::vec2 uv{0};  ///< In repeats, from the image's top left.
+    Color color{1};
+};
+
+/// Triangles of one material, counter-clockwise from the front.
+struct ModelPart {
+    std::string node;  ///< The name of the object or bone that it belongs to.
+    uint32_t material = 0;
+    std::vector<ModelVertex> vertices;
+    std::vector<uint32_t> indices;
+};
+
+/// What a model file draws at rest, in metres and Godot's axes, with its nodes' transforms applied.
+struct Model {
+    std::vector<ModelPart> parts;
+    std::vector<ModelMaterial> materials;
+    Box bounds;
+};
+
+}  // namespace trowel
