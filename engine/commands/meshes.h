@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/document/document.h"
+#include "engine/modelling/operations.h"
+
+namespace trowel {
+
+// Steps that remodel the selected meshes. What is chosen on a mesh is its faces among `Selection::faces`, else what
+// `components_at` finds for the selection's corners and middles, else with no corners selected all of it. Brushes are
+// passed over. If one mesh refuses, the whole step fails.
+
+using MeshOperation = std::function<Result<Remeshed>(const Topology&, const Components&)>;
+
+/// Does `operation` to each mesh on which something is chosen, and selects what it says.
+Result<Step> remesh_step(std::string label, const Map& map, const Selection& selection, const MeshOperation& operation);
+
+/// Visits each mesh on which something is chosen.
+void for_each_chosen(const Map& map, const Selection& selection,
+                     const std::function<void(NodeRef, const Topology&, const Components&)>& visit);
+
+Result<Step> extrude_step(const Map& map, const Selection& selection, const Vec3& by);
+Result<Step> inset_step(const Map& map, const Selection& selection, double width, bool each_face = false);
+Result<Step> mesh_bevel_step(const Map& map, const Selection& selection, double width, int segments, bool vertices);
+/// Of the ring through the edge between these places. A single cut lies at `share` of the way from `from`.
+Result<Step> loop_cut_step(const Map& map, const Selection& selection, const Vec3& from, const Vec3& to, int cuts,
+                           double share = 0.5);
+/// Cuts each selected mesh that has the whole path on its surface. See `knife`.
+Result<Step> knife_step(const Map& map, const Selection& selection, std::span<const Vec3> path,
+                        const std::optional<Vec3>& eye = {});
+Result<Step> smooth_angle_step(const Map& map, const Selection& selection, double degrees);
+
+/// What looks like the brush, with its displacements as their triangles.
+Mesh mesh_of_brush(const Polygons& brush, const MapHeader& header);
+/// Each selected brush becomes a mesh. It keeps its id, and selected corners stay selected.
+Result<Step> to_meshes_step(const Map& map, const Selection& selection);
+/// The brush that has the shape of `mesh`, or the reason why there is none.
+Result<Polygons> brush_of_mesh(const Polygons& mesh);
+
+}  // namespace trowel
