@@ -319,7 +319,7 @@ Result<std::unique_ptr<Drag>> start_bevelling(Workspace& workspace, const Pointe
     std::optional<std::array<Vec3, 2>> ends;
     double least = infinity;
     CornerHandles(map, selection,
-                  std::min(largest_selected(map, selection), of_vertices ? Component::vertex : Component::edge),
+                  std::min(chosen_components(map, selection).kind, of_vertices ? Component::vertex : Component::edge),
                   pointer.view)
         .for_each_around(pointer, glm::length(pointer.view.size), [&](const CornerHandle& handle) {
             if (!selection.corners.empty() && !handle.is_in(chosen)) return true;

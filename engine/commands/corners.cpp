@@ -1,6 +1,7 @@
 #include "engine/commands/corners.h"
 
 #include <fmt/format.h>
+#include <glm/matrix.hpp>
 
 #include <algorithm>
 
@@ -28,20 +29,15 @@ struct Target {
     bool is_mesh() const { return node->kind() == NodeKind::mesh; }
 };
 
+std::vector<Target> targets_of(const Map& map, std::span<const ChosenParts> shapes) {
+    std::vector<Target> targets;
+    for (const ChosenParts& parts : shapes) targets.push_back({parts.ref, &map.node(parts.ref), parts.vertices});
+    return targets;
+}
+
 /// The shapes with selected corners. With no corners selected at all, every selected shape with all of its own.
 std::vector<Target> targets_of(const Map& map, const Selection& selection) {
-    const Places places(selection.corners);
-    const bool all = selection.corners.empty();
-    std::vector<Target> targets;
-    for_each_selected_shape(map, selection, [&](NodeRef ref) {
-        Target target{ref, &map.node(ref)};
-        if (!all && !target.node->bounds.touches(places.bounds())) return;
-        const std::vector<Vec3>& vertices = target.shape().vertices;
-        for (uint32_t index = 0; index < vertices.size(); ++index)
-            if (all || places.contains(vertices[index])) target.corners.push_back(index);
-        if (!target.corners.empty()) targets.push_back(std::move(target));
-    });
-    return targets;
+    return targets_of(map, chosen_vertices(map, selection));
 }
 
 /// Fills in each target's result, on all cores.
@@ -173,26 +169,11 @@ Status run_bevel(Document& document, const Args& args) {
         return Error{fmt::format("A bevel has 1 to {} segments.", most_bevel_segments)};
     const bool vertices = args.contains("of")
                               ? args.get<std::string>("of") == "vertices"
-                              : largest_selected(document.map(), document.selection()) == Component::vertex;
+                              : chosen_components(document.map(), document.selection()).kind == Component::vertex;
     return bevel_selection(document, {args.get<double>("width"), static_cast<int>(segments), vertices});
 }
 
 }  // namespace
-
-void for_each_selected_shape(const Map& map, const Selection& selection, const std::function<void(NodeRef)>& visit) {
-    for (const NodeRef object : selection.objects) {
-        map.for_each_within(object, [&](NodeRef ref) {
-            if (map.hidden(ref) || map.locked(ref)) return false;
-            if (map.kind(ref) == NodeKind::brush || map.kind(ref) == NodeKind::mesh) visit(ref);
-            return true;
-        });
-    }
-}
-
-Selection with_corners(Selection selection, std::span<const Vec3> corners) {
-    selection.corners = Places(corners).points();
-    return selection;
-}
 
 std::vector<Vec3> existing_corners(const Map& map, const Selection& selection) {
     std::vector<Vec3> corners;
@@ -202,22 +183,50 @@ std::vector<Vec3> existing_corners(const Map& map, const Selection& selection) {
     return corners;
 }
 
-Component largest_selected(const Map& map, const Selection& selection) {
-    return selection.corners.empty() ? Component::face : largest_in(targets_of(map, selection));
+CornerMover::CornerMover(const Map& map, Selection selection) : map_(map), selection_(std::move(selection)) {
+    if (!selection_.corners.empty()) shapes_ = chosen_vertices(map, selection_);
+    for (const ChosenParts& parts : shapes_)
+        if (map.kind(parts.ref) == NodeKind::mesh)
+            meshes_.try_emplace(parts.ref, map.shared(parts.ref), parts.vertices);
 }
 
-Result<Step> transform_corners_step(const Map& map, const Selection& selection, const Transform& transform,
-                                    const EditOptions& options) {
-    std::vector<Target> targets = targets_of(map, selection);
-    if (selection.corners.empty() || targets.empty()) return Error{none_selected};
-    std::vector<Vec3> places = selection.corners;
-    for (Vec3& place : places) place = moved_corner(place, transform);
+Result<Step> CornerMover::step(const Transform& transform, const EditOptions& options) {
+    if (shapes_.empty()) return Error{none_selected};
+    const auto moved = [&](std::vector<Vec3> places) {
+        for (Vec3& place : places) place = moved_corner(place, transform);
+        return places;
+    };
+    // A mirror may turn faces over, which is more than a variant can differ by.
+    const bool mirrors = glm::determinant(transform.linear) < 0;
+    std::vector<Target> targets = targets_of(map_, shapes_);
+    std::erase_if(targets, [&](const Target& target) { return target.is_mesh() && !mirrors; });
     reshape(targets, [&](const Target& target) -> Result<Polygons> {
         if (target.is_mesh()) return move_mesh_corners(target.shape(), target.corners, transform, locks_of(options));
         return move_corners(target.shape(), target.corners, transform, locks_of(options));
     });
-    return step_of(transform.only_moves() ? "Move Vertices" : "Transform Vertices", targets,
-                   with_corners(selection, surviving(places, targets)));
+    Result<Step> step = step_of(transform.only_moves() ? "Move Vertices" : "Transform Vertices", targets, {});
+    if (!step) return step;
+    Picks after{targets.empty() ? std::vector<Vec3>() : surviving(moved(selection_.corners), targets),
+                moved(selection_.middles)};
+    for (auto mesh = meshes_.begin(); !mirrors && mesh != meshes_.end(); ++mesh) {
+        const Polygons& before = *map_.node(mesh->first).polygons();
+        const MeshPatch& patch = mesh->second.patch();
+        NodePtr node = mesh->second.make([&](Polygons& copy) {
+            move_mesh_patch(before, copy, patch.vertices, patch.faces, transform, locks_of(options));
+        });
+        if (const Status fits = check_within_world(node->bounds); !fits) return fits.error();
+        bool changed = false;
+        for (const uint32_t index : patch.vertices)
+            changed |= after.corners.emplace_back(node->polygons()->vertices[index]) != before.vertices[index];
+        if (changed) step->edit.changes.push_back({.ref = mesh->first, .node = std::move(node)});
+    }
+    step->selection = with_picks(selection_, after);
+    return step;
+}
+
+Result<Step> transform_corners_step(const Map& map, const Selection& selection, const Transform& transform,
+                                    const EditOptions& options) {
+    return CornerMover(map, selection).step(transform, options);
 }
 
 Result<Step> add_corner_step(const Map& map, const Selection& selection, const Vec3& from, const Vec3& to,
@@ -263,7 +272,16 @@ Result<Step> snap_corners_step(const Map& map, const Selection& selection, doubl
         if (target.is_mesh()) return snap_mesh_corners(target.shape(), step, target.corners, locks_of(options));
         return snap_corners(target.shape(), step, target.corners, locks_of(options));
     });
-    Selection after = with_corners(selection, surviving(places, targets));
+    Picks picks;
+    if (!selection.middles.empty()) {
+        const Chosen chosen = chosen_components(map, selection);
+        for (const ChosenParts& parts : chosen.shapes) {
+            const Polygons& shape = *map.node(parts.ref).polygons();
+            picks.add(snap_mesh_corners(shape, step, parts.vertices), parts, chosen.kind);
+        }
+    }
+    picks.corners = surviving(places, targets);
+    Selection after = with_picks(selection, picks);
 
     const auto failed =
         std::ranges::stable_partition(targets, [](const Target& t) { return static_cast<bool>(t.result); });

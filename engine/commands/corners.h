@@ -1,28 +1,36 @@
 #pragma once
 
+#include "engine/commands/components.h"
 #include "engine/document/document.h"
 #include "engine/geometry/places.h"
+#include "engine/map/mesh_variants.h"
 
 namespace trowel {
 
 // Edits to `Selection::corners`, in every selected brush and mesh that has a vertex there. If one shape refuses, the
 // whole step fails, so that shared corners never come apart.
 
-enum class Component { vertex, edge, face };
-
-/// Visits the brushes and meshes within the selected objects that are neither hidden nor locked.
-void for_each_selected_shape(const Map& map, const Selection& selection, const std::function<void(NodeRef)>& visit);
-
-/// `selection` with these corners.
-Selection with_corners(Selection selection, std::span<const Vec3> corners);
-
 /// The selected corners at which a selected shape still has a vertex, possibly with repeats.
 std::vector<Vec3> existing_corners(const Map& map, const Selection& selection);
 
-/// The largest kind of which one is selected whole. With no corners selected, whole objects count as their faces.
-Component largest_selected(const Map& map, const Selection& selection);
+/// Transforms the same selection time and again, as a drag does. After the first few, a step on a large mesh costs
+/// only what moves.
+class CornerMover {
+public:
+    /// `map` has to outlive it.
+    CornerMover(const Map& map, Selection selection);
 
-/// The corners stay selected in their new places, but for those that have melted into an edge or face.
+    /// The corners stay selected in their new places, but for those that have melted into an edge or face.
+    Result<Step> step(const Transform& transform, const EditOptions& options);
+
+private:
+    const Map& map_;
+    Selection selection_;
+    std::vector<ChosenParts> shapes_;
+    std::map<NodeRef, MeshVariants> meshes_;
+};
+
+/// One step of a CornerMover.
 Result<Step> transform_corners_step(const Map& map, const Selection& selection, const Transform& transform,
                                     const EditOptions& options);
 

@@ -89,8 +89,9 @@ std::optional<Projection> stretched(const Projection& uv, std::vector<Travel> tr
 /// One shape with some of its vertices in new places, and what that does to the looks of its faces.
 class Reshaping {
 public:
-    Reshaping(const Polygons& before, TextureLocks locks)
-        : before_(before), after_(before), locks_(locks), taken_(before.vertices.size()) {}
+    Reshaping(const Polygons& before, TextureLocks locks) : Reshaping(before, before, locks) {}
+    Reshaping(const Polygons& before, Polygons copy, TextureLocks locks)
+        : before_(before), after_(std::move(copy)), locks_(locks), taken_(before.vertices.size()) {}
 
     Reshaping& transform(std::span<const uint32_t> corners, const Transform& transform) {
         for (const uint32_t index : corners) put(index, moved_corner(before_.vertices[index], transform));
@@ -115,6 +116,11 @@ public:
     Polygons mesh() {
         for (size_t face = 0; face < after_.faces.size(); ++face)
             if (touches(before_.faces[face])) project(after_, after_.faces[face], before_.faces[face]);
+        return std::move(after_);
+    }
+
+    Polygons mesh(std::span<const uint32_t> touched) {
+        for (const uint32_t face : touched) project(after_, after_.faces[face], before_.faces[face]);
         return std::move(after_);
     }
 
@@ -309,6 +315,11 @@ Polygons move_mesh_corners(const Polygons& mesh, std::span<const uint32_t> corne
     if (corners.size() == mesh.vertices.size() && glm::determinant(transform.linear) < 0)
         return carried_whole(mesh, transform, locks);
     return Reshaping(mesh, locks).transform(corners, transform).mesh();
+}
+
+void move_mesh_patch(const Polygons& mesh, Polygons& copy, std::span<const uint32_t> corners,
+                     std::span<const uint32_t> faces, const Transform& transform, TextureLocks locks) {
+    copy = Reshaping(mesh, std::move(copy), locks).transform(corners, transform).mesh(faces);
 }
 
 Result<Polygons> snap_corners(const Polygons& brush, double step, std::span<const uint32_t> corners,

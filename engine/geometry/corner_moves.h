@@ -23,6 +23,9 @@ Result<Polygons> move_corners(const Polygons& brush, std::span<const uint32_t> c
                               TextureLocks locks = {});
 Polygons move_mesh_corners(const Polygons& mesh, std::span<const uint32_t> corners, const Transform& transform,
                            TextureLocks locks = {});
+/// The same in `copy`, which equals `mesh`, at the cost of `faces` alone: all those on the corners. Not for a mirror.
+void move_mesh_patch(const Polygons& mesh, Polygons& copy, std::span<const uint32_t> corners,
+                     std::span<const uint32_t> faces, const Transform& transform, TextureLocks locks);
 
 /// Puts `corners`, or with none given all of them, on the nearest multiples of `step`.
 Result<Polygons> snap_corners(const Polygons& brush, double step, std::span<const uint32_t> corners = {},

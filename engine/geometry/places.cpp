@@ -42,6 +42,7 @@ Places::Places(std::span<const Vec3> points) {
 }
 
 bool Places::contains(const Vec3& point) const {
+    if (!bounds_.touches({point, point})) return false;
     const double rank = rank_of(point);
     auto next = std::ranges::lower_bound(points_, rank - weld_tolerance, {}, rank_of);
     for (; next != points_.end() && rank_of(*next) <= rank + weld_tolerance; ++next)

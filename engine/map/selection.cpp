@@ -107,6 +107,7 @@ Selection pruned(const Map& map, Selection selection) {
         return !shape || ref.face >= shape->faces.size();
     });
     if (selection.objects.empty()) selection.corners.clear();
+    if (selection.corners.empty()) selection.middles.clear();
     return selection;
 }
 
