@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "engine/core/text.h"
+#include "engine/project/model_library.h"
 #include "engine/project/named_files.h"
 
 namespace trowel {
@@ -168,6 +169,7 @@ Project find_project(const Path& map_file, const Properties& worldspawn) {
         read(project.settings_file(), [&](Json& json) { return read_settings(json, false, project.settings); });
     }
     add_named_files(project, map_file, worldspawn);
+    project.models = ModelLibrary::of(project);
     return project;
 }
 

@@ -1,0 +1,179 @@
+#include <fmt/format.h>
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <tiny_obj_loader.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "engine/core/text.h"
+#include "engine/formats/models/model_tree.h"
+#include "engine/geometry/triangulate.h"
+
+namespace trowel {
+namespace {
+
+Path beside(const Path& file, std::string name) {
+    std::ranges::replace(name, '\\', '/');
+    return (file.parent_path() / trim(name)).lexically_normal();
+}
+
+class MaterialFiles : public tinyobj::MaterialReader {
+public:
+    MaterialFiles(Path model, std::vector<Path>& sources) : model_(std::move(model)), sources_(sources) {}
+
+    bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
+                    std::map<std::string, int>* by_name, std::string* warning, std::string* error) override {
+        const Path file = beside(model_, name);
+        const Result<std::string> text = read_model_source(file, sources_);
+        if (!text) return false;
+        std::istringstream stream(*text);
+        tinyobj::LoadMtl(by_name, materials, &stream, warning, error);
+        for (size_t k = read.size(); k < materials->size(); ++k) {
+            const tinyobj::material_t& from = (*materials)[k];
+            ModelMaterial& material = read.emplace_back(ModelMaterial{.name = from.name});
+            material.albedo = Color(glm::make_vec3(from.diffuse), from.dissolve);
+            material.blended = from.dissolve < 0.99f;
+            material.cut_out = !material.blended && !from.alpha_texname.empty();
+            if (from.diffuse_texname.empty()) continue;
+            material.image = beside(file, from.diffuse_texname);
+            // The library makes up a grey for an image that comes without a colour. Godot leaves it white.
+            if (glm::vec3(material.albedo) == glm::vec3(0.6f)) material.albedo = Color(1, 1, 1, from.dissolve);
+        }
+        return true;
+    }
+
+    std::vector<ModelMaterial> read;
+
+private:
+    Path model_;
+    std::vector<Path>& sources_;
+};
+
+/// The library reads a word that is no number as 0, and takes the spaces in a file's name to part several.
+Result<std::string> checked(std::string_view text) {
+    std::string result;
+    for (size_t number = 1; !text.empty(); ++number) {
+        const std::string_view whole = text.substr(0, text.find_first_of("\r\n"));
+        text.remove_prefix(std::min(whole.size() + 1 + text.substr(whole.size()).starts_with("\r\n"), text.size()));
+        const std::string_view line = trim(whole);
+        const std::string_view key = line.substr(0, line.find_first_of(" \t"));
+        if (key == "mtllib") {
+            std::string name(trim(line.substr(key.size())));
+            for (size_t at = name.size(); at-- > 0;)
+                if (name[at] == '\\') {
+                    name[at] = '/';
+                } else if (name[at] == ' ' && !name.substr(0, at).ends_with(".mtl")) {
+                    name.insert(at, "\\");
+                }
+            result += "mtllib " + name + "\n";
+            continue;
+        }
+        const std::string_view data = key == "f" || key.starts_with('v') ? line.substr(0, line.find('#')) : line;
+        if (key == "v" || key == "vn" || key == "vt") {
+            const std::vector<std::string_view> words = split(data.substr(key.size()), " \t");
+            if (words.size() < (key == "vt" ? 1 : 3) ||
+                !std::ranges::all_of(words, [](std::string_view word) { return parse_number(word).has_value(); }))
+                return Error{fmt::format("line {}: \"{}\" should be followed by numbers such as 1.5", number, key)};
+        }
+        result.append(trim(data)) += '\n';
+    }
+    return result;
+}
+
+Result<ModelObject> convert(const tinyobj::shape_t& shape, const tinyobj::attrib_t& data, uint32_t plain_material) {
+    ModelObject object{.name = shape.name};
+    std::map<int, size_t> part_of;
+    std::map<std::tuple<int, int, int, int, size_t>, uint32_t> shared;
+    std::vector<uint32_t> triangles, corners;
+    Polygons outline;
+    const tinyobj::index_t* index = shape.mesh.indices.data();
+    for (size_t face = 0; face < shape.mesh.num_face_vertices.size(); ++face) {
+        const int material = shape.mesh.material_ids[face];
+        const auto [slot, is_new_part] = part_of.try_emplace(material, object.parts.size());
+        if (is_new_part) object.parts.push_back({.material = material < 0 ? plain_material : material});
+        ModelPart& part = object.parts[slot->second];
+        const std::span<const tinyobj::index_t> own(index, shape.mesh.num_face_vertices[face]);
+        index += own.size();
+        outline.vertices.clear();
+        outline.indices.clear();
+        for (const tinyobj::index_t& corner : own) {
+            if (corner.vertex_index < 0 || corner.vertex_index >= std::ssize(data.vertices) / 3 ||
+                corner.normal_index >= std::ssize(data.normals) / 3 ||
+                corner.texcoord_index >= std::ssize(data.texcoords) / 2)
+                return Error{fmt::format("face {} of \"{}\" uses a vertex that is not there", face + 1, shape.name)};
+            outline.indices.push_back(static_cast<uint32_t>(outline.vertices.size()));
+            // In millimetres, since what counts as having no area is meant for map units.
+            outline.vertices.push_back(Vec3(glm::make_vec3(&data.vertices[3 * corner.vertex_index])) * 1000.0);
+        }
+        const Face whole{.count = static_cast<uint32_t>(own.size())};
+        const Vec3 area = own.size() < 3 ? Vec3(0) : outline.area_normal(whole);
+        if (!has_area(area)) continue;
+
+        corners.clear();
+        const size_t group = shape.mesh.smoothing_group_ids[face];
+        for (const tinyobj::index_t& corner : own) {
+            // Without normals, only the faces of one smoothing group share vertices.
+            const bool has_normal = corner.normal_index >= 0;
+            const auto [entry, is_new] =
+                shared.try_emplace({material, corner.vertex_index, corner.texcoord_index, corner.normal_index,
+                                    has_normal  ? 0
+                                    : group > 0 ? group
+                                                : ~face},
+                                   part.vertices.size());
+            corners.push_back(entry->second);
+            if (is_new) {
+                ModelVertex& vertex = part.vertices.emplace_back();
+                vertex.position = glm::make_vec3(&data.vertices[3 * corner.vertex_index]);
+                vertex.normal = has_normal ? glm::make_vec3(&data.normals[3 * corner.normal_index]) : glm::vec3(0);
+                vertex.color =
+                    Color(glm::convertSRGBToLinear(glm::make_vec3(&data.colors[3 * corner.vertex_index])), 1);
+                if (const int uv = corner.texcoord_index; uv >= 0)
+                    vertex.uv = {data.texcoords[2 * uv], 1 - data.texcoords[2 * uv + 1]};
+            }
+            if (!has_normal) part.vertices[entry->second].normal += area;
+        }
+        triangles.clear();
+        triangulate(outline, whole, glm::normalize(area), 0, triangles);
+        for (const uint32_t corner : triangles) part.indices.push_back(corners[corner]);
+    }
+    return object;
+}
+
+}  // namespace
+
+Result<ModelTree> read_obj(const Path& file, std::vector<Path>& sources) {
+    const auto failure = [&](std::string_view cause) { return Error{fmt::format("{}: {}", file.string(), cause)}; };
+    Result<std::string> text = read_model_source(file, sources);
+    if (!text) return text.error();
+    if (text = checked(*text); !text) return failure(text.error().message);
+    std::istringstream stream(*std::move(text));
+    MaterialFiles material_files(file, sources);
+    tinyobj::attrib_t data;
+    std::vector<tinyobj::shape_t> shapes;
+    std::vector<tinyobj::material_t> materials;
+    std::string warning, error;
+    if (!tinyobj::LoadObj(&data, &shapes, &materials, &warning, &error, &stream, &material_files, false))
+        return failure(trim(error));
+
+    size_t triangles = 0;
+    for (const tinyobj::shape_t& shape : shapes) {
+        size_t corners = 0;
+        for (const size_t count : shape.mesh.num_face_vertices) corners += count;
+        if (corners != shape.mesh.indices.size()) return failure("a face has more than 255 corners");
+        triangles += corners - 2 * shape.mesh.num_face_vertices.size();
+    }
+    if (triangles == 0) return failure("there are no faces in it");
+    if (const Status fits = check_model_size(shapes.size(), triangles); !fits) return failure(fits.error().message);
+
+    ModelTree tree{.materials = std::move(material_files.read)};
+    tree.materials.emplace_back();
+    for (const tinyobj::shape_t& shape : shapes) {
+        Result<ModelObject> object = convert(shape, data, static_cast<uint32_t>(tree.materials.size() - 1));
+        if (!object) return failure(object.error().message);
+        tree.objects.push_back(*std::move(object));
+    }
+    return tree;
+}
+
+}  // namespace trowel

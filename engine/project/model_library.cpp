@@ -1,0 +1,155 @@
+#include "engine/project/model_library.h"
+
+#include <algorithm>
+#include <fstream>
+
+#include "engine/core/text.h"
+#include "engine/geometry/transforms.h"
+#include "engine/map/keys.h"
+#include "engine/project/material.h"
+#include "engine/project/model_file.h"
+
+namespace trowel {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool only_godot_reads(const Path& file) {
+    constexpr std::string_view extensions[] = {".fbx", ".blend", ".dae", ".scn"};
+    return std::ranges::count(extensions, extension_of(file)) > 0;
+}
+
+ModelPtr load(const Path& file, std::string_view node, const Project& project) {
+    auto loaded = std::make_shared<LoadedModel>();
+    loaded->file = file;
+    // Taken first, so that a file that is still being written is read again.
+    loaded->sources.emplace_back(file, modified_time(file));
+    if (std::error_code error; !fs::exists(file, error)) {
+        loaded->problem = "there is no model " + file.string();
+        return loaded;
+    }
+    if (only_godot_reads(file)) return loaded;
+    std::vector<Path> sources;
+    if (Result<Model> model = read_model(file, project, node, &sources)) {
+        loaded->model = *std::move(model);
+    } else {
+        loaded->problem = model.error().message;
+    }
+    for (const ModelMaterial& material : loaded->model.materials)
+        if (!material.image.empty()) sources.push_back(material.image);
+    for (const Path& source : sources)
+        if (source != file) loaded->sources.emplace_back(source, modified_time(source));
+    return loaded;
+}
+
+/// Most scenes are menus, levels and the like, and those that Trowel has built would be drawn inside themselves.
+bool is_worth_listing(const Path& file) {
+    if (extension_of(file) != ".tscn") return is_model_file(file) && extension_of(file) != ".xml";
+    if (std::error_code error; fs::exists(Path(file).replace_extension(".built"), error)) return false;
+    std::ifstream stream(file);
+    for (std::string line; std::getline(stream, line);) {
+        if (line.starts_with("[node "))
+            return line.find("3D\"") != std::string::npos || line.find("instance=") != std::string::npos;
+    }
+    return false;
+}
+
+}  // namespace
+
+const LoadedModel::Triangles& LoadedModel::triangles() const {
+    std::call_once(indexed, [this] {
+        for (const ModelPart& part : model.parts)
+            for (const uint32_t corner : part.indices) index.corners.push_back(part.vertices[corner].position);
+        for (uint32_t triangle = 0; triangle < index.corners.size() / 3; ++triangle) {
+            Box box;
+            for (uint32_t k = 0; k < 3; ++k) box.add(Vec3(index.corners[3 * triangle + k]));
+            index.tree.set(triangle, box);
+        }
+        index.tree.settle();
+    });
+    return index;
+}
+
+std::shared_ptr<ModelLibrary> ModelLibrary::of(const Project& project) {
+    static std::mutex mutex;
+    static std::map<Path, std::weak_ptr<ModelLibrary>> in_use;
+    const std::lock_guard lock(mutex);
+    std::shared_ptr<ModelLibrary> library = in_use[project.root].lock();
+    if (library && library->project_.settings == project.settings) {
+        library->forget_changed();
+    } else {
+        in_use[project.root] = library = std::make_shared<ModelLibrary>(project);
+    }
+    return library;
+}
+
+ModelLibrary::ModelLibrary(const Project& project)
+    : project_{.root = project.root, .is_starter = project.is_starter, .settings = project.settings} {}
+
+ModelPtr ModelLibrary::get(std::string_view path, std::string_view node) {
+    const std::string with_node = node.empty() ? "" : std::string(path) + '\n' + std::string(node);
+    const std::string_view key = node.empty() ? path : with_node;
+    std::unique_lock lock(mutex_);
+    if (const auto found = models_.find(key); found != models_.end()) return found->second;
+    // Two threads may both read a model, but neither keeps the other from those that are there.
+    lock.unlock();
+    ModelPtr loaded = load(project_.resolve(path, project_.root), node, project_);
+    lock.lock();
+    return models_.try_emplace(std::string(key), std::move(loaded)).first->second;
+}
+
+std::vector<std::string> ModelLibrary::files() const {
+    std::vector<std::string> paths;
+    std::error_code error, ignored;
+    constexpr auto options = fs::directory_options::skip_permission_denied;
+    for (fs::recursive_directory_iterator at(project_.root, options, error), end; at != end; at.increment(error)) {
+        const Path& path = at->path();
+        const bool is_folder = at->is_directory(ignored);
+        if (path.filename().string().starts_with('.') || (is_folder && fs::exists(path / ".gdignore", ignored))) {
+            at.disable_recursion_pending();
+        } else if (!is_folder && is_utf8(path.string()) && is_worth_listing(path)) {
+            paths.push_back(project_.resource_path(path));
+        }
+    }
+    std::ranges::sort(paths);
+    return paths;
+}
+
+void ModelLibrary::forget_changed() {
+    std::unique_lock lock(mutex_);
+    const auto known = models_;
+    lock.unlock();
+    for (const auto& [key, loaded] : known) {
+        const auto is_current = [](const auto& source) { return modified_time(source.first) == source.second; };
+        if (std::ranges::all_of(loaded->sources, is_current)) continue;
+        const std::lock_guard erasing(mutex_);
+        revision_ += models_.erase(key);
+    }
+}
+
+std::optional<ShownModel> shown_model(const Entity& entity, const Project& project) {
+    const EntityClass& definition = project.entity_class(entity.classname);
+    const std::string_view own = trim(property(entity.properties, "model"));
+    for (const std::string_view path : {own, std::string_view(definition.model), std::string_view(definition.scene)}) {
+        if (path.empty() || !project.models || !(path.starts_with("res://") || is_model_file(path))) continue;
+        if (path != own && !is_model_file(path)) continue;
+        const std::string_view node = path == own ? trim(property(entity.properties, "model_node")) : "";
+        const std::vector<double> factors = key_numbers(entity.properties, "scale");
+        Vec3 scale =
+            factors.size() >= 3 ? Vec3(factors[0], factors[1], factors[2]) : Vec3(factors.empty() ? 1 : factors[0]);
+        if (const Vec3 size = glm::abs(scale);
+            std::min({size.x, size.y, size.z}) < 1e-6 || std::max({size.x, size.y, size.z}) > 1e6)
+            scale = Vec3(1);
+        const Mat3 linear =
+            rotation_from_angles(effective_angles(entity)) * scaling(scale * project.settings.units_per_meter);
+        return ShownModel{
+            std::string(path), std::string(node), project.models->get(path, node), {linear, entity.origin}};
+    }
+    return std::nullopt;
+}
+
+Transform placement_transform(const Placement& placement, double units_per_meter) {
+    return {rotation_from_angles(placement.angles) * (placement.scale * units_per_meter), placement.position};
+}
+
+}  // namespace trowel

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "engine/formats/model.h"
+#include "engine/geometry/box_tree.h"
+#include "engine/map/node.h"
+#include "engine/project/project.h"
+
+namespace trowel {
+
+/// A model as it was when it was read, or why it could not be.
+struct LoadedModel {
+    Path file;
+    Model model;          ///< Without parts if there is a problem, or nothing in it to draw.
+    std::string problem;  ///< Names the file. None for one that is there and only Godot reads, such as a .fbx.
+    std::vector<std::pair<Path, std::filesystem::file_time_type>> sources;  ///< With its images.
+
+    bool draws() const { return !model.parts.empty(); }
+    /// Three corners for each triangle, and a tree of the triangles' boxes. Made on first use, on any thread.
+    struct Triangles {
+        std::vector<glm::vec3> corners;
+        BoxTree tree;
+    };
+    const Triangles& triangles() const;
+
+    mutable std::once_flag indexed;
+    mutable Triangles index;
+};
+
+using ModelPtr = std::shared_ptr<const LoadedModel>;
+
+/// A project's models, each read once, when it is first asked for. Any thread may use it.
+class ModelLibrary {
+public:
+    /// The library that is in use for a project with this root and these settings, or a new one.
+    static std::shared_ptr<ModelLibrary> of(const Project& project);
+    explicit ModelLibrary(const Project& project);
+
+    /// Never null. `path` starts with `res://` or is relative to the project's root. `node` is as for read_model.
+    ModelPtr get(std::string_view path, std::string_view node = {});
+    /// The `res://` paths of the project's models and scenes, sorted. It walks the folders, so keep the result.
+    std::vector<std::string> files() const;
+    /// Forgets the models whose files have changed since they were read.
+    void forget_changed();
+    /// Rises when one is forgotten.
+    uint64_t revision() const { return revision_; }
+
+private:
+    const Project project_;
+    std::mutex mutex_;
+    std::map<std::string, ModelPtr, std::less<>> models_;
+    std::atomic<uint64_t> revision_ = 0;
+};
+
+/// What a point entity shows.
+struct ShownModel {
+    std::string path, node;  ///< As for ModelLibrary::get.
+    ModelPtr loaded;
+    Transform transform;  ///< From the model's metres to the map.
+};
+
+/// By its `model` and `model_node` keys, else its class's model or scene, sized by its `scale` key. Nothing if it names
+/// none, or one of another engine's such as `progs/ogre.mdl`.
+std::optional<ShownModel> shown_model(const Entity& entity, const Project& project);
+
+/// From a model's metres to the map, for one placement of a scatter set.
+Transform placement_transform(const Placement& placement, double units_per_meter);
+
+}  // namespace trowel
