@@ -89,11 +89,11 @@ bool may_see(const std::vector<Plane>& planes, const Box& box) {
 
 Camera framing(Camera camera, const Box& box, const Vec2& pane_size) {
     if (box.empty()) return camera;
-    const double radius = std::max(glm::length(box.size()) / 2, 24.0);
+    const double radius = std::max(glm::length(box.size()) / 2, 12.0);
     const double tangent = half_height_tangent / camera.lens * std::min(pane_size.x / pane_size.y, 1.0);
     camera.position = box.center() - camera.forward() * (1.1 * radius / std::sin(std::atan(tangent)));
     camera.center = box.center();
-    camera.zoom = 0.8 * std::min(pane_size.x, pane_size.y) / std::max(box.size()[major_axis(box.size())], 48.0);
+    camera.zoom = 0.8 * std::min(pane_size.x, pane_size.y) / std::max(box.size()[major_axis(box.size())], 24.0);
     return camera;
 }
 

@@ -46,6 +46,7 @@ void for_each_setting(S& settings, const Visit& visit) {
     visit("show_edges", settings.show_edges);
     visit("textured_2d", settings.textured_2d);
     visit("shaded", settings.shaded);
+    visit("lit", settings.lit);
     visit("metres", settings.metres);
     visit("fly_speed", settings.fly_speed);
     visit("godot", settings.godot);

@@ -26,7 +26,7 @@ struct Settings {
     bool show_outliner = true, show_inspector = true;
     bool show_uv_editor = false, show_console = false;
     float uv_editor_share = 0.45f, console_height = 200, thumbnail_size = 88;
-    bool show_grid = true, show_edges = true, textured_2d = true, shaded = true, metres = false;
+    bool show_grid = true, show_edges = true, textured_2d = true, shaded = true, lit = false, metres = false;
     Habits habits = Habits::trenchbroom;
     double fly_speed = 400;
     std::string godot;  ///< The program. Empty: the environment's GODOT, or else PATH.

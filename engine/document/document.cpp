@@ -1,6 +1,7 @@
 #include "engine/document/document.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "engine/document/link_follower.h"
 #include "engine/map/model_value.h"
@@ -148,7 +149,19 @@ void Document::preview(Step step) {
     if (step.selection) show(std::make_shared<Selection>(std::move(*step.selection)));
 }
 
+void Document::extend_preview(Edit edit) {
+    Step step{.edit = std::move(edit)};
+    links_->follow(step);
+    std::vector<Change> inverse = apply(std::move(step.edit)).changes;
+    if (!preview_inverse_) preview_inverse_.emplace();
+    // An inverse runs from the newest change to the oldest.
+    for (Change& change : std::views::reverse(inverse))
+        if (extended_.insert(change.ref).second)
+            preview_inverse_->changes.insert(preview_inverse_->changes.begin(), std::move(change));
+}
+
 void Document::cancel_preview() {
+    if (!extended_.empty()) extended_ = {};
     if (preview_inverse_ && !preview_inverse_->empty()) apply(std::move(*preview_inverse_));
     preview_inverse_.reset();
     show(settled_selection_);

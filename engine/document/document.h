@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <deque>
+#include <unordered_set>
 
 #include "engine/formats/gtm/gtm.h"
 #include "engine/picking/picker.h"
@@ -10,6 +11,7 @@ namespace trowel {
 
 class LinkFollower;
 class MaterialCatalog;
+class Wiring;
 
 /// The user's standing choices that edits depend on. They are not saved in the map, and not undone.
 struct EditOptions {
@@ -55,6 +57,8 @@ public:
     const MaterialCatalog& catalog() const;
     /// The node with this id, or `root`. The first call indexes the map.
     NodeRef find(NodeId id) const;
+    /// The entities' names in `version`, which is the map or a snapshot of it. Valid until the next call.
+    const Wiring& wiring(const Map& version) const;
     Picker& picker() { return picker_; }
     /// Accepts the nodes that can be picked now.
     NodeFilter editable() const;
@@ -74,6 +78,9 @@ public:
     /// Shows a step in the making, outside the history, in place of the last preview. Its edit is one to the map as it
     /// was before any preview. Whatever changes the history cancels the preview first.
     void preview(Step step);
+    /// Adds to the preview an edit of the map as it is shown now, which only replaces nodes. A long stroke made of
+    /// these costs no more at its end than at its start.
+    void extend_preview(Edit edit);
     void cancel_preview();
     bool previewing() const { return preview_inverse_.has_value(); }
 
@@ -148,12 +155,14 @@ private:
     NodeRef chosen_layer_ = root;
     mutable std::shared_ptr<const MaterialCatalog> catalog_;
     mutable std::unordered_map<NodeId, NodeRef> by_id_;  ///< Keeps the entries of nodes that have gone.
+    mutable std::shared_ptr<Wiring> wiring_;
     Picker picker_{scene_};
     Path file_;
     Encoding encoding_;
     SharedSelection selection_ = std::make_shared<Selection>();
     SharedSelection settled_selection_ = selection_;
     std::optional<Edit> preview_inverse_;
+    std::unordered_set<NodeRef> extended_;  ///< The nodes that `extend_preview` has kept the first version of.
     mutable std::optional<Box> selection_bounds_;
     std::deque<Entry> undo_, redo_;
     size_t undo_budget_ = default_undo_budget;

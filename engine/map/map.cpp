@@ -22,6 +22,17 @@ bool Map::is_within(NodeRef ref, NodeRef ancestor) const {
     return ref == ancestor;
 }
 
+std::vector<NodeRef> Map::differences(const Map& other) const {
+    const auto node_in = [](const Map& map, NodeRef ref) { return map.contains(ref) ? &map.node(ref) : nullptr; };
+    std::vector<NodeRef> refs;
+    for (size_t tile = 0; tile < std::max(slots_.tile_count(), other.slots_.tile_count()); ++tile) {
+        if (tile < slots_.tile_count() && slots_.shares_tile(other.slots_, tile)) continue;
+        for (auto ref = static_cast<NodeRef>(tile * slots_.tile_size); ref < (tile + 1) * slots_.tile_size; ++ref)
+            if (node_in(*this, ref) != node_in(other, ref)) refs.push_back(ref);
+    }
+    return refs;
+}
+
 void Map::unlink(NodeRef ref) {
     const NodeRef parent = slots_[ref].parent, previous = slots_[ref].previous, next = slots_[ref].next;
     (previous != root ? slots_.edit(previous).next : slots_.edit(parent).first_child) = next;

@@ -31,6 +31,8 @@ struct Edit {
     bool empty() const { return changes.empty() && !header; }
 };
 
+struct EntityRules;
+
 /// A tree of immutable nodes. A copy is a cheap snapshot that another thread can read while this one is edited.
 class Map {
 public:
@@ -82,10 +84,16 @@ public:
         if (has_children(top)) for_each_below(top, visit);
     }
 
+    /// The handles whose nodes are not those that they are in `other`. Cheap if one is a recent snapshot of the other.
+    std::vector<NodeRef> differences(const Map& other) const;
+
     /// The only way to change a map. Returns the edit that takes it back.
     Edit apply(Edit edit);
     /// For the Scene, which knows how large things are. It is not saved.
     void set_cordoned_off(NodeRef ref, bool value);
+
+    /// What its entities' keys mean. Null until a Scene has given it those of its project.
+    std::shared_ptr<const EntityRules> rules;
 
 private:
     struct Slot {

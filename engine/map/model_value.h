@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/files.h"
-#include "engine/map/map.h"
+#include "engine/map/problem.h"
 
 namespace trowel {
 
@@ -18,6 +18,8 @@ public:
     virtual Result<std::string> bytes(const Path& file) const = 0;
     /// About how much memory it takes, for the history's budget.
     virtual size_t footprint() const = 0;
+    /// For the list of problems, in place of a map's check.
+    virtual std::vector<Problem> problems() const { return {}; }
     /// `edit` changed only the nodes that show this value, from `before` to `after`. Returns the edit to `after` that
     /// brings the value and its nodes back in step, or why the file cannot hold such a change.
     virtual Result<Edit> follow(const Map& before, const Map& after, const Edit& edit) const = 0;

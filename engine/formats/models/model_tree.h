@@ -3,6 +3,7 @@
 // A model with its hierarchy, as the readers give it and as scenes are put together.
 
 #include "engine/formats/model.h"
+#include "engine/geometry/polygons.h"
 
 namespace trowel {
 
@@ -32,6 +33,9 @@ Result<std::string> read_model_source(const Path& file, std::vector<Path>& sourc
 Result<ModelTree> read_gltf(const Path& file, std::vector<Path>& sources);
 /// Wavefront OBJ, with the materials of its MTL files.
 Result<ModelTree> read_obj(const Path& file, std::vector<Path>& sources);
+
+/// Its faces as they are written, without their looks, and its lines.
+Status read_obj_polygons(const Path& file, Polygons& faces, std::vector<std::array<uint32_t, 2>>& lines);
 
 /// An error if a model with this much in it is past a limit.
 Status check_model_size(size_t objects, size_t triangles);

@@ -140,37 +140,81 @@ Result<ModelObject> convert(const tinyobj::shape_t& shape, const tinyobj::attrib
     return object;
 }
 
-}  // namespace
-
-Result<ModelTree> read_obj(const Path& file, std::vector<Path>& sources) {
-    const auto failure = [&](std::string_view cause) { return Error{fmt::format("{}: {}", file.string(), cause)}; };
-    Result<std::string> text = read_model_source(file, sources);
-    if (!text) return text.error();
-    if (text = checked(*text); !text) return failure(text.error().message);
-    std::istringstream stream(*std::move(text));
-    MaterialFiles material_files(file, sources);
+struct ObjFile {
     tinyobj::attrib_t data;
     std::vector<tinyobj::shape_t> shapes;
+    std::vector<ModelMaterial> materials;
+};
+
+Error failure(const Path& file, std::string_view cause) {
+    return {fmt::format("{}: {}", file.string(), cause)};
+}
+
+Result<ObjFile> parse(const Path& file, std::vector<Path>& sources) {
+    Result<std::string> text = read_model_source(file, sources);
+    if (!text) return text.error();
+    if (text = checked(*text); !text) return failure(file, text.error().message);
+    std::istringstream stream(*std::move(text));
+    MaterialFiles material_files(file, sources);
+    ObjFile obj;
     std::vector<tinyobj::material_t> materials;
     std::string warning, error;
-    if (!tinyobj::LoadObj(&data, &shapes, &materials, &warning, &error, &stream, &material_files, false))
-        return failure(trim(error));
+    if (!tinyobj::LoadObj(&obj.data, &obj.shapes, &materials, &warning, &error, &stream, &material_files, false))
+        return failure(file, trim(error));
 
     size_t triangles = 0;
-    for (const tinyobj::shape_t& shape : shapes) {
+    for (const tinyobj::shape_t& shape : obj.shapes) {
         size_t corners = 0;
         for (const size_t count : shape.mesh.num_face_vertices) corners += count;
-        if (corners != shape.mesh.indices.size()) return failure("a face has more than 255 corners");
+        if (corners != shape.mesh.indices.size()) return failure(file, "a face has more than 255 corners");
         triangles += corners - 2 * shape.mesh.num_face_vertices.size();
     }
-    if (triangles == 0) return failure("there are no faces in it");
-    if (const Status fits = check_model_size(shapes.size(), triangles); !fits) return failure(fits.error().message);
+    if (const Status fits = check_model_size(obj.shapes.size(), triangles); !fits)
+        return failure(file, fits.error().message);
+    obj.materials = std::move(material_files.read);
+    return obj;
+}
 
-    ModelTree tree{.materials = std::move(material_files.read)};
+}  // namespace
+
+Status read_obj_polygons(const Path& file, Polygons& faces, std::vector<std::array<uint32_t, 2>>& lines) {
+    std::vector<Path> sources;
+    const Result<ObjFile> obj = parse(file, sources);
+    if (!obj) return obj.error();
+    for (size_t at = 0; at < obj->data.vertices.size(); at += 3)
+        faces.vertices.emplace_back(glm::make_vec3(&obj->data.vertices[at]));
+    const auto take = [&](std::span<const tinyobj::index_t> rest, const auto& counts, const auto& add) {
+        for (const size_t count : counts) {
+            std::vector<uint32_t> corners;
+            for (const tinyobj::index_t& corner : rest.first(count)) corners.push_back(corner.vertex_index);
+            if (std::ranges::any_of(corners, [&](uint32_t corner) { return corner >= faces.vertices.size(); }))
+                return false;
+            add(corners);
+            rest = rest.subspan(count);
+        }
+        return true;
+    };
+    const auto add_lines = [&](std::span<const uint32_t> corners) {
+        for (size_t k = 1; k < corners.size(); ++k) lines.push_back({corners[k - 1], corners[k]});
+    };
+    for (const tinyobj::shape_t& shape : obj->shapes)
+        if (!take(shape.mesh.indices, shape.mesh.num_face_vertices,
+                  [&](const auto& corners) { faces.add_face({}, corners); }) ||
+            !take(shape.lines.indices, shape.lines.num_line_vertices, add_lines))
+            return failure(file, fmt::format("a face or line of \"{}\" uses a vertex that is not there", shape.name));
+    return {};
+}
+
+Result<ModelTree> read_obj(const Path& file, std::vector<Path>& sources) {
+    Result<ObjFile> obj = parse(file, sources);
+    if (!obj) return obj.error();
+    if (std::ranges::all_of(obj->shapes, [](const tinyobj::shape_t& shape) { return shape.mesh.indices.empty(); }))
+        return failure(file, "there are no faces in it");
+    ModelTree tree{.materials = std::move(obj->materials)};
     tree.materials.emplace_back();
-    for (const tinyobj::shape_t& shape : shapes) {
-        Result<ModelObject> object = convert(shape, data, static_cast<uint32_t>(tree.materials.size() - 1));
-        if (!object) return failure(object.error().message);
+    for (const tinyobj::shape_t& shape : obj->shapes) {
+        Result<ModelObject> object = convert(shape, obj->data, static_cast<uint32_t>(tree.materials.size() - 1));
+        if (!object) return failure(file, object.error().message);
         tree.objects.push_back(*std::move(object));
     }
     return tree;
