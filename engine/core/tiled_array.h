@@ -39,6 +39,12 @@ public:
         while (tiles_.size() * TileSize < size_) tiles_.push_back(std::make_shared<Tile>());
     }
 
+    /// Drops all but the first `size` elements. Those that `grow` brings back may have their old values.
+    void shrink(size_t size) {
+        size_ = std::min(size_, size);
+        tiles_.resize((size_ + TileSize - 1) / TileSize);
+    }
+
     std::vector<T> flattened() const {
         std::vector<T> values;
         values.reserve(size_);
