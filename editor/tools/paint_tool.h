@@ -11,6 +11,7 @@ struct PaintSettings {
 
     RoundBrush brush;
     int layer = second_material;
+    int terrain_layer = 1;
     Color color{0.55f, 0.42f, 0.3f, 1};  ///< sRGB.
     /// Whether painted colours tint a material. May be empty.
     std::function<bool(Name)> shows_color;
@@ -20,7 +21,8 @@ struct PaintSettings {
     Paint paint(bool removes) const;
 };
 
-/// Paints blend weights and vertex colours. A plain face becomes a blend with the current material.
+/// Paints blend weights, vertex colours and terrain layers. A plain face becomes a blend with the current material, and
+/// a terrain that lacks the layer gets that material as it.
 class PaintTool : public RoundBrushTool {
 public:
     /// `settings` outlives the tool.
@@ -32,6 +34,7 @@ public:
     std::vector<Hint> hover(const Pointer& pointer, Overlay& overlay) const override;
     std::vector<Hint> gestures() const override;
     std::vector<Option> options() override;
+    void choose(int index) override;
 
 private:
     PaintSettings& settings_;

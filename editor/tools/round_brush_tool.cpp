@@ -15,18 +15,26 @@ NodeFilter brushable(const Document& document) {
     return [&document, editable = document.editable()](NodeRef ref) {
         const Node& node = document.map().node(ref);
         const bool is_decal = node.as<Mesh>() && node.as<Mesh>()->decal;
-        return node.polygons() && editable(ref) && (!is_decal || document.selection().covers(document.map(), ref));
+        return (node.polygons() || node.as<Terrain>()) && editable(ref) &&
+               (!is_decal || document.selection().covers(document.map(), ref));
     };
 }
 
 void add_ring(Overlay& overlay, Document& document, const Hit& at, double radius, Ink ink) {
+    std::vector<Vec3> ring;
+    if (const auto* terrain = document.map().node(at.node).as<Terrain>()) {
+        for (int k = 0; k < 2 * ring_segments; ++k) {
+            const Vec3 flat = at.point + rotation_about({0, 1, 0}, 180.0 * k / ring_segments) * Vec3(radius, 0, 0);
+            ring.emplace_back(flat.x, terrain->height_at({flat.x, flat.z}), flat.z);
+        }
+        return overlay.outline(ring, ink);
+    }
     // A brush's plain faces are flat, and the steps between brushes would only tear the ring.
     const NodeFilter accept = [&document, allowed = brushable(document)](NodeRef ref) {
-        const Node& node = document.map().node(ref);
-        return allowed(ref) && (node.as<Mesh>() || std::ranges::any_of(node.polygons()->faces, &Face::displacement));
+        const auto* brush = document.map().node(ref).as<Brush>();
+        return allowed(ref) && (!brush || std::ranges::any_of(brush->shape.faces, &Face::displacement));
     };
     const Vec3 arm = glm::normalize(glm::cross(at.normal, unit_axis((major_axis(at.normal) + 1) % 3))) * radius;
-    std::vector<Vec3> ring;
     for (int k = 0; k < ring_segments; ++k) {
         const Vec3 flat = at.point + rotation_about(at.normal, 360.0 * k / ring_segments) * arm;
         const std::optional<Hit> ground = document.picker().nearest({flat + at.normal * radius, -at.normal}, accept);
@@ -43,45 +51,80 @@ double steady_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-std::optional<Hit> brushed_surface(const Workspace& workspace, const Pointer& pointer) {
-    return workspace.document->picker().nearest(pointer.ray(), brushable(*workspace.document));
+std::optional<Hit> brushed_surface(Document& document, const Pointer& pointer) {
+    return document.picker().nearest(pointer.ray(), brushable(document));
 }
 
 void add_brush_cursor(Overlay& overlay, Document& document, const RoundBrush& brush, const Hit& at,
-                      std::span<const Spot> spots) {
+                      std::span<const BrushSpot> spots) {
     add_ring(overlay, document, at, brush.radius, Ink::handle);
     if (brush.falloff != Falloff::constant) add_ring(overlay, document, at, brush.radius / 2, Ink::hover);
     if (spots.size() <= most_dots)
-        for (const Spot& spot : spots)
+        for (const BrushSpot& spot : spots)
             overlay.dots.push_back({spot.position, Ink::handle, static_cast<float>(1 + 1.5 * spot.weight)});
 }
 
-void RoundStroke::update(const Pointer& pointer) {
-    // The picker's index of a large mesh lasts as long as the node does, which a previewed one would not.
+void add_brush_note(Overlay& overlay, const View& view, const RoundBrush& brush, const Hit& at, std::string text) {
+    const Vec3 above = at.point + view.up() * std::min(brush.radius, 40 * view.units_per_pixel(at.point));
+    overlay.labels.push_back({above, std::move(text), Ink::name});
+}
+
+Document& RoundStroke::at_press() {
     document_.cancel_preview();
+    return document_;
+}
+
+void RoundStroke::update(const Pointer& pointer) {
+    Document& before = at_press();
     const double now = clock_(), seconds = last_time_ ? std::min(now - *last_time_, longest_frame) : click_seconds;
     last_time_ = now;
     const Vec2 from = std::exchange(last_pixel_, pointer.at);
-    cursor_ = {};
-    if (const std::optional<Hit> end = brushed_surface(workspace_, pointer)) {
+    const std::optional<Hit> end = surface(before, pointer);
+    if (end) {
         const double travel = glm::distance(from, pointer.at) * pointer.view.units_per_pixel(end->point);
         const int dabs = static_cast<int>(std::min<double>(1 + 3 * travel / brush_.radius, most_dabs_a_frame));
         Pointer between = pointer;
         for (int k = 1; k <= dabs; ++k) {
             between.at = glm::mix(from, pointer.at, static_cast<double>(k) / dabs);
-            const std::optional<Hit> hit = k == dabs ? end : brushed_surface(workspace_, between);
-            if (!hit) continue;
-            const std::vector<Spot> spots = spots_under(document_, brush_, hit->point, hit->normal);
-            dab(*hit, spots, brush_.strength * seconds / dabs);
-            if (k == dabs) add_brush_cursor(cursor_, document_, brush_, *hit, spots);
+            if (const std::optional<Hit> hit = k == dabs ? end : surface(before, between))
+                dab(*hit, brush_.strength * seconds / dabs);
         }
     }
-    show(result());
+    show_dabs();
+    cursor_ = {};
+    if (end) add_cursor(cursor_, *end);
+}
+
+Step GrowingStroke::result() {
+    Step step{label_};
+    for (const auto& [ref, node] : changed_) step.edit.changes.push_back({.ref = ref, .node = node});
+    return step;
+}
+
+void GrowingStroke::show_dabs() {
+    Edit fresh = take_edit();
+    for (const Change& change : fresh.changes) changed_[change.ref] = change.node;
+    // Something else may have ended the preview, as saving does.
+    document_.extend_preview(document_.previewing() ? std::move(fresh) : result().edit);
+}
+
+void GrowingStroke::finish() {
+    if (changed_.empty() && !obstacle_.empty()) workspace_.say(obstacle_ + ".", true);
+    document_.commit(result());
 }
 
 void RoundStroke::draw(Overlay& overlay) const {
     overlay.lines.insert(overlay.lines.end(), cursor_.lines.begin(), cursor_.lines.end());
     overlay.dots.insert(overlay.dots.end(), cursor_.dots.begin(), cursor_.dots.end());
+}
+
+NodeKind RoundBrushTool::subject() const {
+    const Selection& selection = document().selection();
+    if (!selection.faces.empty()) return document().map().kind(selection.faces[0].node);
+    for (const NodeRef ref : selection.objects)
+        if (const NodeKind kind = document().map().kind(ref); kind == NodeKind::mesh || kind == NodeKind::terrain)
+            return kind;
+    return hovered_;
 }
 
 bool RoundBrushTool::wheel(const Pointer&, int steps) {

@@ -11,12 +11,17 @@ namespace trowel {
 using Clock = std::function<double()>;
 double steady_seconds();
 
-/// The brush or mesh under the pointer that a round brush would rest on.
-std::optional<Hit> brushed_surface(const Workspace& workspace, const Pointer& pointer);
+/// The brush, mesh or terrain under the pointer that a round brush would rest on.
+std::optional<Hit> brushed_surface(Document& document, const Pointer& pointer);
+inline std::optional<Hit> brushed_surface(const Workspace& workspace, const Pointer& pointer) {
+    return brushed_surface(*workspace.document, pointer);
+}
 
 /// Draws the rim and the half-strength ring over the surface, and the vertices within.
 void add_brush_cursor(Overlay& overlay, Document& document, const RoundBrush& brush, const Hit& at,
-                      std::span<const Spot> spots);
+                      std::span<const BrushSpot> spots = {});
+/// Writes a note just above the cursor.
+void add_brush_note(Overlay& overlay, const View& view, const RoundBrush& brush, const Hit& at, std::string text);
 
 /// Lays dabs along the pointer's path, and where it rests. Each dab sees the map as it was at the press.
 class RoundStroke : public Drag {
@@ -31,16 +36,52 @@ public:
 
 protected:
     /// `amount` is how much of a whole change the brush's centre makes.
-    virtual void dab(const Hit& center, std::span<const Spot> spots, double amount) = 0;
+    virtual void dab(const Hit& center, double amount) = 0;
     /// Of all the dabs so far.
     virtual Step result() = 0;
+    virtual std::optional<Hit> surface(Document& document, const Pointer& pointer) const {
+        return brushed_surface(document, pointer);
+    }
+    virtual void add_cursor(Overlay& overlay, const Hit& center) {
+        add_brush_cursor(overlay, document_, brush_, center);
+    }
+    /// A document that holds the map as it was at the press.
+    virtual Document& at_press();
+    virtual void show_dabs() { show(result()); }
+
+    const RoundBrush& brush_;
 
 private:
-    const RoundBrush& brush_;
     Vec2 last_pixel_;
     Clock clock_;
     std::optional<double> last_time_;
     Overlay cursor_;
+};
+
+/// A stroke that only replaces nodes. It adds to its preview, so that a frame costs no more as it grows.
+class GrowingStroke : public RoundStroke {
+public:
+    GrowingStroke(Workspace& workspace, const RoundBrush& brush, const Pointer& press, Clock clock, std::string label)
+        : RoundStroke(workspace, brush, press, std::move(clock)),
+          before_(document_.scratch_copy()),
+          label_(std::move(label)) {}
+
+    void finish() final;
+
+protected:
+    /// The nodes that have changed since the last call.
+    virtual Edit take_edit() = 0;
+
+    const std::unique_ptr<Document> before_;
+    std::string obstacle_;  ///< What to say if the stroke ends with nothing changed.
+
+private:
+    Step result() final;
+    Document& at_press() final { return *before_; }
+    void show_dabs() final;
+
+    std::string label_;
+    std::map<NodeRef, NodePtr> changed_;
 };
 
 class RoundBrushTool : public Tool {
@@ -54,8 +95,16 @@ public:
     std::vector<Option> options() override;
     void option_changed() override;
 
+    RoundBrush& brush() const { return brush_; }
+    /// The digit keys choose a mode or layer, counted from 0.
+    virtual void choose(int /*index*/) {}
+
 protected:
+    /// The kind of the first mesh or terrain that is selected, or else of what the pointer was last over.
+    NodeKind subject() const;
+
     RoundBrush& brush_;
+    mutable NodeKind hovered_ = NodeKind::brush;
 
 private:
     int falloff_ = 0, mask_ = 0;

@@ -1,7 +1,9 @@
-#include "engine/commands/command.h"
+#include "engine/commands/sculpting.h"
 
 namespace trowel {
 
-void add_displacement_commands(CommandTable&) {}
+void add_displacement_commands(CommandTable& table) {
+    add_sculpting_commands(table);
+}
 
 }  // namespace trowel

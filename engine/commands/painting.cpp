@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
-#include "engine/commands/command.h"
 #include "engine/commands/materials.h"
+#include "engine/commands/terrain_painter.h"
 #include "engine/core/text.h"
 
 namespace trowel {
 namespace {
-
-/// How many times as fast as it paints the brush blurs, for differences that are mostly small.
-constexpr double blur_pace = 4;
 
 std::shared_ptr<FaceExtras> copy_of_extras(const Face& face) {
     return face.extras ? std::make_shared<FaceExtras>(*face.extras) : std::make_shared<FaceExtras>();
@@ -69,15 +66,8 @@ Status clear_blend(Document& document, const Args&) {
     return commit(document, std::move(step));
 }
 
-Mask mask_in(const Args& args) {
-    const std::vector<std::string> names = mask_names();
-    return {static_cast<Mask::Kind>(std::ranges::find(names, args.get<std::string>("mask")) - names.begin()),
-            args.get<double>("limit")};
-}
-
 /// Paints `spots` with the colour or else the weight that the arguments give.
-Status paint_spots(Document& document, const Args& args, std::span<const Spot> spots, double amount) {
-    if (spots.empty()) return Error{"There is no vertex there to paint."};
+Status paint_spots(Document& document, const Args& args, std::span<const BrushSpot> spots, double amount) {
     Paint paint{.value = Color(std::clamp(args.get<double>("weight"), 0.0, 1.0))};
     if (args.contains("color")) paint = {Channel::color, Color(glm::clamp(args.get<Vec3>("color"), 0.0, 1.0), 0)};
     if (args.contains("material"))
@@ -86,34 +76,57 @@ Status paint_spots(Document& document, const Args& args, std::span<const Spot> s
         };
     Painter painter(document.map());
     painter.apply(spots, paint, amount);
-    Step step = painter.step();
+    Step step{"Paint", painter.take_edit()};
     if (step.edit.empty())
         step.remark = paint.channel == Channel::blend ? "Nothing changed. Only a blend of two materials takes weight."
                                                       : "Nothing changed. Displacements take no colour.";
     return commit(document, std::move(step));
 }
 
+/// Paints the terrain layer that the arguments give, in the way that `touch` does. Says whether that reached anything.
+Result<bool> paint_terrain(Document& document, const Args& args, const std::function<bool(TerrainPainter&)>& touch) {
+    const Result<int> layer = terrain_layer_in(args);
+    if (!layer) return layer.error();
+    const Name material = args.contains("material") ? Name(trim(args.get<std::string>("material"))) : Name();
+    TerrainPainter painter(document, {*layer, std::clamp(args.get<double>("weight"), 0.0, 1.0), material});
+    if (args.contains("color") || !touch(painter)) return false;
+    Step step{"Paint", painter.take_edit()};
+    if (step.edit.empty()) step.remark = "Nothing changed. A layer that the terrain lacks needs a material.";
+    document.commit(std::move(step));
+    return true;
+}
+
+/// The terrain and the faces, as one step.
+Status paint_both(Document& document, const Args& args, std::span<const BrushSpot> spots, double amount,
+                  const std::function<bool(TerrainPainter&)>& touch) {
+    if (spots.empty()) {
+        const Result<bool> reached = paint_terrain(document, args, touch);
+        return !reached ? reached.error() : *reached ? Status() : Error{"There is no vertex there to paint."};
+    }
+    return document.as_one_step("Paint", [&] {
+        const Result<bool> reached = paint_terrain(document, args, touch);
+        return reached ? paint_spots(document, args, spots, amount) : reached.error();
+    });
+}
+
 Status fill(Document& document, const Args& args) {
-    const Result<std::vector<FaceRef>> faces = faces_to_texture(document);
-    return faces ? paint_spots(document, args, spots_of(document.map(), *faces, mask_in(args)), 1) : faces.error();
+    const Mask mask = mask_in(args);
+    const Map& map = document.map();
+    return paint_both(document, args, spots_of(map, affected_faces(map, document.selection()), mask), 1,
+                      [&](TerrainPainter& painter) { return painter.fill(mask); });
 }
 
 Status dab(Document& document, const Args& args) {
-    const RoundBrush brush{.radius = args.get<double>("radius"), .mask = mask_in(args)};
-    const Vec3& normal = args.get<Vec3>("normal");
-    if (!(brush.radius > 0)) return Error{"The radius must be more than 0."};
-    if (!has_area(normal)) return Error{"The normal must have a length."};
-    return paint_spots(document, args, spots_under(document, brush, args.get<Vec3>("at"), glm::normalize(normal)),
-                       std::max(args.get<double>("amount"), 0.0));
+    const Result<RoundBrush> brush = brush_in(args);
+    if (!brush) return brush.error();
+    const Vec3& at = args.get<Vec3>("at");
+    const double amount = std::max(args.get<double>("amount"), 0.0);
+    return paint_both(document, args, spots_under(document, *brush, at, glm::normalize(args.get<Vec3>("normal"))),
+                      amount, [&](TerrainPainter& painter) { return painter.dab(*brush, at, amount); });
 }
 
-std::vector<Param> with_paint(std::vector<Param> params) {
-    params.insert(params.end(), {{"weight", 1.0},
-                                 {"material", std::string(), true},
-                                 {"color", Vec3(1), true},
-                                 {"mask", std::string("none"), false, mask_names()},
-                                 {"limit", 0.0}});
-    return params;
+std::vector<Param> paint_params() {
+    return {{"weight", 1.0}, {"material", std::string(), true}, {"color", Vec3(1), true}, {"layer", 2.0}};
 }
 
 }  // namespace
@@ -173,7 +186,7 @@ void Painter::make_blend(FaceRef ref, const Blend& blend) {
     if (extras.displacement) extras.displacement->alphas.clear();
 }
 
-std::vector<SurfacePoint> Painter::takers(const Spot& spot, Channel channel) const {
+std::vector<SurfacePoint> Painter::takers(const BrushSpot& spot, Channel channel) const {
     std::vector<SurfacePoint> points = spot.points;
     std::erase_if(points, [&](const SurfacePoint& point) {
         const Face& own = face(point.face);
@@ -197,21 +210,22 @@ void Painter::move(std::span<const SurfacePoint> points, Channel channel, const 
     for (const SurfacePoint& point : points) set(point, channel, value);
 }
 
-void Painter::apply(std::span<const Spot> spots, const Paint& paint, double amount) {
+void Painter::apply(std::span<const BrushSpot> spots, const Paint& paint, double amount) {
     const bool makes_blends = paint.channel == Channel::blend && paint.blend_for && paint.value.a > 0 && amount > 0;
-    for (const Spot& spot : makes_blends ? spots : std::span<const Spot>())
+    for (const BrushSpot& spot : makes_blends ? spots : std::span<const BrushSpot>())
         for (const SurfacePoint& point : spot.points)
             if (const Face& own = face(point.face); point.aimed_at && !is_blend(own))
                 if (const Blend blend = paint.blend_for(own.material); !blend.material.empty())
                     make_blend(point.face, blend);
-    for (const Spot& spot : spots) move(takers(spot, paint.channel), paint.channel, paint.value, amount * spot.weight);
+    for (const BrushSpot& spot : spots)
+        move(takers(spot, paint.channel), paint.channel, paint.value, amount * spot.weight);
 }
 
-void Painter::blur(std::span<const Spot> spots, Channel channel, double amount) {
+void Painter::blur(std::span<const BrushSpot> spots, Channel channel, double amount) {
     // All the targets first, so that the order of the spots does not smear the paint one way.
     std::vector<std::pair<std::vector<SurfacePoint>, Color>> moves;
     moves.reserve(spots.size());
-    for (const Spot& spot : spots) {
+    for (const BrushSpot& spot : spots) {
         auto& [points, target] = moves.emplace_back(takers(spot, channel), Color(0));
         const auto share = static_cast<float>(std::min(amount * spot.weight * blur_pace, 0.5));
         float count = 0;
@@ -228,23 +242,14 @@ void Painter::blur(std::span<const Spot> spots, Channel channel, double amount) 
     for (const auto& [points, target] : moves) move(points, channel, target, amount > 0 ? 1 : 0);
 }
 
-Step Painter::step() {
+Edit Painter::take_edit() {
     std::vector<FaceRef> refs;
     refs.reserve(wet_.size());
     for (const auto& [ref, changed] : wet_) refs.push_back(ref);
     Edit dried = replace_faces(map_, refs, [&](size_t k) { return wet_.at(refs[k]); });
     wet_.clear();
-    for (const Change& change : dried.changes)
-        if (const auto at = std::ranges::lower_bound(painted_, change.ref); at == painted_.end() || *at != change.ref)
-            painted_.insert(at, change.ref);
-    map_.apply(std::move(dried));
-    Step step{"Paint"};
-    for (const NodeRef ref : painted_) step.edit.changes.push_back({.ref = ref, .node = map_.shared(ref)});
-    return step;
-}
-
-std::vector<std::string> mask_names() {
-    return {"none", "flatter", "steeper", "above", "below"};
+    map_.apply(dried);
+    return dried;
 }
 
 void add_painting_commands(CommandTable& table) {
@@ -276,16 +281,16 @@ void add_painting_commands(CommandTable& table) {
                }});
     table.add({.id = "paint.fill",
                .label = "Fill with Weight or Colour",
-               .help = "Sets the blend weight, or else the colour, of the selected faces. Plain ones blend in the "
-                       "material, if given.",
-               .params = with_paint({}),
+               .help = "Sets the blend weight, or else the colour, of the selected faces, and the weight of `layer` on "
+                       "selected terrain. Plain faces blend in the material, if given.",
+               .params = mask_params(paint_params()),
                .needs = Needs::selection,
                .run = fill});
     table.add(
         {.id = "paint.dab",
          .label = "Paint at a Point",
          .help = "Touches the round brush once to a surface with this normal. An amount of 1 is full at its centre.",
-         .params = with_paint({{"at", Vec3(0)}, {"normal", Vec3(0, 1, 0)}, {"radius", 64.0}, {"amount", 1.0}}),
+         .params = dab_params(paint_params()),
          .run = dab});
 }
 

@@ -1,12 +1,10 @@
 #pragma once
 
-// Blend materials, and the weights and colours that are painted on faces.
+// Blend materials, and the weights and colours that are painted on faces and terrain.
 
 #include "engine/commands/round_brush.h"
 
 namespace trowel {
-
-class CommandTable;
 
 /// These let `change` alter a face's blend. One with no material is none. Numbers at their defaults are not stored.
 Face blended(Face face, const std::function<void(Blend&)>& change);
@@ -31,11 +29,11 @@ public:
     explicit Painter(Map map) : map_(std::move(map)) {}
 
     /// Moves each spot towards the paint by `amount` times its weight, where 1 is from none to full.
-    void apply(std::span<const Spot> spots, const Paint& paint, double amount);
+    void apply(std::span<const BrushSpot> spots, const Paint& paint, double amount);
     /// The same, towards the mean of its neighbours.
-    void blur(std::span<const Spot> spots, Channel channel, double amount);
-    /// All that has been painted.
-    Step step();
+    void blur(std::span<const BrushSpot> spots, Channel channel, double amount);
+    /// The nodes that have changed since the last call.
+    Edit take_edit();
 
 private:
     const Face& face(FaceRef ref) const;
@@ -43,19 +41,15 @@ private:
     Color value_at(FaceRef ref, uint32_t index) const { return paint_at(map_.node(ref.node), face(ref), index); }
     void set(const SurfacePoint& point, Channel channel, const Color& value);
     void make_blend(FaceRef ref, const Blend& blend);
-    std::vector<SurfacePoint> takers(const Spot& spot, Channel channel) const;
+    std::vector<SurfacePoint> takers(const BrushSpot& spot, Channel channel) const;
     void move(std::span<const SurfacePoint> points, Channel channel, const Color& target, double distance);
 
-    Map map_;                       ///< Up to the last `step`.
-    std::map<FaceRef, Face> wet_;   ///< Changed since then. Nothing else shares their extras.
-    std::vector<NodeRef> painted_;  ///< Sorted.
+    Map map_;                      ///< Up to the last `take_edit`.
+    std::map<FaceRef, Face> wet_;  ///< Changed since then. Nothing else shares their extras.
 };
 
 /// Cuts the selected faces along a grid of this size, so that they have vertices to hold paint. Brushes become meshes.
 Result<Step> subdivide_step(const Map& map, const Selection& selection, double size);
-
-/// The names that commands have for the kinds of mask, in their order.
-std::vector<std::string> mask_names();
 
 void add_painting_commands(CommandTable& table);
 

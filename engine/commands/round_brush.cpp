@@ -7,8 +7,9 @@
 namespace trowel {
 namespace {
 
-/// A face has to lean towards the brush by more than this cosine, so that painting a floor leaves its walls alone.
-constexpr double least_facing = 0.05;
+std::vector<std::string> falloff_names() {
+    return {"smooth", "linear", "constant"};
+}
 
 /// Gathers the points of faces, and joins those that lie at one place.
 class SpotFinder {
@@ -32,16 +33,16 @@ public:
         }
     }
 
-    std::vector<Spot> finish() {
+    std::vector<BrushSpot> finish() {
         std::ranges::stable_sort(found_, {}, &Found::place);
-        std::vector<Spot> spots;
+        std::vector<BrushSpot> spots;
         for (const Found& next : found_) {
             if (&next == found_.data() || next.place != (&next)[-1].place)
                 spots.push_back({next.position, next.weight});
             spots.back().points.push_back(next.point);
         }
         std::erase_if(spots,
-                      [](const Spot& spot) { return std::ranges::none_of(spot.points, &SurfacePoint::aimed_at); });
+                      [](const BrushSpot& spot) { return std::ranges::none_of(spot.points, &SurfacePoint::aimed_at); });
         return spots;
     }
 
@@ -85,21 +86,87 @@ const Displacement* grid_of(const Node& node, const Face& face) {
     return node.kind() == NodeKind::brush ? face.displacement() : nullptr;
 }
 
-std::vector<Spot> spots_under(const Document& document, const RoundBrush& brush, const Vec3& center,
-                              const Vec3& normal) {
-    const Map& map = document.map();
-    const Selection& selection = document.selection();
+std::vector<std::string> mask_names() {
+    return {"none", "flatter", "steeper", "above", "below"};
+}
+
+int choice_in(const Args& args, std::string_view name, const std::vector<std::string>& names) {
+    return static_cast<int>(std::ranges::find(names, args.get<std::string>(name)) - names.begin());
+}
+
+std::vector<Param> mask_params(std::vector<Param> more) {
+    more.insert(more.end(), {{"mask", std::string("none"), false, mask_names()}, {"limit", 0.0}});
+    return more;
+}
+
+std::vector<Param> dab_params(std::vector<Param> more) {
+    more.insert(more.begin(), {{"at", Vec3(0)},
+                               {"normal", Vec3(0, 1, 0)},
+                               {"radius", 64.0},
+                               {"amount", 1.0},
+                               {"falloff", std::string("smooth"), false, falloff_names()}});
+    return mask_params(std::move(more));
+}
+
+Mask mask_in(const Args& args) {
+    return {static_cast<Mask::Kind>(choice_in(args, "mask", mask_names())), args.get<double>("limit")};
+}
+
+Result<RoundBrush> brush_in(const Args& args) {
+    if (!(args.get<double>("radius") > 0)) return Error{"The radius must be more than 0."};
+    if (!has_area(args.get<Vec3>("normal"))) return Error{"The normal must have a length."};
+    return RoundBrush{.radius = args.get<double>("radius"),
+                      .falloff = static_cast<Falloff>(choice_in(args, "falloff", falloff_names())),
+                      .mask = mask_in(args)};
+}
+
+std::vector<NodeRef> nodes_under(const Document& document, const Vec3& center, double radius) {
     const NodeFilter editable = document.editable();
+    const Box ball = Box{center, center}.grown(radius);
+    const Box column{{ball.min.x, -infinity, ball.min.z}, {ball.max.x, infinity, ball.max.z}};
+    const auto in_reach = [&](const Node& node) {
+        const auto* terrain = node.as<Terrain>();
+        if (!terrain) return node.polygons() && node.bounds.touches(ball);
+        // A stroke on a bridge leaves the valley alone.
+        return !document.selection().empty() || std::abs(terrain->height_at({center.x, center.z}) - center.y) <= radius;
+    };
+    std::vector<NodeRef> found;
+    document.scene().index().search([&](const Box& box) { return box.touches(column); },
+                                    [&](NodeRef ref) {
+                                        if (in_reach(document.map().node(ref)) && editable(ref)) found.push_back(ref);
+                                    });
+    return found;
+}
+
+bool is_aimed_at(const Document& document, NodeRef ref, std::optional<uint32_t> face) {
+    const Selection& selection = document.selection();
+    // A decal is changed only when it is asked for, and not along with its wall.
+    const auto* mesh = document.map().node(ref).as<Mesh>();
+    if (selection.empty()) return !mesh || !mesh->decal;
+    return face && !selection.faces.empty() ? selection.has(FaceRef{ref, *face})
+                                            : selection.covers(document.map(), ref);
+}
+
+void for_each_point_under(const Terrain& terrain, const Vec3& center, double radius,
+                          const std::function<void(int, int, double)>& visit) {
+    const Vec2 middle = terrain.cells_to({center.x, center.z}), last(terrain.resolution - 1);
+    const glm::ivec2 low(glm::clamp(glm::ceil(middle - radius / terrain.cell_size), Vec2(0), last));
+    const glm::ivec2 high(glm::clamp(glm::floor(middle + radius / terrain.cell_size), Vec2(0), last));
+    for (int j = low.y; j <= high.y; ++j)
+        for (int i = low.x; i <= high.x; ++i)
+            if (const double distance = glm::distance(Vec2(i, j), middle) * terrain.cell_size; distance <= radius)
+                visit(i, j, distance);
+}
+
+std::vector<BrushSpot> spots_under(const Document& document, const RoundBrush& brush, const Vec3& center,
+                                   const Vec3& normal) {
     const Box reach = Box{center, center}.grown(brush.radius);
     const std::function weight_at = [&](const Vec3& point) { return brush.weight(glm::distance(point, center)); };
-    SpotFinder finder(map, brush.mask);
-    const auto add_node = [&](NodeRef ref) {
-        const Node& node = map.node(ref);
+    SpotFinder finder(document.map(), brush.mask);
+    for (const NodeRef ref : nodes_under(document, center, brush.radius)) {
+        const Node& node = document.map().node(ref);
         const Polygons* shape = node.polygons();
-        if (!shape || !editable(ref)) return;
-        const bool whole = selection.empty() || selection.covers(map, ref);
-        // A decal is painted only when it is asked for, and not along with its wall.
-        if (const auto* mesh = node.as<Mesh>(); mesh && mesh->decal && selection.empty()) return;
+        if (!shape || (document.selection().empty() && !is_aimed_at(document, ref))) continue;
         const auto in_reach = [&](uint32_t vertex) {
             return reach.touches({shape->vertices[vertex], shape->vertices[vertex]});
         };
@@ -107,15 +174,14 @@ std::vector<Spot> spots_under(const Document& document, const RoundBrush& brush,
             const Face& face = shape->faces[index];
             if (!grid_of(node, face) && std::ranges::none_of(shape->indices_of(face), in_reach)) continue;
             const Vec3 area = shape->area_normal(face);
-            finder.add({ref, index}, whole || selection.has(FaceRef{ref, index}),
+            finder.add({ref, index}, is_aimed_at(document, ref, index),
                        glm::dot(area, normal) > least_facing * glm::length(area), weight_at);
         }
-    };
-    document.scene().index().search([&](const Box& box) { return box.touches(reach); }, add_node);
+    }
     return finder.finish();
 }
 
-std::vector<Spot> spots_of(const Map& map, std::span<const FaceRef> faces, const Mask& mask) {
+std::vector<BrushSpot> spots_of(const Map& map, std::span<const FaceRef> faces, const Mask& mask) {
     SpotFinder finder(map, mask);
     const std::function everywhere = [](const Vec3&) { return 1.0; };
     for (const FaceRef& face : faces) finder.add(face, true, true, everywhere);

@@ -25,13 +25,13 @@ Box brush_bounds(const Polygons& shape) {
     return box;
 }
 
-Box own_bounds(const Node& node) {
+Box own_bounds(Node& node) {
     if (const auto* brush = node.as<Brush>()) return brush_bounds(brush->shape);
     if (const auto* mesh = node.as<Mesh>()) return mesh->shape.bounds();
     Box box;
-    if (const auto* terrain = node.as<Terrain>()) {
-        for (int j = 0; j < terrain->resolution.y; ++j)
-            for (int i = 0; i < terrain->resolution.x; ++i) box.add(terrain->point(i, j));
+    if (auto* terrain = std::get_if<Terrain>(&node.content)) {
+        const Vec2 range = terrain->heights.range(), size = Vec2(terrain->resolution - 1) * terrain->cell_size;
+        box = Box{{0, range.x, 0}, {size.x, range.y, size.y}}.moved(terrain->origin);
     } else if (const auto* scatter = node.as<Scatter>()) {
         for (size_t k = 0; k < scatter->placements.size(); ++k) box.add(scatter->placements[k].position);
     }

@@ -45,33 +45,7 @@ void add_painting(Editor& editor) {
                          .run = [&editor, &settings](Document& document, const Args&) {
                              return editor.commands.run("paint.fill", document, fill_arguments(settings, document));
                          }});
-    const auto add_key = [&](const char* id, const char* name, const char* help, const char* key,
-                             std::function<void()> act) {
-        editor.commands.add({.id = id,
-                             .label = name,
-                             .help = help,
-                             .menu = paint_menu,
-                             .starts_section = key == std::string_view("1") || key == std::string_view("]"),
-                             .keys = {key},
-                             .context = Context::painting,
-                             .repeats = true,
-                             .run = simply(std::move(act))});
-    };
-    add_key("paint.base", "Paint the Base", "Strokes bring back a face's own material.", "1",
-            [&settings] { settings.layer = PaintSettings::first_material; });
-    add_key("paint.blend", "Paint the Blend", "Strokes add a face's second material.", "2",
-            [&settings] { settings.layer = PaintSettings::second_material; });
-    add_key("paint.color", "Paint Colour", "Strokes tint the vertices.", "3",
-            [&settings] { settings.layer = PaintSettings::vertex_color; });
     RoundBrush& brush = settings.brush;
-    add_key("paint.larger", "Larger Radius", "Makes the round brush larger.", "]", [&brush] { step_radius(brush, 1); });
-    add_key("paint.smaller", "Smaller Radius", "Makes the round brush smaller.", "[",
-            [&brush] { step_radius(brush, -1); });
-    add_key("paint.stronger", "More Strength", "Makes the round brush act faster.", "Shift+]",
-            [&brush] { step_strength(brush, 1); });
-    add_key("paint.weaker", "Less Strength", "Makes the round brush act more slowly.", "Shift+[",
-            [&brush] { step_strength(brush, -1); });
-
     editor.context_menu_extras.emplace_back([&editor, &brush](const std::optional<Hit>& hit) {
         if (editor.input.tool_id() != "tool.paint" || !hit || !hit->face) return;
         // The largest power of two that leaves the brush a few vertices.
