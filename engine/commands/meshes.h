@@ -1,12 +1,13 @@
 #pragma once
 
-#include "engine/document/document.h"
+#include "engine/commands/command.h"
 #include "engine/modelling/operations.h"
+#include "engine/modelling/primitives.h"
 
 namespace trowel {
 
 // Steps that remodel the selected meshes. What is chosen on a mesh is its faces among `Selection::faces`, else what
-// `components_at` finds for the selection's corners and middles, else with no corners selected all of it. Brushes are
+// `chosen_components` finds. Brushes are
 // passed over. If one mesh refuses, the whole step fails.
 
 using MeshOperation = std::function<Result<Remeshed>(const Topology&, const Components&)>;
@@ -27,6 +28,7 @@ Result<Step> loop_cut_step(const Map& map, const Selection& selection, const Vec
 /// Cuts each selected mesh that has the whole path on its surface. See `knife`.
 Result<Step> knife_step(const Map& map, const Selection& selection, std::span<const Vec3> path,
                         const std::optional<Vec3>& eye = {});
+Result<Step> subdivide_mesh_step(const Map& map, const Selection& selection, bool smooth);
 Result<Step> smooth_angle_step(const Map& map, const Selection& selection, double degrees);
 
 /// What looks like the brush, with its displacements as their triangles.
@@ -35,5 +37,12 @@ Mesh mesh_of_brush(const Polygons& brush, const MapHeader& header);
 Result<Step> to_meshes_step(const Map& map, const Selection& selection);
 /// The brush that has the shape of `mesh`, or the reason why there is none.
 Result<Polygons> brush_of_mesh(const Polygons& mesh);
+
+/// Adds the primitive to `parent` and selects it. `bounds` are in the space of `frame`.
+Result<Step> primitive_step(const Map& map, const Selection& selection, NodeRef parent, const Primitive& primitive,
+                            const Box& bounds, Name material, const Transform& frame = {});
+
+/// The commands that make meshes, and those that convert, join and separate them.
+void add_mesh_object_commands(CommandTable& table);
 
 }  // namespace trowel

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/commands/components.h"
 #include "engine/core/text.h"
 #include "engine/geometry/brush.h"
 #include "engine/map/edit_builder.h"
@@ -18,13 +19,7 @@ Obstacle obstacle_to_cutting(const Node& node) {
 
 std::vector<Recut> selected_shapes(const Map& map, const Selection& selection) {
     std::vector<Recut> shapes;
-    for (const NodeRef object : selection.objects) {
-        map.for_each_within(object, [&](NodeRef ref) {
-            if (map.hidden(ref) || map.locked(ref)) return false;
-            if (map.kind(ref) == NodeKind::brush || map.kind(ref) == NodeKind::mesh) shapes.push_back({ref});
-            return true;
-        });
-    }
+    for_each_selected_shape(map, selection, [&](NodeRef ref) { shapes.push_back({ref}); });
     return shapes;
 }
 
@@ -34,13 +29,15 @@ std::string describe_obstacles(std::span<const Recut> recuts) {
         {Obstacle::flaw, "with a flaw, which the problem list explains"},
         {Obstacle::too_uneven, "with faces too uneven to cut there"},
         {Obstacle::too_thin, "too small for walls that thick"},
+        {Obstacle::too_twisted, "with faces that fold or cross where it would be cut"},
         {Obstacle::mesh, "since this works on brushes"}};
     std::string text;
     for (const auto& [obstacle, reason] : reasons) {
         const auto count = static_cast<size_t>(std::ranges::count(recuts, obstacle, &Recut::obstacle));
         if (count == 0) continue;
-        const std::string what =
-            obstacle == Obstacle::mesh ? counted(count, "mesh", "meshes") + "," : counted(count, "brush", "brushes");
+        const std::string what = obstacle == Obstacle::mesh          ? counted(count, "mesh", "meshes") + ","
+                                 : obstacle == Obstacle::too_twisted ? counted(count, "mesh", "meshes")
+                                                                     : counted(count, "brush", "brushes");
         text += fmt::format("{}Passed over {} {}.", text.empty() ? "" : " ", what, reason);
     }
     return text;
@@ -56,7 +53,9 @@ Step recut_step(std::string label, const Map& map, const Selection& selection, s
         const NodeRef object = object_of(map, recut.ref, selection.open_group);
         for (Polygons& shape : *recut.pieces) {
             const bool is_first = &shape == recut.pieces->data();
-            Node piece{.id = old.id, .content = Brush{std::move(shape)}, .extras = old.extras};
+            Node piece{.id = old.id, .content = Brush(), .extras = old.extras};
+            if (const auto* mesh = old.as<Mesh>()) piece.content = Mesh{{}, mesh->smooth_angle, mesh->decal};
+            *piece.polygons() = std::move(shape);
             if (is_first) {
                 builder.replace(recut.ref, std::move(piece));
                 selected.push_back(object);

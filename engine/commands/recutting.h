@@ -7,12 +7,12 @@ namespace trowel {
 // What the commands that cut brushes into other brushes share.
 
 /// Why an object is left as it is.
-enum class Obstacle : uint8_t { none, displacement, flaw, mesh, too_uneven, too_thin };
+enum class Obstacle : uint8_t { none, displacement, flaw, mesh, too_uneven, too_thin, too_twisted };
 
 /// `node` is a brush or a mesh.
 Obstacle obstacle_to_cutting(const Node& node);
 
-/// What becomes of one brush.
+/// What becomes of one brush or mesh.
 struct Recut {
     NodeRef ref = root;
     std::optional<std::vector<Polygons>> pieces;  ///< Nothing leaves it as it is, and none remove it.

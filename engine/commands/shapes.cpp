@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "engine/commands/command.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/subtrees.h"
 #include "engine/core/text.h"
@@ -12,7 +11,12 @@
 #include "engine/map/edit_builder.h"
 
 namespace trowel {
-namespace {
+
+Box bounds_from(const Args& args) {
+    Box bounds;
+    for (const char* end : {"min", "max"}) bounds.add(args.get<Vec3>(end));
+    return bounds;
+}
 
 Shape shape_from(ShapeKind kind, const Args& args) {
     Shape shape{kind};
@@ -38,6 +42,8 @@ Shape shape_from(ShapeKind kind, const Args& args) {
     return shape;
 }
 
+namespace {
+
 void add_shape_command(CommandTable& table, ShapeKind kind, const char* help, std::vector<Param> params) {
     const std::string name = shape_names[static_cast<size_t>(kind)];
     params.insert(params.begin(), {{"min", Vec3(0)}, {"max", Vec3(64)}});
@@ -47,13 +53,11 @@ void add_shape_command(CommandTable& table, ShapeKind kind, const char* help, st
                .menu = "Brush/Add",
                .params = std::move(params),
                .run = [kind](Document& document, const Args& args) -> Status {
-                   Box bounds;
-                   bounds.add(args.get<Vec3>("min"));
-                   bounds.add(args.get<Vec3>("max"));
                    const Result<NodeRef> parent = document.place_for_new();
                    if (!parent) return parent.error();
-                   return commit(document, shape_step(document.map(), document.selection(), *parent,
-                                                      shape_from(kind, args), bounds, document.options.material));
+                   return commit(document,
+                                 shape_step(document.map(), document.selection(), *parent, shape_from(kind, args),
+                                            bounds_from(args), document.options.material));
                }});
 }
 

@@ -61,17 +61,27 @@ Status add_chords(std::vector<Side>& sides, const Polygons& brush, const Face& f
 }  // namespace
 
 Result<Polygons> bevel_edges(const Polygons& brush, std::span<const uint32_t> corners, double width, int segments) {
+    const Result<EdgeFaces> faces = edge_faces(brush);
+    if (!faces) return faces.error();
+    const std::vector<bool> chosen = marked(brush, corners);
+    std::vector<std::array<uint32_t, 2>> edges;
+    for (const auto& [ends, face] : *faces)
+        if (chosen[ends.first] && chosen[ends.second]) edges.push_back({ends.first, ends.second});
+    return bevel_edges(brush, edges, width, segments);
+}
+
+Result<Polygons> bevel_edges(const Polygons& brush, std::span<const std::array<uint32_t, 2>> edges, double width,
+                             int segments) {
     constexpr double least_degrees = 0.1;
     constexpr size_t most_faces = 1024;
     const Result<EdgeFaces> faces = edge_faces(brush);
     if (!faces) return faces.error();
-    const std::vector<bool> chosen = marked(brush, corners);
     std::vector<Side> sides;
     sides.reserve(brush.faces.size());
     for (const Face& face : brush.faces) sides.push_back({*brush.plane(face), face});
     for (const auto& [ends, face] : *faces) {
         const auto [from, to] = ends;
-        if (!chosen[from] || !chosen[to]) continue;
+        if (!std::ranges::binary_search(edges, std::array{std::min(from, to), std::max(from, to)})) continue;
         const Face* other = faces->at({to, from});
         const Vec3 normal = brush.plane(*face)->normal, beyond = brush.plane(*other)->normal;
         const double degrees =

@@ -42,6 +42,10 @@ Result<Remeshed> loop_cut(const Topology& mesh, MeshEdge edge, int cuts, double 
 /// Cuts along a line through points on the surface, which may be inside faces. Between two that are on no one face, it
 /// goes straight as seen from `eye`, or without one square to the surface.
 Result<Remeshed> knife(const Topology& mesh, std::span<const Vec3> path, const std::optional<Vec3>& eye = {});
+/// What `knife` says of a point that is over a unit from the surface.
+inline const Error off_the_mesh{"Every point of a cut has to lie on the mesh."};
+/// Splits the edge at `place`, or the face there into parts round it.
+Result<Remeshed> add_point(const Topology& mesh, const Vec3& place);
 /// Cuts new edges between the points: within faces, or for just two points across all the faces between them.
 Result<Remeshed> connect(const Topology& mesh, const Components& chosen);
 /// Each face becomes a quad at each corner. `smooth` rounds the surface by Catmull and Clark's rules, with hard and
@@ -53,6 +57,8 @@ Result<Remeshed> clip_mesh(const Topology& mesh, const Plane& plane);
 
 /// Joins two regions of faces, which it removes, or two chains or loops of open edges.
 Result<Remeshed> bridge(const Topology& mesh, const Components& chosen);
+/// How many such chains and loops are chosen.
+size_t open_chain_count(const Topology& mesh, const Components& chosen);
 /// Closes each hole that has a chosen edge on its border. Where two edges or more of a border are chosen, but not all,
 /// the face spans only those.
 Result<Remeshed> fill(const Topology& mesh, const Components& chosen);
@@ -68,8 +74,15 @@ Result<Remeshed> mirror(const Topology& mesh, const Plane& plane);
 /// Splits or joins the vertices along the edges. With faces, hardening takes only the outline of each region.
 Result<Remeshed> set_hard(const Topology& mesh, const Components& chosen, bool hard);
 
+/// The shape with hard edges where its faces meet at over `from` degrees, up to `to`. So it shades at a smoothing angle
+/// of `to` as it did at `from`.
+Polygons hardened_between(const Polygons& shape, double from, double to);
+
 /// These faces alone, with only the vertices that they use.
 Polygons faces_of(const Polygons& shape, std::span<const uint32_t> faces);
+Polygons without_loose_vertices(Polygons shape);
+/// With one vertex at each place, so that no edge is hard.
+Polygons with_shared_vertices(Polygons shape);
 /// One shape of them all. Where two touch with faces that match corner for corner, both faces go.
 Polygons joined(std::span<const Polygons* const> shapes);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <compare>
+#include <functional>
 
 #include "engine/geometry/polygons.h"
 
@@ -13,6 +14,17 @@ struct MeshEdge {
 
     static MeshEdge between(uint32_t p, uint32_t q) { return {std::min(p, q), std::max(p, q)}; }
     auto operator<=>(const MeshEdge&) const = default;
+};
+
+/// The numbers from `first` up to `last`, without it, for a loop.
+struct IndexRange {
+    uint32_t first = 0, last = 0;
+
+    IndexRange begin() const { return *this; }
+    uint32_t end() const { return last; }
+    uint32_t operator*() const { return first; }
+    void operator++() { ++first; }
+    bool operator==(uint32_t index) const { return first == index; }
 };
 
 /// How the faces of a shape hang together. It refers to the shape, and costs a sort of its vertices to make.
@@ -31,6 +43,12 @@ public:
     uint32_t point_of(uint32_t vertex) const { return points_[vertex]; }
     const Vec3& place(uint32_t point) const { return shape.vertices[point]; }
     uint32_t side_count() const { return static_cast<uint32_t>(faces_.size()); }
+    IndexRange faces() const { return {0, static_cast<uint32_t>(shape.faces.size())}; }
+    IndexRange sides_of(uint32_t face) const {
+        return {shape.faces[face].first, shape.faces[face].first + shape.faces[face].count};
+    }
+    /// Of length 1, or 0 for a face without area.
+    const Vec3& normal(uint32_t face) const { return normals_[face]; }
     uint32_t face_of(uint32_t side) const { return faces_[side]; }
     uint32_t next(uint32_t side) const {
         const Face& face = shape.faces[faces_[side]];
@@ -44,6 +62,8 @@ public:
     uint32_t from(uint32_t side) const { return points_[shape.indices[side]]; }
     uint32_t to(uint32_t side) const { return from(next(side)); }
     MeshEdge edge_of(uint32_t side) const { return MeshEdge::between(from(side), to(side)); }
+    /// From its start to its end.
+    Vec3 run(uint32_t side) const { return place(to(side)) - place(from(side)); }
     /// The neighbouring face's side along the same edge, which runs the other way. `none` on an open edge.
     uint32_t twin(uint32_t side) const { return twins_[side]; }
     /// The sides that start at `point`, ordered by the point that they lead to.
@@ -59,10 +79,15 @@ public:
     std::vector<uint32_t> fan_of(uint32_t side) const;
     /// Whether the two faces along it have vertices of their own there, and so do not shade smoothly into each other.
     bool is_hard(uint32_t side) const;
+    /// Degrees between the two faces along it, or 0 on an open edge.
+    double fold_at(uint32_t side) const;
     bool is_closed() const;
 
 private:
+    void pair_up(uint32_t side);
+
     std::vector<uint32_t> points_, faces_, twins_, starts_, leaving_;
+    std::vector<Vec3> normals_;
 };
 
 /// Chosen parts of one shape. Each list is sorted. A face's edges are among the edges, and an edge's ends among the
@@ -88,9 +113,6 @@ struct ComponentPlaces {
 Components completed(const Topology& mesh, Components chosen);
 Components all_components(const Topology& mesh);
 
-/// The points at `corners`. With no `middles`, every edge and face that has all its points among them; else only those
-/// whose middles are listed too, and such a face's edges.
-Components components_at(const Topology& mesh, std::span<const Vec3> corners, std::span<const Vec3> middles);
 ComponentPlaces places_of(const Topology& mesh, const Components& chosen);
 
 /// The edges that run straight on from `edge`: through points with four edges, along an open border, or round the rim
@@ -98,7 +120,18 @@ ComponentPlaces places_of(const Topology& mesh, const Components& chosen);
 std::vector<MeshEdge> edge_loop(const Topology& mesh, MeshEdge edge);
 /// The edges that lie opposite each other across a strip of quads, in order along it.
 std::vector<MeshEdge> edge_ring(const Topology& mesh, MeshEdge edge);
+/// One side on each edge of that ring, all running the same way as `side`, or with `against` the other way.
+struct RingStep {
+    uint32_t side;
+    bool against;
+};
+std::vector<RingStep> ring_through(const Topology& mesh, uint32_t side);
 /// All that can be reached from `faces` over shared edges, sorted.
 std::vector<uint32_t> connected_faces(const Topology& mesh, std::span<const uint32_t> faces);
+/// The faces in sets, each of which hangs together over sides that `joins` accepts.
+std::vector<std::vector<uint32_t>> face_sets(const Topology& mesh, std::span<const uint32_t> faces,
+                                             const std::function<bool(uint32_t side)>& joins);
+/// The side that follows `side` along the outline of some faces, where `on_outline` tells its sides from inner ones.
+uint32_t next_on_outline(const Topology& mesh, uint32_t side, const std::function<bool(uint32_t side)>& on_outline);
 
 }  // namespace trowel

@@ -1,0 +1,17 @@
+#pragma once
+
+// Getting an editable mesh back from the triangles that a model file holds.
+
+#include "engine/geometry/polygons.h"
+
+namespace trowel {
+
+/// Joins triangles into the quads and polygons that they were cut from, wherever that changes neither the surface nor
+/// its materials, UVs, colours or hard edges. Triangles of one polygon are expected near each other in the list.
+Polygons with_polygons_recovered(const Polygons& triangles);
+
+/// Splits or shares the vertices of `shape` so that it shades as `normals` say, one for each of its indices, and
+/// returns the smoothing angle that goes with that. Vertices are split only where the angle cannot keep an edge hard.
+float shade_like(Polygons& shape, std::span<const Vec3> normals);
+
+}  // namespace trowel
