@@ -8,6 +8,18 @@ const uint layer_shift = 3u;
 layout(location = 0) in vec3 position;
 layout(location = 4) in uint node;
 
+#ifdef INSTANCED
+layout(location = 5) in mat3x4 placement;  // Its columns are the rows of the matrix into the map.
+
+vec3 placed(vec4 own) {
+    return own * placement;
+}
+#else
+vec3 placed(vec4 own) {
+    return own.xyz;
+}
+#endif
+
 uniform mat4 clip_matrix;
 uniform vec3 origin;  // Of the view. Subtracted first, which keeps precision far from the world's origin.
 uniform vec3 shift;
@@ -21,5 +33,5 @@ uint own_flags() {
 
 vec4 clip_position(uint flags) {
     bool wanted = (int(flags) & wanted_flags.x) == wanted_flags.y;
-    return wanted ? clip_matrix * vec4(position + shift - origin, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+    return wanted ? clip_matrix * vec4(placed(vec4(position, 1.0)) + shift - origin, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 }

@@ -1,6 +1,6 @@
 #include "place.glsl"
 
-layout(location = 1) in vec3 normal;
+layout(location = 1) in vec3 own_normal;
 layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 color;
 
@@ -21,7 +21,11 @@ flat out vec2 state;  // Selected, dimmed.
 void main() {
     uint flags = own_flags();
     gl_Position = clip_position(flags);
-    world = position + shift;
+    world = placed(vec4(position, 1.0)) + shift;
+    vec3 normal = placed(vec4(own_normal, 0.0));
+#ifdef INSTANCED
+    normal = normalize(normal);
+#endif
     world_normal = normal;
     on_grid = (world - grid_origin) * grid_axes;
     grid_facing = normal * grid_axes;

@@ -2,14 +2,23 @@
 
 #include <algorithm>
 
+#include "engine/geometry/smoothing.h"
+#include "engine/surfaces/seams.h"
+#include "engine/surfaces/stand_ins.h"
+
 namespace trowel {
 namespace {
 
-/// Past this many tiles, a terrain's wires would cost more than its surface and show as a solid colour.
+/// Past this many tiles, wires round every cell of a terrain would show as a solid colour.
 constexpr uint32_t most_wired_tiles = 256;
 
-uint64_t edge_key(uint32_t from, uint32_t to) {
-    return uint64_t{from} << 32 | to;
+/// Another face that has both vertices.
+std::optional<uint32_t> face_across(const Smoothing& smoothing, uint32_t face, uint32_t from, uint32_t to) {
+    std::span<const uint32_t> few = smoothing.faces_at(from), many = smoothing.faces_at(to);
+    if (few.size() > many.size()) std::swap(few, many);
+    for (const uint32_t other : few)
+        if (other != face && has_area(smoothing.normal(other)) && std::ranges::binary_search(many, other)) return other;
+    return std::nullopt;
 }
 
 bool precedes(const Vec3& a, const Vec3& b) {
@@ -18,19 +27,26 @@ bool precedes(const Vec3& a, const Vec3& b) {
 
 }  // namespace
 
-void BatchPacker::add(const Scene& scene, NodeRef ref, Parts parts, std::span<const uint32_t> faces) {
+void BatchPacker::add(const Scene& scene, NodeRef ref, Parts parts) {
     scene.for_each_piece(ref, [&](const NodePtr& piece) {
+        Parts own = parts;
+        std::optional<Smoothing> smoothing;
+        if (own.smooth && !own.smoothing && piece->as<Mesh>()) own.smoothing = &smoothing.emplace(*piece->polygons());
         meshed_.clear();
-        mesh_for_editor(*piece, scene.map().header(), scene.project(), meshed_, parts);
-        mesh_edges_.clear();
-        if (const auto* mesh = piece->as<Mesh>(); mesh && mesh->smooth_angle <= 0 && faces.empty())
-            list_mesh_edges(mesh->shape);
-        for (const Surface& surface : meshed_.surfaces)
-            if (faces.empty() || std::ranges::binary_search(faces, surface.part))
-                add_surface(piece, surface, ref, !faces.empty());
+        mesh_for_editor(*piece, scene.map().header(), scene.project(), meshed_, own);
+        if (own.smooth) join_seams(*piece, nodes_of(scene), meshed_);
+        for (const Surface& surface : meshed_.surfaces) add_surface(piece, surface, ref, own);
         if (parts.count == Parts().count) return bounds_.add(editor_bounds(*piece, scene.project()));
         for (const SurfaceVertex& vertex : meshed_.vertices) bounds_.add(vertex.position);
     });
+}
+
+void BatchPacker::add(const Scene& scene, NodeRef ref, const TerrainPatch& patch) {
+    const NodePtr& node = scene.map().shared(ref);
+    meshed_.clear();
+    mesh_terrain_patch(*node->as<Terrain>(), patch, 0, meshed_);
+    join_seams(*node, nodes_of(scene), meshed_);
+    add_surface(node, meshed_.surfaces[0], ref, {});
 }
 
 std::vector<uint32_t>& BatchPacker::triangles_for(const Look& look) {
@@ -42,31 +58,20 @@ std::vector<uint32_t>& BatchPacker::triangles_for(const Look& look) {
     return triangles_[latest_look_];
 }
 
-void BatchPacker::list_mesh_edges(const Polygons& shape) {
-    for (const Surface& surface : meshed_.surfaces) {
-        const std::span<const uint32_t> ring = shape.indices_of(shape.faces[surface.part]);
-        for (size_t to = 0, from = ring.size() - 1; to < ring.size(); from = to++)
-            mesh_edges_.emplace_back(edge_key(ring[from], ring[to]), meshed_.vertices[surface.first_vertex].normal);
-    }
-    std::ranges::sort(mesh_edges_, {}, &std::pair<uint64_t, glm::vec3>::first);
-}
-
-void BatchPacker::add_mesh_edges(const Mesh& mesh, const Surface& surface, uint32_t base) {
-    const std::span<const uint32_t> ring = mesh.shape.indices_of(mesh.shape.faces[surface.part]);
-    const glm::vec3& normal = meshed_.vertices[surface.first_vertex].normal;
-    for (uint32_t to = 0, from = surface.vertex_count - 1; to < surface.vertex_count; from = to++) {
-        const uint64_t back = edge_key(ring[to], ring[from]);
-        const auto twin = std::ranges::lower_bound(mesh_edges_, back, {}, &std::pair<uint64_t, glm::vec3>::first);
-        const bool shared = twin != mesh_edges_.end() && twin->first == back;
-        if (shared && ring[from] > ring[to]) continue;
+void BatchPacker::add_mesh_edges(const Mesh& mesh, const Smoothing* smoothing, uint32_t face, uint32_t base) {
+    const std::span<const uint32_t> ring = mesh.shape.indices_of(mesh.shape.faces[face]);
+    for (uint32_t to = 0, from = static_cast<uint32_t>(ring.size()) - 1; to < ring.size(); from = to++) {
+        const auto twin = smoothing ? face_across(*smoothing, face, ring[from], ring[to]) : std::nullopt;
+        if (twin && *twin < face) continue;
         // Lines all over a floor that was cut up for painting would hide the paint.
-        const bool is_wire = mesh.smooth_angle > 0 || (shared && glm::dot(twin->second, normal) > 0.9999f);
+        const bool is_wire =
+            mesh.smooth_angle > 0 || (twin && glm::dot(smoothing->normal(*twin), smoothing->normal(face)) > 0.9999);
         std::vector<uint32_t>& lines = is_wire ? wires_ : outlines_;
         lines.insert(lines.end(), {base + from, base + to});
     }
 }
 
-void BatchPacker::add_surface(const NodePtr& piece, const Surface& surface, NodeRef ref, bool all_edges) {
+void BatchPacker::add_surface(const NodePtr& piece, const Surface& surface, NodeRef ref, const Parts& parts) {
     const auto base = static_cast<uint32_t>(vertices_.size());
     const std::span<const SurfaceVertex> vertices = meshed_.vertices_of(surface);
     for (const SurfaceVertex& vertex : vertices)
@@ -83,16 +88,20 @@ void BatchPacker::add_surface(const NodePtr& piece, const Surface& surface, Node
         lines.push_back(base + to);
     };
     if (const auto* mesh = piece->as<Mesh>()) {
-        add_mesh_edges(*mesh, surface, base);
+        add_mesh_edges(*mesh, parts.smoothing, surface.part, base);
     } else if (surface.is_polygon) {
         // A closed shape has each edge twice, once in each direction.
         for (uint32_t to = 0, from = surface.vertex_count - 1; to < surface.vertex_count; from = to++)
-            if (all_edges || precedes(vertices[from].position, vertices[to].position)) add_line(outlines_, from, to);
-    } else if (!is_terrain || part_count(*piece) <= most_wired_tiles) {
-        for (uint32_t at = 0; at < surface.vertex_count; ++at) {
-            if ((at + 1) % surface.columns != 0) add_line(wires_, at, at + 1);
-            if (at + surface.columns < surface.vertex_count) add_line(wires_, at, at + surface.columns);
-        }
+            if (!parts.smooth || precedes(vertices[from].position, vertices[to].position))
+                add_line(outlines_, from, to);
+    } else {
+        const uint32_t columns = surface.columns, rows = surface.vertex_count / columns;
+        const uint32_t every = is_terrain && part_count(*piece) > most_wired_tiles ? 8 : 1;
+        for (uint32_t j = 0; j < rows; j += every)
+            for (uint32_t at = j * columns + 1; at < (j + 1) * columns; ++at) add_line(wires_, at - 1, at);
+        for (uint32_t i = 0; i < columns; i += every)
+            for (uint32_t at = i + columns; at < surface.vertex_count; at += columns)
+                add_line(wires_, at - columns, at);
     }
 }
 

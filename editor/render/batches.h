@@ -3,6 +3,7 @@
 // Packs the mesher's output into arrays for the GPU. No OpenGL here, so it runs on any thread.
 
 #include "engine/surfaces/scene.h"
+#include "engine/surfaces/terrain_patch.h"
 
 namespace trowel {
 
@@ -51,20 +52,19 @@ struct PackedBatches {
 
 class BatchPacker {
 public:
-    /// Adds these parts of what `ref` draws, or if `faces` is not empty, only those faces. They are sorted.
-    void add(const Scene& scene, NodeRef ref, Parts parts = {}, std::span<const uint32_t> faces = {});
+    /// Adds these parts of what `ref` draws. Unless they are smooth, no account is taken of what lies around them.
+    void add(const Scene& scene, NodeRef ref, Parts parts = {});
+    /// Adds a patch of the terrain `ref`.
+    void add(const Scene& scene, NodeRef ref, const TerrainPatch& patch);
     /// Moves everything into `packed`, whose memory is reused, and starts afresh.
     void finish(PackedBatches& packed);
 
 private:
-    void list_mesh_edges(const Polygons& shape);
-    void add_mesh_edges(const Mesh& mesh, const Surface& surface, uint32_t base);
-    void add_surface(const NodePtr& piece, const Surface& surface, NodeRef ref, bool all_edges);
+    void add_mesh_edges(const Mesh& mesh, const Smoothing* smoothing, uint32_t face, uint32_t base);
+    void add_surface(const NodePtr& piece, const Surface& surface, NodeRef ref, const Parts& parts);
     std::vector<uint32_t>& triangles_for(const Look& look);
 
     Surfaces meshed_;
-    std::vector<std::pair<uint64_t, glm::vec3>>
-        mesh_edges_;  ///< Sorted by their two vertices, with their face's normal.
     std::vector<GpuVertex> vertices_;
     std::vector<Look> looks_;
     std::vector<std::vector<uint32_t>> triangles_;  ///< By look. Kept past `finish` for its memory.

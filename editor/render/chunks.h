@@ -1,56 +1,42 @@
 #pragma once
 
-#include "editor/render/batches.h"
 #include "editor/render/gl.h"
 #include "engine/document/document.h"
 
 namespace trowel {
 
-/// The nodes of one region, or a slice of one large node, on the GPU.
-struct Chunk {
-    std::vector<NodeRef> members;
-    Parts parts;
-    bool outdated = false;
-    bool has_selection = false;
-    BatchLayout layout;
-    VertexArray vertex_array;
-    Buffer vertices, indices;
+class GpuGeometry;
+class GpuModels;
+class SceneLights;
 
-    void upload(PackedBatches& packed);
-};
-
-/// A document's geometry on the GPU. An edit re-meshes the chunks that it touches, and selecting or hiding only changes
-/// a byte for each node concerned.
+/// A document on the GPU. An edit re-meshes the chunks that it touches, and selecting or hiding only changes a byte for
+/// each node concerned.
 class Chunks {
 public:
     // The bits of those bytes, as in place.glsl.
     static constexpr uint8_t selected = 1, hidden = 2, dimmed = 4, layer_shift = 3;
 
-    /// Follows one document for life.
+    Chunks();
+    ~Chunks();
+
+    /// Follows one document for life, which has to be as it was then whenever a view is drawn.
     void sync(Document& document);
 
-    /// Rises whenever the picture may have changed.
+    /// Rises whenever the picture may have changed. No other document has the same number.
     uint64_t revision() const { return revision_; }
+    std::span<const uint8_t> flags() const { return flags_; }
     const Texture& flag_texture() const { return flag_texture_; }
-    /// Holds the selected faces a second time, to be drawn over the rest.
-    const Chunk& selected_faces() const { return selected_faces_; }
+    // These fill their caches as they are drawn.
+    GpuGeometry& geometry() const { return *geometry_; }
+    GpuModels& models() const { return *models_; }
+    const SceneLights& lights() const { return *lights_; }
 
     /// Of all that is meshed, sorted. It costs what there are batches, not faces.
     std::vector<Name> materials() const;
     /// In sRGB, by the number that the high bits of a node's byte hold. 0 stands for no layer in particular.
     std::span<const glm::vec3> layer_colors() const { return layer_colors_; }
 
-    template <class Visit>
-    void for_each(const Visit& visit) const {
-        for (const auto& [cell, chunk] : cells_) visit(chunk);
-        for (const auto& [ref, slices] : large_nodes_)
-            for (const Chunk& chunk : slices) visit(chunk);
-    }
-
 private:
-    void place(const Scene& scene, NodeRef ref);
-    void mark_outdated(Chunk& chunk);
-    void rebuild_outdated(const Scene& scene);
     void refresh_flags(const Document& document, NodeRef top);
     uint8_t layer_number(const Map& map, NodeRef ref);
     void refresh_layer_colors(const Map& map);
@@ -58,14 +44,9 @@ private:
     void set_flags(NodeRef ref, uint8_t flags);
     void upload_flags();
 
-    std::unordered_map<uint64_t, Chunk> cells_;
-    std::map<NodeRef, std::vector<Chunk>> large_nodes_;
-    std::vector<Chunk*> cell_of_;  ///< By node.
-    std::vector<NodePtr> meshed_;  ///< By node: the brush or mesh that its chunk shows.
-    std::vector<Chunk*> outdated_;
-    Chunk selected_faces_;
-    BatchPacker packer_;
-    std::array<PackedBatches, 16> packed_;
+    std::unique_ptr<GpuGeometry> geometry_;
+    std::unique_ptr<GpuModels> models_;
+    std::unique_ptr<SceneLights> lights_;
 
     std::vector<uint8_t> flags_;
     std::vector<NodeRef> flagged_selected_;
@@ -74,6 +55,7 @@ private:
 
     std::optional<uint64_t> surroundings_revision_, selection_revision_, map_revision_;
     std::vector<Name> world_projected_;
+    bool shows_bases_ = false;
     NodeRef open_group_ = root;
     std::optional<Box> cordon_;
     std::array<NodeRef, 32> layers_{};  ///< By number.

@@ -46,6 +46,11 @@ inline const void* buffer_offset(size_t bytes) {
     return std::bit_cast<const void*>(bytes);
 }
 
+inline void bind(int unit, const Texture& texture, GLenum target = GL_TEXTURE_2D) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(target, texture.id());
+}
+
 class Program {
 public:
     /// From `name`.vert and `name`.frag in the shader folder. Throws std::runtime_error if they cannot be read or
@@ -65,8 +70,8 @@ public:
     void set(const char* name, std::span<const glm::vec3> values) {
         glUniform3fv(location(name), static_cast<GLsizei>(values.size()), &values[0].x);
     }
-    void set(const char* name, const std::array<glm::vec4, 4>& values) {
-        glUniform4fv(location(name), 4, &values[0].x);
+    void set(const char* name, std::span<const glm::vec4> values) {
+        glUniform4fv(location(name), static_cast<GLsizei>(values.size()), &values[0].x);
     }
     void set(const char* name, const glm::mat3& value) { glUniformMatrix3fv(location(name), 1, GL_FALSE, &value[0].x); }
     void set(const char* name, const glm::mat4& value) { glUniformMatrix4fv(location(name), 1, GL_FALSE, &value[0].x); }

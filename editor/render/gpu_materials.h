@@ -28,6 +28,7 @@ public:
     /// Uploads what has been loaded. Call at the start of a frame.
     void update();
     void set_anisotropic(bool on);
+    Texture upload(const Image& image, ImageDetail detail, bool nearest) const;
 
     MaterialLoader& loader() { return loader_; }
     /// Rises when what the views draw has changed.
@@ -47,7 +48,6 @@ private:
     const GpuMaterial& thumbnail(Name name);
     void store(LoadedMaterial& loaded, GpuMaterial& stored) const;
     void drop_old_thumbnails();
-    Texture upload(const Image& image, ImageDetail detail, bool nearest) const;
     void apply_anisotropy(const Texture& texture) const;
 
     MaterialLoader loader_;

@@ -4,28 +4,23 @@
 
 #include <algorithm>
 
+#include "editor/render/gpu_geometry.h"
+#include "editor/render/gpu_models.h"
+
 namespace trowel {
 namespace {
 
 constexpr glm::vec3 paper(0.105f, 0.113f, 0.133f);
 constexpr float edge_fade_distance = 2400;
 constexpr int flag_unit = 4;
+constexpr const char* instanced = "#define INSTANCED\n";
 
 void draw_range(GLenum mode, IndexRange range) {
     glDrawElements(mode, static_cast<GLsizei>(range.count), GL_UNSIGNED_INT, buffer_offset(size_t{4} * range.first));
 }
 
-void bind(int unit, const Texture& texture) {
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(GL_TEXTURE_2D, texture.id());
-}
-
 void enable(GLenum capability, bool on) {
     on ? glEnable(capability) : glDisable(capability);
-}
-
-double distance_to(const Box& box, const Vec3& point) {
-    return glm::distance(glm::clamp(point, box.min, box.max), point);
 }
 
 bool glows(const GpuMaterial& material) {
@@ -46,67 +41,100 @@ bool is_see_through(const Look& look, const Material& material) {
                                                   material.blend_mode != BlendMode::mix || is_ghost(material)));
 }
 
-}  // namespace
-
-struct ViewRenderer::Frame {
-    const Picture& picture;
-    const Chunks& chunks;
-    GpuMaterials& materials;
-    const MapHeader& header;
-
-    const GpuMaterial& material_of(const Look& look) const {
-        static const GpuMaterial none;
-        return look.mapping == Mapping::marker ? none : materials.get(look.material);
-    }
-    Vec2 size_of(Name name) const { return texture_size(header, name, materials.get(name).material.texture_size); }
+/// The chunks to draw at one place, and which of their nodes.
+struct Pass {
+    std::vector<const Chunk*> chunks;
+    std::vector<Plane> volume;
+    Vec3 shift{0};
+    uint8_t mask = Chunks::hidden, flags = 0;
+    bool by_layer = false;  ///< Its edges take their layers' colours.
 };
 
-Program& ViewRenderer::program(const std::string& name, const std::string& defines) {
-    return programs_.try_emplace(name + defines, name, defines).first->second;
+}  // namespace
+
+/// What is kept from one picture to the next.
+struct ViewRenderer::Kit {
+    std::map<std::string, Program, std::less<>> programs;
+    VertexArray no_vertices;
+};
+
+/// The drawing of one picture.
+class ViewRenderer::Frame {
+public:
+    Frame(Kit& kit, const Picture& picture, const Chunks& chunks, GpuMaterials& materials, const MapHeader& header)
+        : kit_(kit), picture_(picture), chunks_(chunks), materials_(materials), header_(header) {}
+
+    void draw();
+
+private:
+    const GpuMaterial& material_of(const Look& look) const {
+        static const GpuMaterial none;
+        return look.mapping == Mapping::marker ? none : materials_.get(look.material);
+    }
+    Vec2 size_of(Name name) const { return texture_size(header_, name, materials_.get(name).material.texture_size); }
+
+    Program& program(const std::string& name, const std::string& defines = {});
+    std::string surface_defines(const Look& look, const GpuMaterial& material) const;
+    void set_placement(Program& program, const Pass& pass);
+    void set_look(Program& program, const Look& look, const GpuMaterial& own);
+    void set_up_surfaces(Program& program, const Pass& pass);
+    void draw_models(const Pass& pass, ModelPass::Stage stage, std::function<bool(const GpuMaterial&)> use);
+    void draw_surfaces(const Pass& pass, ModelPass::Stage stage);
+    void draw_edges(const Pass& pass, const glm::vec4& color, bool with_wires, float fade_distance = 0);
+    void draw_selection(const Pass& objects, const Pass& faces);
+    void draw_backdrop();
+
+    Kit& kit_;
+    const Picture& picture_;
+    const Chunks& chunks_;
+    GpuMaterials& materials_;
+    const MapHeader& header_;
+};
+
+Program& ViewRenderer::Frame::program(const std::string& name, const std::string& defines) {
+    return kit_.programs.try_emplace(name + defines, name, defines).first->second;
 }
 
-Program& ViewRenderer::surface_program(const Frame& frame, const Look& look, const GpuMaterial& material) {
+std::string ViewRenderer::Frame::surface_defines(const Look& look, const GpuMaterial& material) const {
     std::string defines = "#define PLAIN\n";
     if (look.mapping == Mapping::marker) {
         defines = "#define MARKER\n";
-    } else if (frame.picture.mode != ViewMode::materials && !is_ghost(material.material)) {
+    } else if (picture_.mode != ViewMode::materials && !is_ghost(material.material)) {
         defines = look.terrain ? "#define INSPECT\n#define LAYERED\n" : "#define INSPECT\n";
     } else if (look.mapping == Mapping::terrain) {
         defines = "#define TERRAIN\n";
     } else if (!look.blend.material.empty()) {
-        defines = glows(frame.materials.get(look.blend.material)) || glows(material) ? "#define BLEND\n#define GLOW\n"
-                                                                                     : "#define BLEND\n";
+        defines = glows(materials_.get(look.blend.material)) || glows(material) ? "#define BLEND\n#define GLOW\n"
+                                                                                : "#define BLEND\n";
     } else {
         if (glows(material)) defines += "#define GLOW\n";
         if (material.material.transparency == Transparency::cut)
             defines += material.material.dithered && !look.decal ? "#define CUT\n#define DITHER\n" : "#define CUT\n";
     }
     if (is_see_through(look, material.material)) defines += "#define SEE_THROUGH\n";
-    return program("surface", defines);
+    return defines;
 }
 
-void ViewRenderer::set_placement(Program& program, const Frame& frame, const Pass& pass) {
+void ViewRenderer::Frame::set_placement(Program& program, const Pass& pass) {
     program.use();
-    program.set("clip_matrix", glm::mat4(frame.picture.view.clip_matrix()));
-    program.set("origin", glm::vec3(frame.picture.view.origin()));
+    program.set("clip_matrix", glm::mat4(picture_.view.clip_matrix()));
+    program.set("origin", glm::vec3(picture_.view.origin()));
     program.set("shift", glm::vec3(pass.shift));
     program.set("node_flags", flag_unit);
     program.set("layer_share", pass.by_layer ? 0.85f : 0);
     program.set("wanted_flags", glm::ivec2(pass.mask, pass.flags));
 }
 
-void ViewRenderer::set_look(Program& program, const Frame& frame, const Look& look, const GpuMaterial& own) {
+void ViewRenderer::Frame::set_look(Program& program, const Look& look, const GpuMaterial& own) {
     const Material& material = own.material;
     std::array<glm::vec4, 4> tints{}, layers{};
     std::array<glm::vec3, 4> emissions{};
-    const auto use_image = [&](int slot, Name name) -> const GpuMaterial& {
-        const GpuMaterial& used = frame.materials.get(name);
+    const auto use_image = [&](int slot, const GpuMaterial& used) {
         bind(slot, used.albedo);
         tints[slot] = glm::convertSRGBToLinear(used.material.albedo);
-        return used;
     };
-    const auto use_face_material = [&](int slot, Name name) {
-        const GpuMaterial& used = use_image(slot, name);
+    const auto use_face_material = [&](int slot, const GpuMaterial& used) {
+        use_image(slot, used);
         const glm::vec3 color = glm::convertSRGBToLinear(used.material.emission);
         const bool multiplies = used.material.emission_multiplies;
         if (used.emission.exists()) {
@@ -121,7 +149,7 @@ void ViewRenderer::set_look(Program& program, const Frame& frame, const Look& lo
         const int count = std::clamp(static_cast<int>(painted.size()), 1, 4);
         for (int k = 0; k < count; ++k) {
             const TerrainLayer layer = painted.empty() ? TerrainLayer() : painted[k];
-            use_image(k, layer.material);
+            use_image(k, materials_.get(layer.material));
             layers[k] = glm::vec4(Vec2(1 / std::max(layer.tile, 0.001)),
                                   glm::clamp(Vec2(layer.detile, layer.detile_sharpen), 0.0, 1.0));
         }
@@ -129,25 +157,25 @@ void ViewRenderer::set_look(Program& program, const Frame& frame, const Look& lo
         program.set("uv_transform", glm::vec4(glm::vec2(layers[0]), 0, 0));
     } else if (look.mapping != Mapping::marker) {
         const Blend& blend = look.blend;
-        use_face_material(0, look.material);
-        const Vec2 scale = look.mapping == Mapping::texels ? 1.0 / frame.size_of(look.material) : Vec2(1);
+        use_face_material(0, own);
+        const Vec2 scale = look.mapping == Mapping::texels ? 1.0 / size_of(look.material) : Vec2(1);
         program.set("uv_transform", blend.material.empty() ? glm::vec4(scale * material.uv_scale, material.uv_offset)
                                                            : glm::vec4(scale, 0, 0));
         program.set("paint_strength", material.vertex_colors || !blend.material.empty() ? 1.0f : 0.0f);
         if (!blend.material.empty()) {
-            use_face_material(1, blend.material);
-            layers[1] = glm::vec4(frame.size_of(look.material) / frame.size_of(blend.material) * double{blend.uv_scale},
+            use_face_material(1, materials_.get(blend.material));
+            layers[1] = glm::vec4(size_of(look.material) / size_of(blend.material) * double{blend.uv_scale},
                                   blend.detile, blend.detile_sharpen);
         }
     }
-    program.set("texels_a_meter", glm::vec2(Vec2(own.pixels) * frame.materials.units_per_meter));
+    program.set("texels_a_meter", glm::vec2(Vec2(own.pixels) * materials_.units_per_meter));
     program.set("is_blend", look.blend.material.empty() ? 0 : 1);
-    program.set("linear_blending", frame.materials.renders_linearly && !is_ghost(material) ? 1 : 0);
+    program.set("linear_blending", materials_.renders_linearly && !is_ghost(material) ? 1 : 0);
     // Blends, terrain and decals are built with a shader of Trowel's, which takes none of this from the material.
-    const bool is_own = has_own_alpha(look) && !look.decal && frame.picture.mode == ViewMode::materials;
+    const bool is_own = has_own_alpha(look) && !look.decal && picture_.mode == ViewMode::materials;
     const BlendMode blend_mode = is_own ? material.blend_mode : BlendMode::mix;
-    program.set("shading", frame.picture.shaded && !(is_own && material.unshaded) ? 1.0f : 0.0f);
-    program.set("paint_is_srgb", is_own && !frame.materials.renders_linearly ? 1 : 0);
+    program.set("shading", picture_.shaded && !(is_own && material.unshaded) ? 1.0f : 0.0f);
+    program.set("paint_is_srgb", is_own && !materials_.renders_linearly ? 1 : 0);
     program.set("blend_mode", static_cast<int>(blend_mode));
     glBlendEquation(blend_mode == BlendMode::subtract ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
     program.set("tints", tints);
@@ -162,23 +190,30 @@ void ViewRenderer::set_look(Program& program, const Frame& frame, const Look& lo
     glPolygonOffset(look.decal ? 0 : 1, look.decal ? -4 : 2);  // Faces give way to their edges, and to decals.
 }
 
-void ViewRenderer::set_up_surfaces(Program& program, const Frame& frame, const Pass& pass) {
-    const Picture& picture = frame.picture;
-    set_placement(program, frame, pass);
+void ViewRenderer::Frame::set_up_surfaces(Program& program, const Pass& pass) {
+    set_placement(program, pass);
     program.set("image1", 1);
     program.set("image2", 2);
     program.set("image3", 3);
-    program.set("grid_step", static_cast<float>(picture.grid_step));
-    program.set("grid_origin", glm::vec3(picture.view.camera.workplane.origin));
-    program.set("grid_axes", glm::mat3(picture.view.camera.workplane.axes));
+    program.set("grid_step", static_cast<float>(picture_.grid_step));
+    program.set("grid_origin", glm::vec3(picture_.view.camera.workplane.origin));
+    program.set("grid_axes", glm::mat3(picture_.view.camera.workplane.axes));
     program.set("selection_tint", glm::vec4(selection_color, 0.12f));
-    program.set("veil", glm::vec4(paper, picture.view.is_3d() ? 0 : 0.55f));
-    program.set("view_mode", static_cast<int>(picture.mode));
+    program.set("veil", glm::vec4(paper, picture_.view.is_3d() ? 0 : 0.55f));
+    program.set("view_mode", static_cast<int>(picture_.mode));
     program.set("lowest_density", float{lowest_density});
     program.set("density_colors", density_colors);
 }
 
-void ViewRenderer::draw_surfaces(const Frame& frame, const Pass& pass, bool see_through) {
+void ViewRenderer::Frame::draw_models(const Pass& pass, ModelPass::Stage stage,
+                                      std::function<bool(const GpuMaterial&)> use) {
+    ModelPass models{stage,           picture_,   pass.volume,   pass.shift, pass.flags == Chunks::selected,
+                     chunks_.flags(), materials_, std::move(use)};
+    if (!pass.volume.empty()) chunks_.models().draw(models);
+}
+
+void ViewRenderer::Frame::draw_surfaces(const Pass& pass, ModelPass::Stage stage) {
+    const bool see_through = stage == ModelPass::see_through;
     struct Call {
         const Chunk* chunk;
         const Batch* batch;
@@ -190,54 +225,68 @@ void ViewRenderer::draw_surfaces(const Frame& frame, const Pass& pass, bool see_
     std::unordered_map<Name, size_t> ranks;
     for (const Chunk* chunk : pass.chunks)
         for (const Batch& batch : chunk->layout.batches)
-            if (is_see_through(batch.look, frame.material_of(batch.look).material) == see_through)
+            if (is_see_through(batch.look, material_of(batch.look).material) == see_through)
                 calls.push_back(
                     {chunk, &batch,
                      see_through ? ~calls.size() : ranks.try_emplace(batch.look.material, ranks.size()).first->second});
     std::ranges::stable_sort(calls, {},
                              [](const Call& call) { return std::pair(!call.batch->look.decal, call.order); });
 
-    const Look* look = nullptr;
     const Program* in_use = nullptr;
+    const auto use = [&](const Look& look, const GpuMaterial& material, const char* more_defines) {
+        Program& shader = program("surface", surface_defines(look, material) + more_defines);
+        if (std::exchange(in_use, &shader) != &shader) set_up_surfaces(shader, pass);
+        set_look(shader, look, material);
+    };
+    const Look* look = nullptr;
     for (const Call& call : calls) {
         if (!look || *look != call.batch->look) {
             look = &call.batch->look;
-            const GpuMaterial& material = frame.material_of(*look);
-            Program& shader = surface_program(frame, *look, material);
-            if (std::exchange(in_use, &shader) != &shader) set_up_surfaces(shader, frame, pass);
-            set_look(shader, frame, *look, material);
+            use(*look, material_of(*look), "");
         }
         glBindVertexArray(call.chunk->vertex_array.id());
         draw_range(GL_TRIANGLES, call.batch->triangles);
     }
+    draw_models(pass, stage, [&](const GpuMaterial& material) {
+        const Look of_model{.mapping = Mapping::repeats};
+        if (is_see_through(of_model, material.material) != see_through) return false;
+        use(of_model, material, instanced);
+        return true;
+    });
 }
 
-void ViewRenderer::draw_edges(const Frame& frame, const Pass& pass, const glm::vec4& color, bool with_wires,
-                              float fade_distance) {
-    Program& shader = program("edge");
-    set_placement(shader, frame, pass);
-    shader.set("fade_distance", fade_distance);
-    shader.set("layer_colors", frame.chunks.layer_colors());
+void ViewRenderer::Frame::draw_edges(const Pass& pass, const glm::vec4& color, bool with_wires, float fade_distance) {
+    const auto use = [&](const char* defines, float strength) {
+        Program& shader = program("edge", defines);
+        set_placement(shader, pass);
+        shader.set("fade_distance", fade_distance);
+        shader.set("layer_colors", chunks_.layer_colors());
+        shader.set("edge_color", color * glm::vec4(1, 1, 1, strength));
+    };
     for (const bool wires : {false, true}) {
-        if (wires && !with_wires) break;
-        shader.set("edge_color", color * glm::vec4(1, 1, 1, wires ? 0.3f : 1));
+        if (wires && !with_wires) return;
+        use("", wires ? 0.3f : 1);
         for (const Chunk* chunk : pass.chunks) {
-            if (fade_distance > 0 &&
-                distance_to(chunk->layout.bounds, frame.picture.view.eye() - pass.shift) > fade_distance)
+            const IndexRange lines = wires ? chunk->layout.wires : chunk->layout.outlines;
+            if (lines.count == 0 ||
+                (fade_distance > 0 &&
+                 distance_to(chunk->layout.bounds, picture_.view.eye() - pass.shift) > fade_distance))
                 continue;
             glBindVertexArray(chunk->vertex_array.id());
-            draw_range(GL_LINES, wires ? chunk->layout.wires : chunk->layout.outlines);
+            draw_range(GL_LINES, lines);
         }
     }
+    draw_models(pass, pass.flags == Chunks::selected ? ModelPass::selected_edges : ModelPass::edges,
+                [&](const GpuMaterial&) { return use(instanced, 1), true; });
 }
 
-void ViewRenderer::draw_selection(const Frame& frame, const Pass& objects, const Pass& faces) {
-    const bool in_3d = frame.picture.view.is_3d();
+void ViewRenderer::Frame::draw_selection(const Pass& objects, const Pass& faces) {
+    const bool in_3d = picture_.view.is_3d();
     enable(GL_DEPTH_TEST, in_3d);
     glDisable(GL_CULL_FACE);
     glPolygonOffset(0, -6);
     Program& shader = program("edge");
-    set_placement(shader, frame, faces);
+    set_placement(shader, faces);
     shader.set("fade_distance", 0.0f);
     shader.set("edge_color", glm::vec4(selection_color, 0.12f));
     for (const Chunk* chunk : faces.chunks) {
@@ -248,14 +297,14 @@ void ViewRenderer::draw_selection(const Frame& frame, const Pass& objects, const
     const float fade = in_3d && objects.chunks.size() > 8 ? edge_fade_distance : 0;
     for (const Pass* pass : {&objects, &faces}) {
         glDisable(GL_DEPTH_TEST);
-        if (in_3d) draw_edges(frame, *pass, {selection_color, 0.28f}, false, fade / 2);
+        if (in_3d) draw_edges(*pass, {selection_color, 0.28f}, false, fade / 2);
         enable(GL_DEPTH_TEST, in_3d);
-        draw_edges(frame, *pass, {selection_color, 1}, true, fade);
+        draw_edges(*pass, {selection_color, 1}, true, fade);
     }
 }
 
-void ViewRenderer::draw_backdrop(const Picture& picture) {
-    const View& view = picture.view;
+void ViewRenderer::Frame::draw_backdrop() {
+    const View& view = picture_.view;
     Program& shader = program("backdrop", view.is_3d() ? "#define SKY\n" : "");
     const Vec2 half = view.size / 2.0 / (view.is_3d() ? view.focal_length() : view.camera.zoom);
     shader.use();
@@ -269,38 +318,34 @@ void ViewRenderer::draw_backdrop(const Picture& picture) {
     shader.set("across_color", axis_colors[view.is_3d() ? 0 : major_axis(right)]);
     shader.set("along_color", axis_colors[view.is_3d() ? 2 : major_axis(up)]);
     shader.set("paper", paper);
-    shader.set("grid_step", static_cast<float>(picture.grid_step));
+    shader.set("grid_step", static_cast<float>(picture_.grid_step));
     glDisable(GL_CULL_FACE);
     glPolygonOffset(0, 0);
-    glBindVertexArray(no_vertices_.id());
+    glBindVertexArray(kit_.no_vertices.id());
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void ViewRenderer::draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials,
-                        const MapHeader& header) {
-    const Frame frame{picture, chunks, materials, header};
-    const View& view = picture.view;
-    const std::vector<Plane> volume = view.volume();
+void ViewRenderer::Frame::draw() {
+    const View& view = picture_.view;
+    GpuGeometry& geometry = chunks_.geometry();
     constexpr uint8_t state = Chunks::hidden | Chunks::selected;
-    const bool shifted = picture.shift.by != Vec3(0);
-    Pass still{.mask = shifted && !picture.shift.copies ? state : Chunks::hidden, .by_layer = !view.is_3d()};
-    Pass selected{.shift = picture.shift.by, .mask = state, .flags = Chunks::selected};
-    chunks.for_each([&](const Chunk& chunk) {
-        if (may_see(volume, chunk.layout.bounds)) still.chunks.push_back(&chunk);
-        if (chunk.has_selection && may_see(volume, chunk.layout.bounds.moved(selected.shift)))
-            selected.chunks.push_back(&chunk);
-    });
+    const bool shifted = picture_.shift.by != Vec3(0);
+    Pass still{.volume = view.volume(),
+               .mask = shifted && !picture_.shift.copies ? state : Chunks::hidden,
+               .by_layer = !view.is_3d()};
+    Pass selected{.volume = still.volume, .shift = picture_.shift.by, .mask = state, .flags = Chunks::selected};
+    still.chunks = geometry.visible({view, still.volume});
+    selected.chunks = geometry.visible({view, still.volume, selected.shift, true});
     std::ranges::sort(still.chunks, {},
                       [&](const Chunk* chunk) { return distance_to(chunk->layout.bounds, view.eye()); });
-    Pass faces;
-    if (!chunks.selected_faces().layout.batches.empty()) faces.chunks = {&chunks.selected_faces()};
-    const auto draw_all_surfaces = [&](bool see_through) {
-        if (!view.is_3d() && !picture.textured_2d) return;
-        draw_surfaces(frame, still, see_through);
-        if (shifted) draw_surfaces(frame, selected, see_through);
+    const Pass faces{.chunks = geometry.selected_faces()};
+    const auto draw_all_surfaces = [&](ModelPass::Stage stage) {
+        if (!view.is_3d() && !picture_.textured_2d) return;
+        draw_surfaces(still, stage);
+        if (shifted) draw_surfaces(selected, stage);
     };
 
-    bind(flag_unit, chunks.flag_texture());
+    bind(flag_unit, chunks_.flag_texture());
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_BLEND);
     glEnable(GL_DEPTH_TEST);
@@ -308,27 +353,36 @@ void ViewRenderer::draw(const Picture& picture, const Chunks& chunks, GpuMateria
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
-    draw_all_surfaces(false);
+    draw_all_surfaces(ModelPass::opaque);
     glDepthMask(GL_FALSE);
-    draw_backdrop(picture);
+    draw_backdrop();
 
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_SRC1_COLOR);
-    draw_all_surfaces(true);
+    draw_all_surfaces(ModelPass::see_through);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     if (!view.is_3d()) {
         glDisable(GL_DEPTH_TEST);
-        draw_edges(frame, still, {0.72f, 0.76f, 0.84f, 0.42f}, true);
-    } else if (picture.edges) {
-        draw_edges(frame, still, {0.03f, 0.03f, 0.05f, 0.42f}, false, edge_fade_distance);
+        draw_edges(still, {0.72f, 0.76f, 0.84f, 0.42f}, true);
+    } else if (picture_.edges) {
+        draw_edges(still, {0.03f, 0.03f, 0.05f, 0.42f}, false, edge_fade_distance);
     }
-    draw_selection(frame, selected, faces);
+    draw_selection(selected, faces);
 
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDepthMask(GL_TRUE);
     glActiveTexture(GL_TEXTURE0);
     glBindVertexArray(0);
+}
+
+ViewRenderer::ViewRenderer() : kit_(std::make_unique<Kit>()) {}
+
+ViewRenderer::~ViewRenderer() = default;
+
+void ViewRenderer::draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials,
+                        const MapHeader& header) {
+    Frame(*kit_, picture, chunks, materials, header).draw();
 }
 
 }  // namespace trowel

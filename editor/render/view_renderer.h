@@ -32,6 +32,7 @@ struct Picture {
     bool textured_2d = true;
     bool shaded = true;
     ViewMode mode = ViewMode::materials;
+    bool lit = false;  ///< In 3D: by the map's own sun, sky and lights.
 
     bool operator==(const Picture&) const = default;
 };
@@ -39,31 +40,16 @@ struct Picture {
 /// Draws views into the framebuffer that is bound.
 class ViewRenderer {
 public:
+    ViewRenderer();
+    ~ViewRenderer();
+
     void draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials, const MapHeader& header);
 
 private:
-    struct Frame;
-    /// The chunks to draw at one place, and which of their nodes.
-    struct Pass {
-        std::vector<const Chunk*> chunks;
-        Vec3 shift{0};
-        uint8_t mask = Chunks::hidden, flags = 0;
-        bool by_layer = false;  ///< Its edges take their layers' colours.
-    };
+    struct Kit;
+    class Frame;
 
-    Program& program(const std::string& name, const std::string& defines = {});
-    Program& surface_program(const Frame& frame, const Look& look, const GpuMaterial& material);
-    void set_placement(Program& program, const Frame& frame, const Pass& pass);
-    void set_look(Program& program, const Frame& frame, const Look& look, const GpuMaterial& material);
-    void set_up_surfaces(Program& program, const Frame& frame, const Pass& pass);
-    void draw_surfaces(const Frame& frame, const Pass& pass, bool see_through);
-    void draw_edges(const Frame& frame, const Pass& pass, const glm::vec4& color, bool with_wires,
-                    float fade_distance = 0);
-    void draw_selection(const Frame& frame, const Pass& objects, const Pass& faces);
-    void draw_backdrop(const Picture& picture);
-
-    std::map<std::string, Program, std::less<>> programs_;
-    VertexArray no_vertices_;
+    std::unique_ptr<Kit> kit_;
 };
 
 }  // namespace trowel

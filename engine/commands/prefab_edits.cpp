@@ -10,6 +10,7 @@
 #include "engine/core/text.h"
 #include "engine/map/edit_builder.h"
 #include "engine/map/links.h"
+#include "engine/surfaces/stand_ins.h"
 
 namespace trowel {
 namespace {

@@ -81,10 +81,12 @@ std::vector<GameBatch> make_batches(const Level& level, std::span<const Portion>
     };
 
     Surfaces meshed;
+    const NodesNear sheets = level.sheets.nodes();
     for (const Portion& portion : portions) {
         const Node& node = *level.pieces[portion.piece].node;
         meshed.clear();
         mesh_node(node, level.map.header(), meshed, portion.parts);
+        join_seams(node, sheets, meshed);
         for (const Surface& surface : meshed.surfaces) {
             if (surface.index_count == 0 || level.hidden.contains(portion.piece, surface.part)) continue;
             const Slot& slot = slot_of(look_of(surface, node, mixing));

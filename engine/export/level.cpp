@@ -149,6 +149,8 @@ std::optional<Level> make_level(const Map& map, const Path& file, const Material
     Level level{.map = map, .project = catalog.project(), .entities = {LevelEntity()}};
     Gatherer(level, file, catalog, problems).gather(map, root, 0, root);
     if (has_error(problems)) return std::nullopt;
+    for (const Piece& piece : level.pieces) level.sheets.add(piece.node);
+    level.sheets.settle();
     if (!options.keep_hidden_faces) level.hidden = find_hidden_faces(level);
     return level;
 }

@@ -5,6 +5,7 @@
 #include "engine/map/problem.h"
 #include "engine/project/material.h"
 #include "engine/surfaces/hidden_faces.h"
+#include "engine/surfaces/seams.h"
 
 namespace trowel {
 
@@ -51,6 +52,7 @@ struct Level {
     std::vector<Piece> pieces;
     std::unordered_map<Name, Material> materials;  ///< Every one that a piece names.
     HiddenFaces hidden;                            ///< By piece.
+    SheetIndex sheets;
 
     Vec3 in_meters(const Vec3& point) const { return point / project.settings.units_per_meter; }
     /// Whether it is drawn on the front alone, with nothing showing through.

@@ -1,9 +1,8 @@
 #include "engine/geometry/triangulate.h"
 
-#include <glm/trigonometric.hpp>
-
 #include <algorithm>
-#include <numeric>
+
+#include "engine/geometry/smoothing.h"
 
 namespace trowel {
 namespace {
@@ -79,43 +78,13 @@ void triangulate(const Polygons& shape, const Face& face, const Vec3& normal, ui
 
 std::vector<Vec3> smooth_normals(const Polygons& shape, double degrees) {
     if (degrees <= 0) return {};
-    std::vector<Vec3> areas(shape.faces.size()), normals(shape.faces.size());
-    std::vector<uint32_t> built;
-    for (uint32_t face = 0; face < shape.faces.size(); ++face) {
-        areas[face] = shape.area_normal(shape.faces[face]);
-        if (!has_area(areas[face])) continue;
-        normals[face] = glm::normalize(areas[face]);
-        built.push_back(face);
-    }
-
-    // The faces at each vertex, each once, in one array: room for all corners first, then filled.
-    std::vector<uint32_t> starts(shape.vertices.size() + 1), counts(shape.vertices.size()),
-        faces_at(shape.indices.size());
-    for (const uint32_t vertex : shape.indices) ++starts[vertex + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (const uint32_t face : built)
-        for (const uint32_t vertex : shape.indices_of(shape.faces[face]))
-            if (counts[vertex] == 0 || faces_at[starts[vertex] + counts[vertex] - 1] != face)
-                faces_at[starts[vertex] + counts[vertex]++] = face;
-
-    uint64_t corners = 0, comparisons = 0;
-    for (const uint32_t face : built) {
-        corners += shape.faces[face].count;
-        for (const uint32_t vertex : shape.indices_of(shape.faces[face])) comparisons += counts[vertex];
-    }
-    if (comparisons > 64 * corners + 262144) return {};
-
-    const double least_cosine = std::cos(glm::radians(degrees)) - 1e-6;
+    const Smoothing smoothing(shape);
+    if (smoothing.budget().exceeded()) return {};
+    const double least_cosine = smoothing_cosine(degrees);
     std::vector<Vec3> result(shape.indices.size());
-    for (const uint32_t face : built) {
-        for (uint32_t k = shape.faces[face].first, end = k + shape.faces[face].count; k < end; ++k) {
-            const uint32_t vertex = shape.indices[k];
-            Vec3 sum(0);
-            for (const uint32_t other : std::span(&faces_at[starts[vertex]], counts[vertex]))
-                if (glm::dot(normals[other], normals[face]) >= least_cosine) sum += areas[other];
-            result[k] = has_area(sum) ? glm::normalize(sum) : normals[face];
-        }
-    }
+    for (uint32_t face = 0; face < shape.faces.size(); ++face)
+        for (uint32_t k = shape.faces[face].first, end = k + shape.faces[face].count; k < end; ++k)
+            result[k] = smoothing.normal_at(face, shape.indices[k], least_cosine);
     return result;
 }
 

@@ -4,6 +4,9 @@
 #include <set>
 
 #include "engine/geometry/brush.h"
+#include "engine/surfaces/part_follower.h"
+#include "engine/surfaces/stand_ins.h"
+#include "engine/surfaces/terrain_patch.h"
 
 namespace trowel {
 namespace {
@@ -51,33 +54,58 @@ bool outlines_touch(const std::vector<Vec3>& a, const std::vector<Vec3>& b, cons
     return any_left(a, fence);
 }
 
-}  // namespace
-
-const Surfaces& Picker::mesh(const Node& piece, Parts parts) {
-    scratch_.clear();
-    parts.smooth = false;
-    mesh_for_editor(piece, scene_.map().header(), scene_.project(), scratch_, parts);
-    return scratch_;
+Box part_bounds(const Node& node, const Project& project, uint32_t part) {
+    if (part >= part_count(node)) return {};
+    if (const auto* terrain = node.as<Terrain>()) return patch_bounds(*terrain, tile_patch(*terrain, part));
+    if (const auto* scatter = node.as<Scatter>()) return placement_bounds(*scatter, project, part);
+    const Polygons& shape = *node.polygons();
+    Box box = node.kind() == NodeKind::brush && shape.faces[part].displacement() ? node.bounds : Box();
+    for (const uint32_t vertex : shape.indices_of(shape.faces[part])) box.add(shape.vertices[vertex]);
+    return box;
 }
 
-const BoxTree& Picker::part_index(const NodePtr& piece) {
-    if (const auto found = part_indices_.find(piece.get());
-        found != part_indices_.end() && !found->second.node.expired())
-        return found->second.tree;
-    std::erase_if(part_indices_, [](const auto& entry) { return entry.second.node.expired(); });
-    PartIndex& index = part_indices_[piece.get()];
-    index.node = piece;
-    for (uint32_t part = 0; part < part_count(*piece); ++part) {
-        Box box;
-        for (const SurfaceVertex& vertex : mesh(*piece, {part, 1}).vertices) box.add(vertex.position);
-        index.tree.set(part, box);
+}  // namespace
+
+struct Picker::PartIndex {
+    PartFollower follower;
+    std::shared_ptr<ModelLibrary> models;  ///< Whose sizes it holds.
+    BoxTree tree;
+};
+
+Picker::Picker(const Scene& scene) : scene_(scene) {}
+
+Picker::~Picker() = default;
+
+const BoxTree* Picker::part_index(NodeRef ref, size_t number, const NodePtr& piece) {
+    // A tile of terrain is as much work as hundreds of faces.
+    if (piece->kind() != NodeKind::terrain && part_count(*piece) <= most_parts_without_index) return nullptr;
+    const std::pair key(ref, number);
+    if (!part_indices_.contains(key) || part_indices_[key]->models != scene_.project().models) {
+        std::erase_if(part_indices_, [&](const auto& entry) { return !scene_.map().contains(entry.first.first); });
+        part_indices_[key] = std::make_unique<PartIndex>(PartIndex{.models = scene_.project().models});
+    }
+    PartIndex& index = *part_indices_[key];
+    if (index.follower.node() == piece) return &index.tree;
+    const auto refit = [&](uint32_t part) { index.tree.set(part, part_bounds(*piece, scene_.project(), part)); };
+    if (const auto changed = index.follower.follow(piece)) {
+        std::ranges::for_each(*changed, refit);
+    } else {
+        index.tree = {};
+        for (uint32_t part = 0; part < part_count(*piece); ++part) refit(part);
     }
     index.tree.settle();
-    return index.tree;
+    return &index.tree;
 }
 
 void Picker::trace_parts(const Ray& ray, NodeRef ref, const Node& piece, Parts parts, Hit& best) {
-    const Surfaces& meshed = mesh(piece, parts);
+    if (piece.kind() == NodeKind::entity || piece.kind() == NodeKind::scatter)
+        for (uint32_t part = parts.first; part < part_count(piece) && part - parts.first < parts.count; ++part)
+            if (const auto hit = hit_model(piece, scene_.project(), part, ray); hit && hit->distance < best.distance)
+                best = {.node = ref, .distance = hit->distance, .point = ray.at(hit->distance), .normal = hit->normal};
+    Surfaces& meshed = scratch_;
+    meshed.clear();
+    mesh_for_editor(piece, scene_.map().header(), scene_.project(), meshed,
+                    {parts.first, parts.count, false, shows_bases});
     for (const Surface& surface : meshed.surfaces) {
         const std::span<const uint32_t> indices = meshed.indices_of(surface);
         for (size_t k = 0; k < indices.size(); k += 3) {
@@ -97,11 +125,33 @@ void Picker::trace_parts(const Ray& ray, NodeRef ref, const Node& piece, Parts p
 }
 
 void Picker::trace(const Ray& ray, NodeRef ref, Hit& best) {
+    size_t number = 0;
     scene_.for_each_piece(ref, [&](const NodePtr& piece) {
-        if (part_count(*piece) <= most_parts_without_index) return trace_parts(ray, ref, *piece, {}, best);
-        part_index(piece).trace(
-            ray, [&](uint32_t part) { return trace_parts(ray, ref, *piece, {part, 1}, best), best.distance; });
+        const BoxTree* index = part_index(ref, number++, piece);
+        if (!index) return trace_parts(ray, ref, *piece, {}, best);
+        index->trace(ray, [&](uint32_t part) { return trace_parts(ray, ref, *piece, {part, 1}, best), best.distance; });
     });
+}
+
+bool Picker::any_part(NodeRef ref, const std::function<bool(const Box&)>& wanted,
+                      const std::function<bool(const Node&, const Surfaces&)>& test) {
+    bool found = false;
+    size_t number = 0;
+    scene_.for_each_piece(ref, [&](const NodePtr& piece) {
+        const size_t own_number = number++;
+        if (found || !wanted(editor_bounds(*piece, scene_.project()))) return;
+        const auto try_parts = [&](Parts parts) {
+            scratch_.clear();
+            mesh_for_volumes(*piece, scene_.map().header(), scene_.project(), scratch_,
+                             {parts.first, parts.count, false, shows_bases});
+            found = test(*piece, scratch_);
+        };
+        const BoxTree* index = part_index(ref, own_number, piece);
+        if (!index) return try_parts({});
+        index->search([&](const Box& box) { return !found && wanted(box); },
+                      [&](uint32_t part) { try_parts({part, 1}); });
+    });
+    return found;
 }
 
 std::optional<Hit> Picker::nearest(const Ray& ray, const NodeFilter& accept) {
@@ -128,12 +178,12 @@ std::vector<Hit> Picker::all(const Ray& ray, const NodeFilter& accept) {
 std::vector<NodeRef> Picker::touching(std::span<const Plane> planes, const std::optional<Vec3>& inside,
                                       const NodeFilter& accept) {
     const auto may_touch = [&](const Box& box) {
-        return std::ranges::none_of(planes, [&](const Plane& plane) { return box.in_front_of(plane); });
+        return std::ranges::none_of(planes,
+                                    [&](const Plane& plane) { return box.grown(plane_tolerance).in_front_of(plane); });
     };
-    const auto touches = [&](const Node& piece) {
+    const auto touches = [&](const Node& piece, const Surfaces& meshed) {
         if (const auto* brush = piece.as<Brush>(); brush && inside && behind_all(planes_of(brush->shape), *inside))
             return true;
-        const Surfaces& meshed = mesh(piece);
         const auto point = [&](size_t k) { return meshed.vertices[meshed.indices[k]].position; };
         for (size_t k = 0; k < meshed.indices.size(); k += 3)
             if (any_left({point(k), point(k + 1), point(k + 2)}, planes)) return true;
@@ -141,23 +191,22 @@ std::vector<NodeRef> Picker::touching(std::span<const Plane> planes, const std::
     };
     std::vector<NodeRef> found;
     scene_.index().search(may_touch, [&](NodeRef ref) {
-        if (!accept(ref)) return;
-        bool touched = box_behind_all(planes, scene_.own_bounds(ref));
-        scene_.for_each_piece(ref, [&](const NodePtr& piece) { touched = touched || touches(*piece); });
-        if (touched) found.push_back(ref);
+        if (accept(ref) && (box_behind_all(planes, scene_.own_bounds(ref)) || any_part(ref, may_touch, touches)))
+            found.push_back(ref);
     });
     return found;
 }
 
 bool Picker::encloses(std::span<const Plane> planes, NodeRef top) {
+    const auto may_stick_out = [&](const Box& box) { return !box_behind_all(planes, box); };
+    const auto sticks_out = [&](const Node&, const Surfaces& meshed) {
+        return std::ranges::any_of(meshed.vertices,
+                                   [&](const SurfaceVertex& vertex) { return !behind_all(planes, vertex.position); });
+    };
     bool enclosed = true;
     scene_.map().for_each_within(top, [&](NodeRef ref) {
         if (!enclosed || scene_.map().hidden(ref)) return false;
-        scene_.for_each_piece(ref, [&](const NodePtr& piece) {
-            if (box_behind_all(planes, editor_bounds(*piece, scene_.project()))) return;
-            for (const SurfaceVertex& vertex : mesh(*piece).vertices)
-                enclosed = enclosed && behind_all(planes, vertex.position);
-        });
+        enclosed = !any_part(ref, may_stick_out, sticks_out);
         return true;
     });
     return enclosed;

@@ -18,7 +18,8 @@ using NodeFilter = std::function<bool(NodeRef)>;
 /// Casts rays and tests volumes against the triangles that the editor draws.
 class Picker {
 public:
-    explicit Picker(const Scene& scene) : scene_(scene) {}
+    explicit Picker(const Scene& scene);
+    ~Picker();
 
     /// The nearest surface that faces the ray.
     std::optional<Hit> nearest(const Ray& ray, const NodeFilter& accept);
@@ -32,20 +33,22 @@ public:
     /// Whether all that `top` and the nodes below it draw is in that volume.
     bool encloses(std::span<const Plane> planes, NodeRef top);
 
+    bool shows_bases = false;  ///< Displaced brushes are picked, and drawn, as their plain faces.
+
 private:
-    struct PartIndex {
-        std::weak_ptr<const Node> node;
-        BoxTree tree;
-    };
+    struct PartIndex;
 
     void trace(const Ray& ray, NodeRef ref, Hit& best);
     void trace_parts(const Ray& ray, NodeRef ref, const Node& piece, Parts parts, Hit& best);
-    const BoxTree& part_index(const NodePtr& piece);
-    const Surfaces& mesh(const Node& piece, Parts parts = {});
+    /// Null for a piece that is small enough to mesh on every pick. `number` tells apart the pieces of `ref`.
+    const BoxTree* part_index(NodeRef ref, size_t number, const NodePtr& piece);
+    /// Whether `test` holds for the surfaces of some of the parts of `ref` whose bounds are `wanted`.
+    bool any_part(NodeRef ref, const std::function<bool(const Box&)>& wanted,
+                  const std::function<bool(const Node&, const Surfaces&)>& test);
 
     const Scene& scene_;
     Surfaces scratch_;
-    std::unordered_map<const Node*, PartIndex> part_indices_;  ///< For nodes too large to mesh on every pick.
+    std::map<std::pair<NodeRef, size_t>, std::unique_ptr<PartIndex>> part_indices_;
 };
 
 /// The brush and mesh faces that lie in the plane of `start` and are joined to it, one touching the next.

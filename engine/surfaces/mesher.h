@@ -7,6 +7,8 @@
 
 namespace trowel {
 
+class Smoothing;
+
 struct SurfaceVertex {
     Vec3 position;
     Vec2 uv;  ///< In the unit that its surface's mapping says.
@@ -66,6 +68,14 @@ struct Surfaces {
     std::vector<Surface> surfaces;
 
     void clear();
+    /// The surface holds what is added until it is ended.
+    Surface& begin_surface(uint32_t part);
+    void end_surface();
+    void add_triangle(uint32_t a, uint32_t b, uint32_t c) {
+        indices.push_back(a);
+        indices.push_back(b);
+        indices.push_back(c);
+    }
     std::span<const SurfaceVertex> vertices_of(const Surface& surface) const {
         return std::span(vertices).subspan(surface.first_vertex, surface.vertex_count);
     }
@@ -79,19 +89,14 @@ struct Parts {
     uint32_t first = 0;
     uint32_t count = ~0u;
     bool smooth = true;  ///< False skips smoothing, which looks at the whole mesh, where only positions matter.
+    bool bases = false;  ///< A displaced brush gives its plain faces instead.
+    const Smoothing* smoothing = nullptr;  ///< The mesh's, if the caller keeps it, which spares that look.
 };
 
 uint32_t part_count(const Node& node);
 
 /// Appends what a brush, mesh or terrain draws, tool faces included. `header` gives the map's texture settings.
 void mesh_node(const Node& node, const MapHeader& header, Surfaces& out, Parts parts = {});
-
-/// The same, and stand-ins for what has no surfaces of its own: a point entity, an instance, a scatter set.
-void mesh_for_editor(const Node& node, const MapHeader& header, const Project& project, Surfaces& out,
-                     Parts parts = {});
-
-/// The bounds of what mesh_for_editor gives.
-Box editor_bounds(const Node& node, const Project& project);
 
 /// Texels a repeat: the map's own setting for the material, else `material_size`.
 Vec2 texture_size(const MapHeader& header, Name material, const Vec2& material_size);

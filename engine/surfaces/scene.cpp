@@ -1,5 +1,7 @@
 #include "engine/surfaces/scene.h"
 
+#include "engine/surfaces/stand_ins.h"
+
 namespace trowel {
 namespace {
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "editor/app/application.h"
+#include "editor/render/batches.h"
 #include "engine/commands/painting.h"
 #include "engine/geometry/brush.h"
 #include "tests/engine/export/workshop.h"
