@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/core/properties.h"
 #include "engine/geometry/space.h"
 
 namespace trowel {
@@ -42,6 +43,11 @@ struct EntityKey {
     std::string fallback;  ///< What holds while the key is absent. For flags, the sum of the bits that are on.
     std::vector<KeyChoice> choices;
     bool read_only = false;
+    bool multiline = false;
+    double min = -infinity, max = infinity, step = 0;
+    std::string node_property;  ///< What it sets on the built node, if anything.
+    std::string node_type;  ///< Godot's name for the type of that, or `radians` for a float that is typed in degrees.
+    bool node_has_fallback = false;  ///< The node starts with the fallback by itself.
 };
 
 /// An input or an output.
@@ -72,14 +78,30 @@ struct EntityClass {
     std::vector<std::string> name_keys;  ///< Its properties that hold the name of an entity.
     Form form = Form::unstated;
     std::string description;
-    std::string model;          ///< The path of a model or sprite to show for it, as its definition spells it.
-    std::string scene, script;  ///< The `res://` paths of what it builds, if it is the project's own.
-    std::string group;          ///< Where the browser lists it.
+    std::string model;  ///< The path of a model or sprite to show for it, as its definition spells it.
+    /// What it builds: `res://` paths, or for one of Trowel's own scripts the name of its file.
+    std::string scene, script;
+    std::string group;                     ///< Where the browser lists it.
     std::vector<std::string> node_groups;  ///< The Godot groups that its node joins.
     bool built_in = false;                 ///< Trowel defines it, and the project has not replaced it.
     std::vector<Gizmo> gizmos;
     std::vector<EntityKey> keys;
     std::vector<EntitySignal> inputs, outputs;
+    std::string label;  ///< For people: the class's name, or a scene's without its folder.
+
+    /// Null if it has none of that name.
+    const EntityKey* key(std::string_view name) const {
+        for (const EntityKey& key : keys)
+            if (key.name == name) return &key;
+        return nullptr;
+    }
 };
+
+/// `properties`, and the fallback of each key that they lack.
+inline Properties with_defaults(const EntityClass& definition, Properties properties) {
+    for (const EntityKey& key : definition.keys)
+        if (!key.fallback.empty()) properties.emplace(key.name, key.fallback);
+    return properties;
+}
 
 }  // namespace trowel

@@ -8,6 +8,8 @@
 #include "engine/core/text.h"
 #include "engine/formats/fgd/fgd.h"
 #include "engine/formats/import/source_text.h"
+#include "engine/project/classes.h"
+#include "engine/project/scene_classes.h"
 
 namespace trowel {
 namespace {
@@ -35,10 +37,8 @@ std::string path_from(const Path& map_file, const Path& file) {
 
 std::vector<Path> class_files_of(const Project& project) {
     std::vector<Path> files;
-    std::error_code error;
     for (const Path& folder : project.is_starter ? std::vector<Path>() : top_folders(project.root))
-        for (fs::directory_iterator at(folder, error); at != fs::directory_iterator(); at.increment(error))
-            if (is_word(at->path().extension().native(), ".fgd")) files.push_back(at->path());
+        for (Path& file : project.scenes->fgd_files(folder)) files.push_back(std::move(file));
     std::ranges::sort(files);
     return files;
 }
@@ -105,13 +105,8 @@ void add_named_files(Project& project, const Path& map_file, const Properties& w
     }
     Fgd fgd = load_fgd(files);
     for (Note& note : fgd.notes) project.warnings.push_back(std::move(note.text));
-    for (auto& [name, definition] : fgd.classes) {
-        // Only the game config can say which Godot node a class builds.
-        EntityClass& known = project.entity_classes[Name(name)];
-        definition.node_class = std::move(known.node_class);
-        definition.name_keys.insert(definition.name_keys.end(), known.name_keys.begin(), known.name_keys.end());
-        known = std::move(definition);
-    }
+    for (const Path& file : fgd.files) project.scenes->watch(file);
+    for (auto& [name, definition] : fgd.classes) add_described_class(project, Name(name), std::move(definition));
 }
 
 void name_file(Properties& worldspawn, const Path& file, const Path& map_file) {

@@ -4,11 +4,12 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 #include "engine/core/text.h"
+#include "engine/project/classes.h"
 #include "engine/project/model_library.h"
 #include "engine/project/named_files.h"
+#include "engine/project/scene_classes.h"
 
 namespace trowel {
 namespace {
@@ -82,23 +83,6 @@ Status read_settings(const Json& json, bool is_game_config, ProjectSettings& res
     return status;
 }
 
-EntityClass read_entity_class(const Json& json) {
-    EntityClass result{.node_class = json.value("node_class", "")};
-    const std::string color = json.value("color", "");
-    uint32_t rgb = 0;
-    if (color.size() >= 7 && std::from_chars(&color[1], &color[7], rgb, 16).ptr == &color[7])
-        result.color = Color(rgb >> 16, rgb >> 8 & 255, rgb & 255, 255) / 255.0f;
-    if (json.contains("size")) {
-        result.box = {};
-        for (const auto& corner : json["size"].get<std::array<std::array<double, 3>, 2>>())
-            result.box.add(Vec3(corner[0], corner[1], corner[2]));
-    }
-    for (const Json& key : json.value("properties", Json::array()))
-        if (const std::string type = key.value("type", ""); type == "target_source" || type == "target_destination")
-            result.name_keys.push_back(key.at("name"));
-    return result;
-}
-
 Path find_game_config(const Path& root) {
     const std::vector<Path> folders = top_folders(root);
     std::error_code error;
@@ -112,16 +96,22 @@ Status read_game_config(const Json& json, Project& project) {
     const std::string format = json.value("format", "trenchdot-game");
     if (format != "trenchdot-game" && format != "godottrench-game")
         return Error{fmt::format(R"(this is not a game config: its "format" is "{}")", format)};
-    for (const Json& entity : json.value("entities", Json::array()))
-        project.entity_classes[Name(entity.at("classname").get<std::string>())] = read_entity_class(entity);
+    for (const Json& entity : json.value("entities", Json::array())) {
+        try {
+            add_configured_class(project, entity);
+        } catch (const Json::exception& error) {
+            const std::string name = entity.contains("classname") ? entity["classname"].dump() : "with no classname";
+            return Error{fmt::format("the entity {}: {}", name, without_code(error))};
+        }
+    }
     return read_settings(json, true, project.settings);
 }
 
-std::unordered_map<Name, EntityClass> built_in_classes() {
-    const Color lamp(1, 0.85f, 0.35f, 1);
-    return {{Name("light"), {.color = lamp}},
-            {Name("light_spot"), {.color = lamp}},
-            {Name("info_player_start"), {.color = {0.35f, 0.85f, 0.45f, 1}, .box = {{-16, 0, -16}, {16, 56, 16}}}}};
+const EntityClass* find_class(const Project& project, Name name) {
+    if (const auto found = project.entity_classes.find(name); found != project.entity_classes.end())
+        return &found->second;
+    const bool is_scene = name.str().starts_with("res://") && name.str().ends_with(".tscn");
+    return is_scene && project.scenes && !project.is_starter ? project.scenes->scene(name) : nullptr;
 }
 
 }  // namespace
@@ -145,11 +135,40 @@ Path Project::material_folder() const {
 
 const EntityClass& Project::entity_class(Name classname) const {
     static const EntityClass unknown;
-    const auto found = entity_classes.find(classname);
-    return found == entity_classes.end() ? unknown : found->second;
+    const EntityClass* found = find_class(*this, classname);
+    return found ? *found : unknown;
+}
+
+bool Project::has_class(Name classname) const {
+    return find_class(*this, classname) != nullptr;
+}
+
+std::vector<ClassListing> Project::class_listings() const {
+    std::vector<ClassListing> listings;
+    for (const auto& [name, definition] : entity_classes)
+        if (name.str() != "worldspawn") listings.push_back({name, definition.label, definition.group, definition.form});
+    const auto sort_from = [&](size_t first) {
+        std::sort(listings.begin() + first, listings.end(),
+                  [](const auto& a, const auto& b) { return std::tie(a.group, a.label) < std::tie(b.group, b.label); });
+    };
+    sort_from(0);
+    const size_t first_scene = listings.size();
+    if (scenes && !is_starter)
+        for (const std::string& path : scenes->scene_paths()) listings.push_back(scene_listing(path));
+    sort_from(first_scene);
+    return listings;
+}
+
+bool Project::classes_outdated() const {
+    return scenes && scenes->outdated();
 }
 
 Project find_project(const Path& map_file, const Properties& worldspawn) {
+    if (worldspawn.contains(vcm_key))
+        return {.root = data_folder() / "starter",
+                .is_starter = true,
+                .settings = {.units_per_meter = 16},
+                .vcm_file = map_file};
     Project project{.root = data_folder() / "starter", .is_starter = true, .entity_classes = built_in_classes()};
     std::error_code error;
     for (Path folder = fs::absolute(map_file, error).lexically_normal();
@@ -160,7 +179,9 @@ Project find_project(const Path& map_file, const Properties& worldspawn) {
         project.is_starter = false;
     }
 
+    project.scenes = std::make_shared<SceneClasses>(project.root);
     const auto read = [&](const Path& file, const std::function<Status(Json&)>& use) {
+        project.scenes->watch(file);
         if (!fs::exists(file, error)) return;
         if (const Status status = with_json(file, use); !status) project.problem = status.error().message;
     };
@@ -168,7 +189,13 @@ Project find_project(const Path& map_file, const Properties& worldspawn) {
         read(find_game_config(project.root), [&](Json& json) { return read_game_config(json, project); });
         read(project.settings_file(), [&](Json& json) { return read_settings(json, false, project.settings); });
     }
+    project.scenes->use_settings(project.settings);
     add_named_files(project, map_file, worldspawn);
+    for (auto& [name, definition] : project.entity_classes) {
+        definition.label = name.str();
+        if (definition.group.empty()) definition.group = name.str().substr(0, name.str().find('_'));
+        complete_class(definition, project.settings);
+    }
     project.models = ModelLibrary::of(project);
     return project;
 }

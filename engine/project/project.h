@@ -11,6 +11,7 @@
 namespace trowel {
 
 class ModelLibrary;
+class SceneClasses;
 
 /// What a team shares through `trowel.json` in the Godot project's root. Folders are `res://` paths.
 struct ProjectSettings {
@@ -36,19 +37,28 @@ struct ProjectSettings {
     bool operator==(const ProjectSettings&) const = default;
 };
 
+/// A class as a browser lists it.
+struct ClassListing {
+    Name name;
+    std::string label, group;
+    EntityClass::Form form = EntityClass::Form::point;
+};
+
 /// The Godot project that a map lies in, or the starter materials standing in for one.
 struct Project {
     Path root;
     bool is_starter = false;
     ProjectSettings settings;
-    std::unordered_map<Name, EntityClass> entity_classes;
+    std::unordered_map<Name, EntityClass> entity_classes;  ///< Those that are not scenes.
     std::string problem;     ///< Why a file of settings could not be read, if so. None of its settings then applies.
     std::vector<Path> wads;  ///< The WAD files that the map names.
     std::vector<std::string> warnings;  ///< WAD and FGD files that are missing or damaged.
+    /// Set if the map only shows a VCM model, whose textures come from the content pack around this file.
+    std::optional<Path> vcm_file;
 
     std::shared_ptr<ModelLibrary> models;  ///< Its models, read on demand. Copies of the project share it.
-    /// The files and folders that its classes were read from, as they then were.
-    std::vector<std::pair<Path, std::filesystem::file_time_type>> class_sources;
+    /// Its scenes and scripts, read on demand, and the files that its classes came from. Copies share it.
+    std::shared_ptr<SceneClasses> scenes;
 
     Path settings_file() const { return root / "trowel.json"; }
     /// A `res://` path, or one relative to `base`, on this disk.
@@ -57,12 +67,22 @@ struct Project {
     std::string resource_path(const Path& file) const;
     Path texture_folder() const { return resolve(settings.texture_folder, root); }
     Path material_folder() const;
+
+    /// A scene's class is named by its `res://` path. These four are safe on any thread.
     const EntityClass& entity_class(Name classname) const;
+    bool has_class(Name classname) const;
+    /// All that can be placed, by group and label, the scenes last. It walks the project's folders but reads no scene.
+    std::vector<ClassListing> class_listings() const;
+    /// Whether a file that classes came from has changed, or once they are listed, a scene has come or gone.
+    bool classes_outdated() const;
 };
 
 /// The nearest project around `map_file`, which may be empty. Without `trowel.json`, the map format's game config gives
 /// the settings. `worldspawn` may name WAD and FGD files of the map's own.
 Project find_project(const Path& map_file, const Properties& worldspawn = {});
+
+/// The worldspawn key of a map that only shows a VCM model.
+inline constexpr std::string_view vcm_key = "trowel_vcm";
 
 /// Why these settings cannot be used, if so.
 Status validate(const ProjectSettings& settings);

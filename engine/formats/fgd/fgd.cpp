@@ -52,8 +52,6 @@ void lay_over(Definition& result, const Definition& top) {
 
 void finish(EntityClass& definition) {
     for (EntityKey& key : definition.keys) {
-        if (key.type == EntityKey::Type::name || key.type == EntityKey::Type::target)
-            definition.name_keys.push_back(key.name);
         if (key.type != EntityKey::Type::flags) continue;
         merge(key.choices, std::exchange(key.choices, {}), &KeyChoice::value, overwrite);
         const auto bit = [](const KeyChoice& choice) { return parse_number(choice.value).value_or(0); };
@@ -69,6 +67,7 @@ public:
     void read(const Path& file, int depth) {
         std::error_code ignored;
         if (!seen_.insert(std::filesystem::weakly_canonical(file, ignored)).second) return;
+        result_.files.push_back(file);
         const Result<std::string> text = read_text_file(file, max_mebibytes);
         if (!text) return result_.notes.push_back({Note::Kind::unreadable, text.error().message});
         Findings findings(*text);

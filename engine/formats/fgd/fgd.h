@@ -14,6 +14,7 @@ namespace trowel {
 struct Fgd {
     std::map<std::string, EntityClass> classes;  ///< Without the base classes, which are folded in.
     Notes notes;                                 ///< Each names its file.
+    std::vector<Path> files;                     ///< All that were read, with those included.
 };
 
 /// Reads these files and those that they include, each once. A later class replaces an earlier one of its name. A
