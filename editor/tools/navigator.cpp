@@ -84,7 +84,7 @@ void Navigator::wheel(const Pointer& pointer, double steps) {
         camera.zoom = zoom;
     } else if (mode_ == Mode::look || fly_locked()) {
         fly_speed = std::clamp(fly_speed * std::pow(1.25, steps), 32.0, 16384.0);
-        workspace_.say("Fly speed: " + workspace_.length_text(std::round(fly_speed)) + " a second");
+        workspace_.say("Fly speed: " + workspace_.length_text(std::round(fly_speed * pace)) + " a second");
     } else if (mode_ == Mode::orbit) {
         const Vec3 arm = camera.position - grabbed_;
         if (steps < 0 || glm::length(arm) > 8) camera.position = grabbed_ + arm * std::pow(0.85, steps);
@@ -109,7 +109,7 @@ void Navigator::advance(double seconds) {
         const auto along = [&](size_t positive) { return double{1} * flying_[positive] - flying_[positive ^ 1]; };
         const Vec3 heading = camera.forward() * along(0) + camera.right() * along(3) + unit_axis(up_axis) * along(4);
         const bool creeping = modifiers_.alt && (mode_ == Mode::look || fly_locked());
-        const double speed = fly_speed * (modifiers_.shift ? 3 : 1) * (creeping ? 0.25 : 1);
+        const double speed = fly_speed * pace * (modifiers_.shift ? 3 : 1) * (creeping ? 0.25 : 1);
         const Vec3 flown = has_area(heading) ? glm::normalize(heading) * speed * seconds : Vec3(0);
         camera.position += flown;
         if (mode_ == Mode::pan) grabbed_ += flown;  // Or the pan would pull the camera back.

@@ -39,6 +39,7 @@ public:
     bool animating() const { return flying_.any() || glide_; }
 
     double fly_speed = 400;  ///< Units a second.
+    double pace = 1;         ///< Multiplies that, for a document of small things.
 
 private:
     enum class Mode { idle, look, orbit, pan, fly_lock };

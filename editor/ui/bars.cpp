@@ -52,11 +52,18 @@ void toolbar_gap() {
     ImGui::SetCursorScreenPos(at + ImVec2(px(9), 0));
 }
 
-/// A row of buttons, close together.
-void command_buttons(Editor& editor, std::initializer_list<std::pair<const char*, const char*>> buttons) {
-    for (const auto& button : buttons) {
-        if (&button != buttons.begin()) ImGui::SameLine(0, px(2));
-        command_button(editor, button.first, button.second);
+/// A row of buttons, close together, and unless they are the first, after a line.
+void command_buttons(Editor& editor, std::initializer_list<std::pair<const char*, const char*>> buttons,
+                     bool is_first = false) {
+    bool started = false;
+    for (const auto& [id, glyph] : buttons) {
+        if (!is_offered(*editor.commands.find(id), editor.document())) continue;
+        if (std::exchange(started, true)) {
+            ImGui::SameLine(0, px(2));
+        } else if (!is_first) {
+            toolbar_gap();
+        }
+        command_button(editor, id, glyph);
     }
 }
 
@@ -129,25 +136,20 @@ void draw_menu_bar(Editor& editor, const std::function<void()>& recent_files) {
 }
 
 void draw_toolbar(Editor& editor) {
-    command_buttons(editor, {{"file.new", icon::new_file}, {"file.open", icon::open}, {"file.save", icon::save}});
-    toolbar_gap();
+    command_buttons(editor, {{"file.new", icon::new_file}, {"file.open", icon::open}, {"file.save", icon::save}}, true);
     command_buttons(editor, {{"undo", icon::undo}, {"redo", icon::redo}});
-    toolbar_gap();
     command_buttons(editor, {{"grid.show", icon::grid}, {"grid.snap", icon::snap}});
     ImGui::SameLine(0, px(6));
     draw_grid_step(editor);
-    toolbar_gap();
     command_buttons(
         editor,
         {{"uv.alignment_lock", icon::texture}, {"uv.lock", icon::stretch}, {"view.uv_editor", icon::uv_editor}});
-    toolbar_gap();
     command_buttons(editor, {{"view.panes1", icon::one_pane},
                              {"view.panes2", icon::two_panes},
                              {"view.panes3", icon::three_panes},
                              {"view.panes4", icon::four_panes},
                              {"view.focus", icon::focus}});
 
-    toolbar_gap();
     command_buttons(editor, {{"godot.build", icon::build}, {"godot.play", icon::play}});
 
     const std::string search =
@@ -196,6 +198,7 @@ std::string selection_summary(const Editor& editor) {
     const Selection& selection = document.selection();
     if (!selection.faces.empty()) return counted(selection.faces.size(), "face");
     if (selection.objects.empty()) return {};
+    if (document.kind() == wireframe_document) return counted(selection.corners.size(), "point");
     std::string text = selection.objects.size() == 1
                            ? elided(display_name(document.map().node(selection.objects[0])), px(200))
                            : counted(selection.objects.size(), "object");

@@ -11,7 +11,10 @@ void Editor::replace_document(std::unique_ptr<Document> next) {
     for (const auto& drop : before_replacing) drop();
     input.reset();
     input.choose_tool(nullptr);
-    next->options = document().options;
+    options_[document().kind()] = document().options;
+    const bool is_model = next->kind() != map_document;
+    next->options = options_.try_emplace(next->kind(), is_model ? EditOptions{.grid = 1} : EditOptions()).first->second;
+    input.navigator.pace = is_model ? 0.125 : 1;
     workspace.document = std::move(next);
     workspace.camera.workplane = {};
     workspace.last_selection = Workspace().last_selection;

@@ -109,6 +109,7 @@ struct Editor {
 
 private:
     std::vector<std::shared_ptr<void>> parts_;
+    std::map<DocumentKind, EditOptions> options_;  ///< As they were when each kind was last left.
     std::optional<uint64_t> surroundings_revision_;
 };
 

@@ -11,13 +11,7 @@ namespace trowel {
 namespace {
 
 void add_nudges(Editor& editor, Viewports& viewports, bool copies) {
-    struct Nudge {
-        const char *name, *key;
-        Vec3 direction;
-    };
-    for (const Nudge& way :
-         {Nudge{"Left", "Left", {-1, 0, 0}}, Nudge{"Right", "Right", {1, 0, 0}}, Nudge{"Forward", "Up", {0, 1, 0}},
-          Nudge{"Back", "Down", {0, -1, 0}}, Nudge{"Up", "PgUp", {0, 0, 1}}, Nudge{"Down", "PgDn", {0, 0, -1}}}) {
+    for (const NudgeKey& way : nudge_keys) {
         const auto run = [&viewports, copies, key = way.direction](Document& document, const Args&) {
             const Vec3 by = nudge_direction(viewports.target().view, key) * document.options.grid;
             return nudge(document, by, copies);

@@ -61,22 +61,15 @@ void Interface::add_commands() {
                .keys = {"F3", "Ctrl+Shift+P"},
                .run = simply([this] { palette_.open(); })});
     add_preferences(editor);
-    for (const DocumentKind kind : {vcm_document, wireframe_document})
-        table.share(kind, {"file.new",      "file.new_project",
-                           "file.new_vcm",  "file.new_wireframe",
-                           "file.open",     "file.save",
-                           "file.save_as",  "file.quit",
-                           "back",          "palette",
-                           "settings",      "settings.keys",
-                           "help.",         "grid.",
-                           "tool.select",   "view.panes1",
-                           "view.panes2",   "view.panes3",
-                           "view.panes4",   "view.3d",
-                           "view.top",      "view.front",
-                           "view.side",     "view.cycle",
-                           "view.maximise", "view.focus",
-                           "view.fly",      "view.reset_zoom",
-                           "view.inspector"});
+    for (const DocumentKind kind : {vcm_document, wireframe_document}) {
+        table.share(kind, {"file.new", "file.new_project", "file.open", "file.save", "file.save_as", "file.quit"});
+        table.share(kind, {"back", "palette", "settings", "settings.keys", "help.", "grid.", "view.problems"});
+        table.share(kind, {"view.panes1", "view.panes2", "view.panes3", "view.panes4", "view.cycle", "view.maximise"});
+        table.share(kind, {"view.3d", "view.top", "view.front", "view.side"});
+        table.share(kind, {"view.focus", "view.fly", "view.reset_zoom", "view.inspector"});
+        editor.share_panels(kind, {"Problems"});
+    }
+    table.share(vcm_document, {"tool.select"});
     add_vcm_editing(editor, viewports_);
     add_wireframe_editing(editor, viewports_);
 }
@@ -88,9 +81,6 @@ void Interface::build_frame() {
     editor.workspace.habits = editor.settings.habits;
     files.update();
     editor.sync();
-    if (const auto home = editor.home_tools.find(editor.document().kind());
-        home != editor.home_tools.end() && editor.input.tool_id().empty())
-        editor.workspace.report(editor.commands.run(home->second, editor.document()));
     editor.materials->update();
     problems_.update();
     godot_.update();
@@ -98,6 +88,9 @@ void Interface::build_frame() {
         if (part.update) part.update();
 
     handle_shortcuts(editor);
+    if (const auto home = editor.home_tools.find(editor.document().kind());
+        home != editor.home_tools.end() && editor.input.tool_id().empty())
+        editor.workspace.report(editor.commands.run(home->second, editor.document()));
     draw_menu_bar(editor, [this] { files.draw_recent_items(); });
     const ImGuiViewport& window = *ImGui::GetMainViewport();
     ImGui::SetNextWindowPos(window.WorkPos);

@@ -169,6 +169,10 @@ void Document::cancel_preview() {
 
 void Document::select(Selection selection) {
     cancel_preview();
+    // In a model a click reaches into groups, so a bone and its own box can both be offered.
+    if (kind() != map_document)
+        std::erase_if(selection.objects,
+                      [&, all = selection](NodeRef ref) { return all.covers(map(), map().parent(ref)); });
     if (selection == *settled_selection_) return;
     while (!redo_.empty() && redo_.back().edit.empty()) redo_.pop_back();
     remember("Selection", {});

@@ -114,8 +114,6 @@ public:
     bool modified() const { return state_ != saved_state_; }
     /// Records that the map, as it was at `state`, is now in `file`.
     void mark_saved(const Path& file, Encoding encoding, uint64_t state);
-    /// Makes it count as modified, for a document that was made rather than opened.
-    void mark_unsaved() { saved_state_ = ~uint64_t{0}; }
     /// Reads the project's settings and the prefabs again.
     void reload_surroundings();
 

@@ -222,7 +222,8 @@ TEST_CASE("100,000 random commands", "[.soak]") {
     for (const Path& level : sample_levels()) accepted.merge(run_random_commands(level, 10000, 1000));
     const CommandTable table = headless_commands();
     for (const Command& command : table.all())
-        if (!accepted.contains(command.id)) WARN(command.id << " was always refused");
+        if ((command.documents & map_document) && !accepted.contains(command.id))
+            WARN(command.id << " was always refused");
 }
 
 }  // namespace trowel::test
