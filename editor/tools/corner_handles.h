@@ -11,15 +11,34 @@ struct CornerHandle {
     Vec3 at;  ///< The middle of its corners.
     std::span<const Vec3> corners;
     bool in_front = true;  ///< It was found on a face that looks at the eye.
+    NodeRef ref = root;
+    uint32_t face = 0, corner = 0;  ///< That face, and which of its corners a vertex is or an edge starts at.
 
     bool is_in(const Places& places) const;
+};
+
+/// Boxes around runs of a large mesh's faces, so that looking for handles passes over most of them.
+class FaceRuns {
+public:
+    static constexpr uint32_t length = 64;
+
+    std::span<const Box> of(const Map& map, NodeRef ref);
+
+private:
+    struct Entry {
+        NodePtr node;
+        std::vector<Box> boxes;
+    };
+    std::map<NodeRef, Entry> entries_;
 };
 
 /// The handles of one kind that one view shows.
 class CornerHandles {
 public:
-    CornerHandles(const Map& map, const Selection& selection, Component kind, const View& view)
-        : map_(map), selection_(selection), kind_(kind), view_(view) {}
+    /// With `picker`, a 3D view neither shows nor picks those of a mesh that the selected objects cover.
+    CornerHandles(const Map& map, const Selection& selection, Component kind, const View& view,
+                  FaceRuns* runs = nullptr, Picker* picker = nullptr)
+        : map_(map), selection_(selection), kind_(kind), view_(view), runs_(runs), picker_(picker) {}
 
     /// Each of these visits a handle once for every face that it is on. `visit` returns false to stop.
     using Visit = std::function<bool(const CornerHandle&)>;
@@ -32,27 +51,63 @@ public:
     std::optional<Vec3> nearest(const Pointer& pointer, const Places& passed_over = Places()) const;
     /// The two ends of the edge under the pointer, of those in front. The kind has to be `edge`.
     std::optional<std::array<Vec3, 2>> edge_under(const Pointer& pointer) const;
-    /// The corners of each handle that acts as one with the one at `place`: those at the same place, and in a 2D view
-    /// the vertices or edges right behind it.
-    std::vector<std::vector<Vec3>> stack_at(const Vec3& place) const;
+    /// Visits each handle that acts as one with the one at `place`: those at the same place, and in a 2D view the
+    /// vertices or edges right behind it.
+    void for_each_stacked(const Vec3& place, const Visit& visit) const;
+    /// Whether `point`, which is on `handle`, is not covered.
+    bool in_sight(const CornerHandle& handle, const Vec3& point) const;
 
     /// Draws the handles in `volume`: as specks if they would hide the shapes, and not at all if even that is slow.
     /// Returns whether they are drawn in full.
-    bool draw(Overlay& overlay, const std::vector<Plane>& volume, const Places& chosen) const;
-    /// Draws only the edges or faces that are `chosen`, as many as is quick.
-    void draw_chosen(Overlay& overlay, const Places& chosen) const;
+    bool draw(Overlay& overlay, const std::vector<Plane>& volume, const Places& passed_over) const;
+
+    bool skips_large_meshes = false;
 
 private:
     void for_each(const std::function<bool(const Box&)>& wanted, const Visit& visit) const;
+    bool may_be_covered(NodeRef ref) const { return picker_ && view_.is_3d() && map_.kind(ref) == NodeKind::mesh; }
 
     const Map& map_;
     const Selection& selection_;
     Component kind_;
     View view_;
+    FaceRuns* runs_;
+    Picker* picker_;
+};
+
+/// The selected handles of one kind, without any that another command has done away with.
+class ChosenHandles {
+public:
+    ChosenHandles(const Map& map, const Selection& selection, Component kind);
+
+    /// Where the handles are.
+    const Places& places() const { return kind_ == Component::vertex ? corners_ : middles_; }
+    /// Every selected corner, also of no whole edge or face.
+    const Places& corners() const { return corners_; }
+    /// The handles, but for those at `left_out`.
+    Picks picks(const Places& left_out = Places()) const;
+    bool any_on_mesh() const { return any_on_mesh_; }
+    /// As many as is quick.
+    void draw(Overlay& overlay) const;
+
+private:
+    void for_each(const std::function<void(std::span<const Vec3>, const Vec3& middle)>& visit) const;
+
+    Component kind_;
+    Picks picks_;
+    std::vector<uint32_t> sizes_;  ///< How many of the corners of `picks_` each edge or face has.
+    Places corners_, middles_;
+    bool any_on_mesh_ = false;
 };
 
 /// Marks a vertex, edge or face: its extent, but not its handle.
 void outline_component(Overlay& overlay, std::span<const Vec3> corners, Ink ink);
+
+/// Where the pointer would put a point between two ends: in the middle or on the grid, whichever is nearer.
+Vec3 point_on_edge(const Pointer& pointer, const Vec3& from, const Vec3& to, double step);
+
+/// The grid point nearest to `hit`, in its plane, if that is still on the surface.
+std::optional<Vec3> grid_point_on_face(const Workspace& workspace, const Pointer& pointer, const Hit& hit);
 
 /// What the view shows within `pixels` of the pointer, across and down.
 std::vector<Plane> volume_around(const Pointer& pointer, double pixels);

@@ -3,78 +3,144 @@
 #include <algorithm>
 
 #include "editor/tools/corner_drags.h"
-#include "editor/tools/corner_handles.h"
+#include "editor/tools/mesh_drags.h"
 #include "editor/tools/snapping.h"
 #include "engine/commands/transform.h"
 #include "engine/core/text.h"
+#include "engine/modelling/topology.h"
 
 namespace trowel {
 namespace {
 
 /// Where there are too many handles to draw in full, those within this many pixels of the pointer still are.
 constexpr double spotlight_radius = 40;
-constexpr size_t most_chosen_dots = 2000;
 
 /// The handles that a press would take.
 struct Grip {
+    struct Part {
+        CornerHandle handle;  ///< Without its corners.
+        std::vector<Vec3> corners;
+    };
+
     Vec3 at;
-    std::vector<std::vector<Vec3>> stack;
-    std::vector<Vec3> corners;
+    std::vector<Part> stack;
     bool on_handle = false;  ///< Rather than elsewhere on its edge or face.
+    bool on_mesh = false;
     bool chosen = false;
+
+    /// `picks` with these too.
+    Picks added_to(Picks picks) const {
+        for (const Part& part : stack) picks.add(part.corners);
+        return picks;
+    }
 };
+
+/// What a double click on `handle` selects: an edge's loop, or with `across` its ring; the strip of faces across the
+/// edge that is nearest to the pointer; or else all that is connected.
+void add_run_of(Picks& picks, const Polygons& shape, const CornerHandle& handle, Component kind,
+                const Pointer& pointer) {
+    const Topology mesh(shape);
+    const bool across = pointer.keys.alt;
+    const uint32_t first = shape.faces[handle.face].first;
+    if (kind == Component::edge) {
+        for (const auto& [a, b] : (across ? edge_ring : edge_loop)(mesh, mesh.edge_of(first + handle.corner)))
+            picks.add_edge(shape, a, b);
+    } else if (kind == Component::face && across) {
+        const auto pixels = [&](uint32_t side) {
+            return pixels_from(pointer, mesh.place(mesh.from(side)), mesh.place(mesh.to(side)));
+        };
+        uint32_t nearest = first;
+        for (uint32_t side = mesh.next(first); side != first; side = mesh.next(side))
+            if (pixels(side) < pixels(nearest)) nearest = side;
+        picks.add_face(shape, handle.face);
+        for (const MeshEdge edge : edge_ring(mesh, mesh.edge_of(nearest)))
+            for (const uint32_t side : {mesh.side_on(edge), mesh.twin(mesh.side_on(edge))})
+                if (side != Topology::none && shape.faces[mesh.face_of(side)].count == 4)
+                    picks.add_face(shape, mesh.face_of(side));
+    } else {
+        for (const uint32_t face : connected_faces(mesh, std::array{handle.face})) picks.add_face(shape, face);
+        if (kind == Component::vertex) picks.middles.clear();
+    }
+}
 
 class CornerTool : public Tool {
 public:
-    CornerTool(Workspace& workspace, Component kind) : Tool(workspace), kind_(kind) { adopt_selected_faces(); }
+    CornerTool(Workspace& workspace, Component kind, bool* x_ray)
+        : Tool(workspace), kind_(kind), x_ray_(x_ray ? *x_ray : own_x_ray_) {
+        adopt_selected_faces();
+    }
 
     Context context() const override { return Context::components; }
+    void refresh() override { settled_revision_ = document().map_revision(); }
 
     std::unique_ptr<Drag> start_drag(const Pointer& press) override {
         if (selection().objects.empty()) return start_box_selecting(workspace_, press);
-        if (const std::optional<Grip> grip = grip_under(press); grip && (grip->on_handle || grip->chosen)) {
-            std::vector<Vec3> corners = grip->corners;
-            if (grip->chosen || press.keys.ctrl) std::ranges::copy(chosen().points(), std::back_inserter(corners));
-            const Vec3 corner =
-                std::ranges::min(grip->corners, {}, [&](const Vec3& c) { return glm::distance(c, grip->at); });
-            return start_moving_corners(workspace_, press, corners, grip->at, corner);
+        const std::optional<Grip> grip = grip_under(press);
+        if (extrudes(press, grip)) {
+            const Picks picks = !grip || grip->chosen ? chosen().picks() : grip->added_to({});
+            if (auto drag = start_extruding(workspace_, press, with_picks(selection(), picks), press.keys.alt))
+                return drag;
+        }
+        if (grip && (grip->on_handle || grip->chosen)) {
+            Selection held = selection();
+            if (!grip->chosen) held = with_picks(held, grip->added_to(press.keys.ctrl ? chosen().picks() : Picks()));
+            const Vec3 corner = std::ranges::min(grip->added_to({}).corners, {},
+                                                 [&](const Vec3& c) { return glm::distance(c, grip->at); });
+            return start_moving_corners(workspace_, press, std::move(held), grip->at, corner);
         }
         if (const std::optional<Sprout> sprout = sprout_for(press))
             return start_adding_corner(workspace_, press, *sprout);
-        return start_box_selecting_corners(workspace_, press, kind_);
+        return start_box_selecting_corners(workspace_, press, kind_, x_ray_);
     }
 
     bool click(const Pointer& clicked) override {
-        Pointer pointer = clicked;
-        if (shift_toggles() && !pointer.keys.alt) std::swap(pointer.keys.shift, pointer.keys.ctrl);
+        const Pointer pointer = as_click(clicked);
         const std::optional<Grip> grip = grip_under(pointer);
         if (!grip) return click_beside(pointer);
         if (const std::optional<Vec3> by = jump_to(*grip, pointer)) {
             workspace_.report(transform_selection(document(), {Motion::move, Transform::move(*by)}));
-        } else if (!pointer.keys.ctrl) {
-            choose(grip->corners);
-        } else if (grip->chosen) {
-            choose(chosen_without(*grip, pointer.view));
+        } else if (pointer.keys.ctrl && grip->chosen) {
+            const Picks going = grip->added_to({});
+            choose(chosen().picks(Places(kind_ == Component::vertex ? going.corners : going.middles)));
         } else {
-            std::vector<Vec3> corners = chosen().points();
-            std::ranges::copy(grip->corners, std::back_inserter(corners));
-            choose(corners);
+            choose(grip->added_to(pointer.keys.ctrl ? chosen().picks() : Picks()));
         }
         return true;
     }
 
+    bool double_click(const Pointer& clicked) override {
+        const Pointer pointer = as_click(clicked);
+        const std::optional<Grip> grip = grip_under(pointer);
+        if (!grip || (pointer.keys.shift && kind_ == Component::vertex)) return false;
+        const bool adds = pointer.keys.ctrl || clicked.keys.shift;
+        Picks picks = adds ? chosen().picks() : Picks();
+        NodeRef last = root;
+        for (const Grip::Part& part : grip->stack)
+            if (welded(part.handle.at, grip->at) && std::exchange(last, part.handle.ref) != part.handle.ref)
+                add_run_of(picks, *document().map().node(last).polygons(), part.handle, kind_, pointer);
+        choose(picks);
+        return true;
+    }
+
     void draw(Overlay& overlay, const View& view, double) const override {
-        const CornerHandles shown = handles(view);
-        crowded_[static_cast<size_t>(view.kind)] = !shown.draw(overlay, view.volume(), chosen());
-        const std::vector<Vec3>& corners = chosen().points();
-        for (size_t k = 0; k < corners.size(); k += 1 + corners.size() / most_chosen_dots)
-            overlay.dots.push_back({corners[k], Ink::chosen, kind_ == Component::vertex ? 4 : 2.5f});
-        if (kind_ != Component::vertex) shown.draw_chosen(overlay, chosen());
+        Drawn& drawn = drawn_[static_cast<size_t>(view.kind)];
+        const bool reshaping = document().previewing() && document().map_revision() != settled_revision_;
+        const std::tuple state(view, revisions(), x_ray_, reshaping);
+        if (std::exchange(drawn.state, state) != state) {
+            CornerHandles shown = handles(view, kind_);
+            shown.skips_large_meshes = reshaping;
+            drawn.overlay = {};
+            drawn.crowded = !shown.draw(drawn.overlay, view.volume(), chosen().places());
+            chosen().draw(drawn.overlay);
+        }
+        std::ranges::copy(drawn.overlay.patches, std::back_inserter(overlay.patches));
+        std::ranges::copy(drawn.overlay.lines, std::back_inserter(overlay.lines));
+        std::ranges::copy(drawn.overlay.dots, std::back_inserter(overlay.dots));
     }
 
     std::vector<Hint> hover(const Pointer& pointer, Overlay& overlay) const override {
-        if (crowded_[static_cast<size_t>(pointer.view.kind)])
-            handles(pointer.view).draw(overlay, volume_around(pointer, spotlight_radius), chosen());
+        if (drawn_[static_cast<size_t>(pointer.view.kind)].crowded)
+            handles(pointer.view, kind_).draw(overlay, volume_around(pointer, spotlight_radius), chosen().places());
         if (const std::optional<Grip> grip = grip_under(pointer)) return hover_over(*grip, pointer, overlay);
         if (const std::optional<Sprout> sprout = sprout_for(pointer)) {
             overlay.dots.push_back({sprout->at, Ink::ghost, 5});
@@ -85,9 +151,10 @@ public:
             return {{"Click", "edit this object"}, {toggle_key() + "+click", "edit it too"}, {"Drag", "box select"}};
         }
         if (selection().objects.empty())
-            return {{"Click, drag", "select the brushes to edit"}, {"Esc", "leave the tool"}};
+            return {{"Click, drag", "select the objects to edit"}, {"Esc", "leave the tool"}};
         std::vector<Hint> hints{{"Drag", "box select"}, {"Ctrl+drag", "add to the selection"}};
         if (kind_ == Component::vertex) hints.push_back({"Shift+drag", "add a vertex"});
+        if (kind_ != Component::vertex && chosen().any_on_mesh()) hints.push_back({"Shift+drag", "extrude"});
         hints.push_back({"Esc", selection().corners.empty() ? "leave the tool" : "deselect"});
         return hints;
     }
@@ -95,12 +162,19 @@ public:
     std::vector<Hint> gestures() const override {
         std::vector<Hint> all{
             {"Click a handle", "Select it, with all that coincide with it. " + toggle_key() + " toggles it."},
+            {"Double-click", kind_ == Component::edge ? "Select the edge's loop, or with Alt its ring."
+                             : kind_ == Component::face
+                                 ? "Select all that is connected, or with Alt the strip across the nearest edge."
+                                 : "Select all that is connected."},
             {"Drag a handle", "Move it, with the others if it is selected. Alt lifts it, and Shift keeps to one axis."},
             {"Drag off the handles", "Select them with a box. Ctrl adds."},
             {"Click another object", "Edit that one. " + toggle_key() + " edits it too."},
             {"In a drag: Ctrl", "Snap the place to the grid, rather than the distance."},
             {"In a drag: V", "Snap to other corners and edges."},
             {"In a drag: X, Y, Z, a number", "Lock to that axis; move by an exact distance."}};
+        if (kind_ == Component::edge) all.push_back({"Shift+drag, on a mesh", "Draw open edges out into new faces."});
+        if (kind_ == Component::face)
+            all.push_back({"Shift+drag, on a mesh", "Extrude the faces. With Alt, each goes along its own normal."});
         if (kind_ != Component::vertex) return all;
         all.push_back({"Shift+drag an edge or face", "Pull out a new vertex."});
         all.push_back({"Shift+Alt+click a vertex", "Move the selected one onto it."});
@@ -108,43 +182,73 @@ public:
     }
 
     std::vector<Option> options() override {
-        return {{"Bevel", Option::Button{"bevel"}},
-                {"Snap to Grid", Option::Button{"corners.snap_to_grid"}},
-                {"Delete", Option::Button{"corners.delete"}},
-                {"UV lock", &document().options.uv_lock, "Textures stretch with the corners that move."}};
+        using Button = Option::Button;
+        const Option uv_lock{"UV lock", &document().options.uv_lock, "Textures stretch with the corners that move."};
+        if (!has_selected_mesh(document()))
+            return {{"Bevel", Button{"bevel"}},
+                    {"Snap to Grid", Button{"corners.snap_to_grid"}},
+                    {"Delete", Button{"corners.delete"}},
+                    {"To Mesh", Button{"mesh.from_brushes"}},
+                    uv_lock};
+        return {kind_ == Component::vertex ? Option{"Weld", Button{"mesh.weld"}}
+                                           : Option{"Extrude", Button{"modal.extrude"}},
+                kind_ == Component::face ? Option{"Inset", Button{"inset"}} : Option{"Connect", Button{"mesh.connect"}},
+                {"Bevel", Button{"bevel"}},
+                {"Loop Cut", Button{"loop_cut"}},
+                {"Dissolve", Button{"mesh.dissolve"}},
+                {"X-ray", &x_ray_, "Shows and selects the handles that a mesh covers."},
+                uv_lock};
     }
 
 private:
+    using Revisions = std::pair<uint64_t, uint64_t>;
+    /// What was last drawn in one kind of view.
+    struct Drawn {
+        std::optional<std::tuple<View, Revisions, bool, bool>> state;
+        Overlay overlay;
+        bool crowded = false;
+    };
+
     const Selection& selection() const { return document().selection(); }
+    Revisions revisions() const { return {document().map_revision(), document().selection_revision()}; }
     bool shift_toggles() const { return workspace_.habits == Habits::blender; }
     std::string toggle_key() const { return shift_toggles() ? "Shift" : "Ctrl"; }
-    CornerHandles handles(const View& view) const { return {document().map(), selection(), kind_, view}; }
-    void choose(std::span<const Vec3> corners) { document().select(with_corners(selection(), corners)); }
+    void choose(const Picks& picks) { document().select(with_picks(selection(), picks)); }
 
-    /// The selected corners, without any that another command has done away with.
-    const Places& chosen() const {
-        const std::pair now(document().map_revision(), document().selection_revision());
-        if (std::exchange(chosen_at_, now) != now) chosen_ = Places(existing_corners(document().map(), selection()));
-        return chosen_;
+    /// With the key that toggles as Ctrl.
+    Pointer as_click(Pointer pointer) const {
+        if (shift_toggles() && !pointer.keys.alt) std::swap(pointer.keys.shift, pointer.keys.ctrl);
+        if (shift_toggles() && pointer.keys.alt && kind_ != Component::vertex) pointer.keys.ctrl |= pointer.keys.shift;
+        return pointer;
     }
 
-    /// Faces that were selected for texturing become their objects, with those faces' corners selected.
+    CornerHandles handles(const View& view, Component kind) const {
+        return {document().map(), selection(), kind, view, &runs_, x_ray_ ? nullptr : &document().picker()};
+    }
+
+    const ChosenHandles& chosen() const {
+        if (std::exchange(chosen_at_, revisions()) != revisions())
+            chosen_.emplace(document().map(), selection(), kind_);
+        return *chosen_;
+    }
+
+    /// Faces that were selected for texturing become their objects, with those faces selected.
     void adopt_selected_faces() {
         const Map& map = document().map();
         std::vector<NodeRef> objects;
-        std::vector<Vec3> corners;
+        Picks picks;
         for (const FaceRef& ref : selection().faces) {
-            const Polygons& shape = *map.node(ref.node).polygons();
             objects.push_back(object_of(map, ref.node, selection().open_group));
-            std::ranges::copy(shape.corners(shape.faces[ref.face]), std::back_inserter(corners));
+            picks.add_face(*map.node(ref.node).polygons(), ref.face);
         }
-        if (!objects.empty()) document().select(with_corners(selection().of_objects(std::move(objects)), corners));
+        if (!objects.empty()) document().select(with_picks(selection().of_objects(std::move(objects)), picks));
     }
 
     /// The middle of the edge or face that the pointer is on.
     std::optional<Vec3> body_under(const Pointer& pointer) const {
         if (kind_ == Component::edge)
-            if (const auto ends = handles(pointer.view).edge_under(pointer)) return ((*ends)[0] + (*ends)[1]) / 2.0;
+            if (const auto ends = handles(pointer.view, kind_).edge_under(pointer))
+                return ((*ends)[0] + (*ends)[1]) / 2.0;
         if (kind_ != Component::face || other_object_under(pointer)) return std::nullopt;
         const std::optional<Hit> hit = workspace_.selection_hit(pointer);
         if (!hit || !hit->face) return std::nullopt;
@@ -153,21 +257,31 @@ private:
     }
 
     std::optional<Grip> grip_under(const Pointer& pointer) const {
-        const CornerHandles shown = handles(pointer.view);
+        const CornerHandles shown = handles(pointer.view, kind_);
         const std::optional<Vec3> handle = shown.nearest(pointer), place = handle ? handle : body_under(pointer);
         if (!place) return std::nullopt;
-        Grip grip{.at = *place, .stack = shown.stack_at(*place), .on_handle = handle.has_value()};
-        for (const std::vector<Vec3>& corners : grip.stack) {
-            std::ranges::copy(corners, std::back_inserter(grip.corners));
+        Grip grip{.at = *place, .on_handle = handle.has_value()};
+        shown.for_each_stacked(*place, [&](const CornerHandle& part) {
+            grip.stack.push_back({part, {part.corners.begin(), part.corners.end()}});
+            grip.stack.back().handle.corners = {};
+            grip.on_mesh |= document().map().kind(part.ref) == NodeKind::mesh;
             // In 2D it is enough that one of the stack is selected, or those behind could never be moved alone.
-            grip.chosen |= CornerHandle{*place, corners}.is_in(chosen());
-        }
-        if (grip.chosen) std::erase_if(grip.corners, [&](const Vec3& corner) { return !chosen().contains(corner); });
-        return grip.corners.empty() ? std::nullopt : std::optional(std::move(grip));
+            grip.chosen |= chosen().places().contains(part.at);
+            return true;
+        });
+        if (grip.chosen)
+            std::erase_if(grip.stack,
+                          [&](const Grip::Part& part) { return !chosen().places().contains(part.handle.at); });
+        return grip.stack.empty() ? std::nullopt : std::optional(std::move(grip));
+    }
+
+    bool extrudes(const Pointer& pointer, const std::optional<Grip>& grip) const {
+        return kind_ != Component::vertex && pointer.keys.shift && (grip ? grip->on_mesh : chosen().any_on_mesh());
     }
 
     std::optional<Sprout> sprout_for(const Pointer& pointer) const {
-        return kind_ == Component::vertex && pointer.keys.shift ? sprout_under(workspace_, pointer) : std::nullopt;
+        if (kind_ != Component::vertex || !pointer.keys.shift) return std::nullopt;
+        return sprout_under(workspace_, pointer, handles(pointer.view, Component::edge));
     }
 
     std::optional<NodeRef> other_object_under(const Pointer& pointer) const {
@@ -180,24 +294,11 @@ private:
     std::optional<Vec3> jump_to(const Grip& grip, const Pointer& pointer) const {
         if (kind_ != Component::vertex || !pointer.keys.shift || !pointer.keys.alt || grip.chosen) return std::nullopt;
         std::optional<Vec3> shortest;
-        for (const Vec3& from : chosen().points())
-            for (const Vec3& to : grip.corners)
-                if (!shortest || glm::distance(from, to) < glm::length(*shortest)) shortest = to - from;
+        for (const Vec3& from : chosen().corners().points())
+            for (const Grip::Part& to : grip.stack)
+                if (!shortest || glm::distance(from, to.handle.at) < glm::length(*shortest))
+                    shortest = to.handle.at - from;
         return shortest;
-    }
-
-    /// Keeps the corners that other selected edges or faces need, unless those would keep `grip` selected.
-    std::vector<Vec3> chosen_without(const Grip& grip, const View& view) const {
-        const Places going(grip.corners);
-        std::vector<Vec3> rest = chosen().points();
-        std::erase_if(rest, [&](const Vec3& corner) { return going.contains(corner); });
-        std::vector<Vec3> needed = rest;
-        handles(view).for_each_within(chosen().bounds(), [&](const CornerHandle& other) {
-            if (other.is_in(chosen()) && !other.is_in(going))
-                std::ranges::copy(other.corners, std::back_inserter(needed));
-            return true;
-        });
-        return CornerHandle{grip.at, grip.corners}.is_in(Places(needed)) ? rest : needed;
     }
 
     /// False leaves the click to the default tool, which selects objects.
@@ -209,14 +310,15 @@ private:
         if (!object || !pointer.keys.ctrl) return !object;
         std::vector<NodeRef> objects = selection().objects;
         objects.push_back(*object);
-        document().select(with_corners(selection().of_objects(std::move(objects)), selection().corners));
+        document().select(
+            with_picks(selection().of_objects(std::move(objects)), {selection().corners, selection().middles}));
         return true;
     }
 
     std::vector<Hint> hover_over(const Grip& grip, const Pointer& pointer, Overlay& overlay) const {
         const bool moves = grip.on_handle || grip.chosen;
-        for (const std::vector<Vec3>& corners : grip.stack)
-            outline_component(overlay, corners, moves ? Ink::hot : Ink::hover);
+        for (const Grip::Part& part : grip.stack)
+            outline_component(overlay, part.corners, moves ? Ink::hot : Ink::hover);
         overlay.dots.push_back({grip.at, Ink::hot, 5.5f});
         if (grip.chosen) overlay.dots.push_back({grip.at, Ink::chosen, 3});
         if (kind_ == Component::vertex) {
@@ -229,6 +331,11 @@ private:
         }
         std::vector<Hint> hints{
             {"Click", "select"}, {toggle_key() + "+click", "toggle"}, {"Drag", moves ? "move" : "box select"}};
+        if (grip.on_mesh && kind_ != Component::vertex) {
+            hints.push_back({"Shift+drag", "extrude"});
+            hints.push_back({"Double-click", kind_ == Component::edge ? "loop" : "connected"});
+            hints.push_back({"Alt+double-click", kind_ == Component::edge ? "ring" : "strip"});
+        }
         if (moves && pointer.view.is_3d()) hints.push_back({"Alt+drag", "lift"});
         if (kind_ == Component::vertex && !grip.chosen && !selection().corners.empty())
             hints.push_back({"Shift+Alt+click", "move the selected one here"});
@@ -236,15 +343,19 @@ private:
     }
 
     Component kind_;
-    mutable Places chosen_;
-    mutable std::optional<std::pair<uint64_t, uint64_t>> chosen_at_;  ///< The revisions that `chosen_` is for.
-    mutable std::array<bool, 4> crowded_{};                           ///< By kind of view, as last drawn.
+    bool own_x_ray_ = false;
+    bool& x_ray_;
+    uint64_t settled_revision_ = 0;  ///< Of the map, outside any drag.
+    mutable FaceRuns runs_;
+    mutable std::optional<ChosenHandles> chosen_;
+    mutable std::optional<Revisions> chosen_at_;
+    mutable std::array<Drawn, 4> drawn_;  ///< By kind of view.
 };
 
 }  // namespace
 
-std::unique_ptr<Tool> make_corner_tool(Workspace& workspace, Component kind) {
-    return std::make_unique<CornerTool>(workspace, kind);
+std::unique_ptr<Tool> make_corner_tool(Workspace& workspace, Component kind, bool* x_ray) {
+    return std::make_unique<CornerTool>(workspace, kind, x_ray);
 }
 
 }  // namespace trowel

@@ -2,10 +2,35 @@
 
 #include "editor/tools/mover.h"
 #include "editor/tools/snapping.h"
+#include "engine/commands/meshes.h"
 #include "engine/commands/shapes.h"
 #include "engine/geometry/transforms.h"
 
 namespace trowel {
+namespace {
+
+/// What can be drawn: as brushes, as a mesh, or as either.
+struct Drawable {
+    std::optional<ShapeKind> brush;
+    std::optional<PrimitiveKind> mesh;
+
+    std::string name() const {
+        return brush ? shape_names[static_cast<size_t>(*brush)] : primitive_names[static_cast<size_t>(*mesh)];
+    }
+};
+
+constexpr std::array<Drawable, 10> drawables = {{{ShapeKind::box, PrimitiveKind::box},
+                                                 {ShapeKind::wedge, PrimitiveKind::wedge},
+                                                 {ShapeKind::cylinder, PrimitiveKind::cylinder},
+                                                 {ShapeKind::tube, PrimitiveKind::tube},
+                                                 {ShapeKind::cone, PrimitiveKind::cone},
+                                                 {ShapeKind::sphere, PrimitiveKind::sphere},
+                                                 {ShapeKind::arch, PrimitiveKind::arch},
+                                                 {ShapeKind::stairs, {}},
+                                                 {{}, PrimitiveKind::plane},
+                                                 {{}, PrimitiveKind::torus}}};
+
+}  // namespace
 
 class Drawing::DrawDrag : public Drag {
 public:
@@ -111,11 +136,15 @@ std::unique_ptr<Drag> Drawing::start(const Pointer& press) {
     return nullptr;
 }
 
+std::string Drawing::shape_name() const {
+    return drawables[kind_].name() + (as_mesh_ && drawables[kind_].brush && drawables[kind_].mesh ? " Mesh" : "");
+}
+
 Shape Drawing::shape_for(const Sketch& sketch) const {
-    Shape shape{.kind = static_cast<ShapeKind>(kind_),
+    Shape shape{.kind = drawables[kind_].brush.value_or(ShapeKind::tube),
                 .axis = axis_ - 1,
-                .sides = grid_true_ ? 12 << doublings_ : static_cast<int>(sides_),
-                .grid_true = grid_true_,
+                .sides = is_grid_true() ? 12 << doublings_ : static_cast<int>(sides_),
+                .grid_true = is_grid_true(),
                 .rings = static_cast<int>(rings_),
                 .thickness = thickness_,
                 .square = square_,
@@ -135,8 +164,24 @@ Shape Drawing::shape_for(const Sketch& sketch) const {
 }
 
 Result<Step> Drawing::step_for(const Map& map, const Selection& selection, const Sketch& sketch) const {
-    return shape_step(map, selection, sketch.parent, shape_for(sketch), sketch.bounds,
-                      workspace_.document->options.material, sketch.workplane.to_world());
+    const Drawable& drawn = drawables[kind_];
+    const Name material = workspace_.document->options.material;
+    const Transform frame = sketch.workplane.to_world();
+    Shape shape = shape_for(sketch);
+    Box bounds = sketch.bounds;
+    if (drawn.brush && !(as_mesh_ && drawn.mesh))
+        return shape_step(map, selection, sketch.parent, shape, bounds, material, frame);
+    if (drawn.mesh == PrimitiveKind::plane) {
+        shape.sides = static_cast<int>(rows_);
+        shape.rings = static_cast<int>(columns_);
+        // On the high side of the box, clear of the floor that it was drawn on.
+        bounds = bounds.moved(unit_axis(shape.axis) * bounds.size());
+    }
+    return primitive_step(map, selection, sketch.parent, {*drawn.mesh, shape}, bounds, material, frame);
+}
+
+bool Drawing::is_grid_true() const {
+    return grid_true_ && drawables[kind_].brush;
 }
 
 bool Drawing::is_editable() const {
@@ -147,25 +192,37 @@ bool Drawing::is_editable() const {
 std::vector<Option> Drawing::options() {
     using Number = Option::Number;
     using Choice = Option::Choice;
-    const auto kind = static_cast<ShapeKind>(kind_);
+    const Drawable& drawn = drawables[kind_];
+    const ShapeKind kind = drawn.brush.value_or(ShapeKind::tube);
     const double grid = workspace_.document->options.grid;
-    std::vector<Option> options = {{"Shape", Choice{&kind_, {shape_names.begin(), shape_names.end()}},
-                                    "What a drag draws while nothing is selected"}};
+    Choice shapes{&kind_};
+    for (const Drawable& drawable : drawables) shapes.names.push_back(drawable.name());
+    std::vector<Option> options = {{"Shape", shapes, "What a drag draws while nothing is selected"}};
+    if (drawn.brush && drawn.mesh) options.push_back({"Mesh", &as_mesh_, "Draws one polygon mesh in place of brushes"});
     if (is_editable()) options.push_back({"Height", Number{&height_, grid, 0.125, 65536}, "Of the shape just drawn"});
     if (kind == ShapeKind::box) return options;
+    const Option axis{"Axis", Choice{&axis_, {"Auto", "X", "Y", "Z"}}, "Auto follows the view"};
+    if (drawn.mesh == PrimitiveKind::plane) {
+        options.push_back({"Columns", Number{&columns_, 1, 1, most_plane_cells, true}});
+        options.push_back({"Rows", Number{&rows_, 1, 1, most_plane_cells, true}});
+        options.push_back(axis);
+        return options;
+    }
     if (kind == ShapeKind::wedge || kind == ShapeKind::stairs) {
         options.push_back({"Rises to", Choice{&rise_, {"Auto", "+X", "-X", "+Z", "-Z"}}, "Auto follows the drag"});
         if (kind == ShapeKind::stairs) options.push_back({"Step", Number{&step_, 1, 0.125, 4096}, "A step's height"});
         return options;
     }
-    options.push_back(grid_true_ ? Option{"Sides", Choice{&doublings_, {"12", "24", "48", "96"}}}
-                                 : Option{"Sides", Number{&sides_, 1, 3, most_shape_sides, true}});
-    if (kind == ShapeKind::sphere) options.push_back({"Rings", Number{&rings_, 1, 2, most_shape_rings, true}});
+    options.push_back(is_grid_true() ? Option{"Sides", Choice{&doublings_, {"12", "24", "48", "96"}}}
+                                     : Option{"Sides", Number{&sides_, 1, 3, most_shape_sides, true}});
+    if (kind == ShapeKind::sphere || drawn.mesh == PrimitiveKind::torus)
+        options.push_back({"Rings", Number{&rings_, 1, 2, most_shape_rings, true}});
     if (kind == ShapeKind::tube || kind == ShapeKind::arch)
         options.push_back({"Wall", Number{&thickness_, 1, 0.125, 4096}, "Its thickness, where there is room for it"});
-    options.push_back({"Axis", Choice{&axis_, {"Auto", "X", "Y", "Z"}}, "Auto follows the view"});
-    options.push_back({"Grid-true", &grid_true_, "Puts the corners on the grid, at some cost in roundness"});
-    if (kind == ShapeKind::arch)
+    options.push_back(axis);
+    if (drawn.brush)
+        options.push_back({"Grid-true", &grid_true_, "Puts the corners on the grid, at some cost in roundness"});
+    if (kind == ShapeKind::arch && !as_mesh_)
         options.push_back({"Square", &square_, "Fills it out to its bounds, as for a doorway"});
     return options;
 }

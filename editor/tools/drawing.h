@@ -11,7 +11,7 @@ public:
     explicit Drawing(Workspace& workspace) : workspace_(workspace) {}
 
     std::unique_ptr<Drag> start(const Pointer& press);
-    std::string shape_name() const { return shape_names[static_cast<size_t>(kind_)]; }
+    std::string shape_name() const;
     std::vector<Option> options();
     void option_changed();
     /// For when the document is replaced.
@@ -31,9 +31,12 @@ private:
 
     Shape shape_for(const Sketch& sketch) const;
     Result<Step> step_for(const Map& map, const Selection& selection, const Sketch& sketch) const;
+    bool is_grid_true() const;
     bool is_editable() const;
 
     Workspace& workspace_;
+    bool as_mesh_ = false;
+    double columns_ = 4, rows_ = 4;
     int kind_ = 0, axis_ = 0, rise_ = 0, doublings_ = 0;
     double sides_ = Shape().sides, rings_ = Shape().rings, thickness_ = Shape().thickness, step_ = Shape().step;
     double height_ = 0;

@@ -22,7 +22,7 @@ PresetKeys preset_keys(Habits habits) {
             return {{"modal.move", "G"},    {"modal.rotate", "R"}, {"modal.scale", "S"},
                     {"tool.vertex", "1"},   {"tool.edge", "2"},    {"tool.face", "3"},
                     {"modal.extrude", "E"}, {"bevel", "Ctrl+B"},   {"modal.duplicate", "Shift+D"},
-                    {"repeat", "Shift+R"}};
+                    {"loop_cut", "Ctrl+R"}, {"repeat", "Shift+R"}};
     }
     return {};
 }

@@ -7,11 +7,13 @@
 
 #include "engine/commands/command.h"
 #include "engine/commands/hotspots.h"
+#include "engine/commands/meshes.h"
 #include "engine/commands/objects.h"
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
 #include "engine/geometry/bevel.h"
 #include "engine/geometry/corner_moves.h"
+#include "engine/geometry/transforms.h"
 
 namespace trowel {
 namespace {
@@ -59,7 +61,8 @@ Result<Step> step_of(std::string label, std::span<const Target> targets, Selecti
     for (const Target& target : targets) {
         if (!target.result) return target.result.error();
         const Polygons& shape = *(*target.result)->polygons();
-        if (shape.vertices != target.shape().vertices || shape.indices != target.shape().indices)
+        if (shape.vertices != target.shape().vertices || shape.indices != target.shape().indices ||
+            !std::ranges::equal(shape.faces, target.shape().faces, {}, &Face::displacement, &Face::displacement))
             step.edit.changes.push_back({.ref = target.ref, .node = *target.result});
     }
     return step;
@@ -75,40 +78,38 @@ std::vector<Vec3> surviving(std::span<const Vec3> places, std::span<const Target
     return found;
 }
 
+/// Where the corners of displacements' bases have gone that could not follow `transform` out of their plane.
+std::vector<Vec3> corners_held_level(std::span<const Target> targets, const Transform& transform) {
+    std::vector<Vec3> held;
+    for (const Target& target : targets) {
+        const Polygons& shape = target.shape();
+        for (const Face& face : shape.faces) {
+            const std::optional<Plane> plane =
+                face.displacement() && !target.is_mesh() ? shape.plane(face) : std::nullopt;
+            for (uint32_t k = 0; plane && k < face.count; ++k) {
+                if (!std::ranges::binary_search(target.corners, shape.indices[face.first + k])) continue;
+                const Vec3 wanted = moved_corner(shape.corner(face, k), transform);
+                if (surviving({&wanted, 1}, {&target, 1}).empty())
+                    std::ranges::copy(
+                        surviving(std::array{wanted - plane->normal * plane->distance(wanted)}, {&target, 1}),
+                        std::back_inserter(held));
+            }
+        }
+    }
+    return held;
+}
+
 TextureLocks locks_of(const EditOptions& options) {
     return {options.alignment, options.uv_lock};
 }
 
-/// The largest kind of component of `face` that is selected whole, if any is.
-std::optional<Component> selected_on(const Target& target, const Face& face) {
-    const auto chosen = [&](uint32_t index) { return std::ranges::binary_search(target.corners, index); };
-    const std::span<const uint32_t> ring = target.shape().indices_of(face);
-    if (std::ranges::all_of(ring, chosen)) return Component::face;
-    for (size_t k = 0; k < ring.size(); ++k)
-        if (chosen(ring[k]) && chosen(ring[(k + 1) % ring.size()])) return Component::edge;
-    return std::ranges::any_of(ring, chosen) ? std::optional(Component::vertex) : std::nullopt;
-}
-
-Component largest_in(std::span<const Target> targets) {
-    Component largest = Component::vertex;
-    for (const Target& target : targets)
-        for (const Face& face : target.shape().faces)
-            largest = std::max(largest, selected_on(target, face).value_or(largest));
-    return largest;
-}
-
-Result<Polygons> without_faces_on(const Target& target, Component kind) {
-    const Polygons& mesh = target.shape();
-    Polygons rest;
-    for (const Face& face : mesh.faces)
-        if (selected_on(target, face) < kind) rest.add_face(face, mesh.indices_of(face));
-    if (rest.faces.empty()) return Error{"Nothing would be left of the mesh."};
-    std::vector<uint32_t> renumbered(mesh.vertices.size());
-    for (const uint32_t index : rest.indices) renumbered[index] = 1;
-    for (size_t index = 0; index < renumbered.size(); ++index)
-        if (std::exchange(renumbered[index], static_cast<uint32_t>(rest.vertices.size())))
-            rest.vertices.push_back(mesh.vertices[index]);
-    for (uint32_t& index : rest.indices) index = renumbered[index];
+/// The step that `brushes` make, joined with the one that `of_meshes` does if there are any `meshes`.
+Result<Step> joint_step(std::string label, std::span<const Target> brushes, const Selection& selection, size_t meshes,
+                        const std::function<Result<Step>()>& of_meshes) {
+    Result<Step> step = step_of(std::move(label), brushes, with_corners(selection, {}));
+    if (!step || meshes == 0) return step;
+    Result<Step> rest = of_meshes();
+    if (rest) std::ranges::move(step->edit.changes, std::back_inserter(rest->edit.changes));
     return rest;
 }
 
@@ -155,10 +156,6 @@ void add_selecting_commands(CommandTable& table) {
                }});
 }
 
-Status commit_reshaped(Document& document, Result<Step> step) {
-    return step ? commit(document, with_auto_hotspots(document, document.map(), std::move(*step))) : step.error();
-}
-
 Status snap_to(Document& document, double step) {
     return commit_reshaped(document, snap_corners_step(document.map(), document.selection(), step, document.options));
 }
@@ -170,17 +167,14 @@ Status run_bevel(Document& document, const Args& args) {
     const bool vertices = args.contains("of")
                               ? args.get<std::string>("of") == "vertices"
                               : chosen_components(document.map(), document.selection()).kind == Component::vertex;
-    return bevel_selection(document, {args.get<double>("width"), static_cast<int>(segments), vertices});
+    return commit_reshaped(document, bevel_step(document.map(), document.selection(),
+                                                {args.get<double>("width"), static_cast<int>(segments), vertices}));
 }
 
 }  // namespace
 
-std::vector<Vec3> existing_corners(const Map& map, const Selection& selection) {
-    std::vector<Vec3> corners;
-    if (selection.corners.empty()) return corners;
-    for (const Target& target : targets_of(map, selection))
-        for (const uint32_t index : target.corners) corners.push_back(target.shape().vertices[index]);
-    return corners;
+Status commit_reshaped(Document& document, Result<Step> step) {
+    return step ? commit(document, with_auto_hotspots(document, document.map(), std::move(*step))) : step.error();
 }
 
 CornerMover::CornerMover(const Map& map, Selection selection) : map_(map), selection_(std::move(selection)) {
@@ -208,6 +202,10 @@ Result<Step> CornerMover::step(const Transform& transform, const EditOptions& op
     if (!step) return step;
     Picks after{targets.empty() ? std::vector<Vec3>() : surviving(moved(selection_.corners), targets),
                 moved(selection_.middles)};
+    for (const Vec3& corner : corners_held_level(targets, transform)) {
+        after.corners.push_back(corner);
+        step->remark = "A displacement's base stays flat, so its heights took the rest of the move.";
+    }
     for (auto mesh = meshes_.begin(); !mirrors && mesh != meshes_.end(); ++mesh) {
         const Polygons& before = *map_.node(mesh->first).polygons();
         const MeshPatch& patch = mesh->second.patch();
@@ -224,6 +222,10 @@ Result<Step> CornerMover::step(const Transform& transform, const EditOptions& op
     return step;
 }
 
+bool CornerMover::would_suit_meshes(const Transform& transform) const {
+    return !shapes_.empty() && check_within_world(transformed(Places(selection_.corners).bounds(), transform));
+}
+
 Result<Step> transform_corners_step(const Map& map, const Selection& selection, const Transform& transform,
                                     const EditOptions& options) {
     return CornerMover(map, selection).step(transform, options);
@@ -234,12 +236,21 @@ Result<Step> add_corner_step(const Map& map, const Selection& selection, const V
     std::vector<Target> targets;
     for_each_selected_shape(map, selection, [&](NodeRef ref) {
         const Node& node = map.node(ref);
-        if (node.as<Brush>() && node.bounds.grown(flatness_tolerance).touches({from, from}) &&
-            on_surface(*node.polygons(), from))
+        if (node.bounds.grown(flatness_tolerance).touches({from, from}) &&
+            (node.as<Mesh>() || on_surface(*node.polygons(), from)))
             targets.push_back({ref, &node});
     });
-    if (targets.empty()) return Error{"A new corner has to start on a selected brush. Meshes cannot take one."};
-    reshape(targets, [&](const Target& target) { return add_corner(target.shape(), from, to, locks_of(options)); });
+    if (targets.empty()) return Error{"A new corner has to start on a selected brush or mesh."};
+    reshape(targets, [&](const Target& target) -> Result<Polygons> {
+        if (!target.is_mesh()) return add_corner(target.shape(), from, to, locks_of(options));
+        const Result<Remeshed> added = add_point(Topology(target.shape()), from);
+        if (!added) return added.error();
+        const Places place(added->selected.corners);
+        std::vector<uint32_t> corners;
+        for (uint32_t index = 0; index < added->shape.vertices.size(); ++index)
+            if (place.contains(added->shape.vertices[index])) corners.push_back(index);
+        return move_mesh_corners(added->shape, corners, Transform::move(to - from), locks_of(options));
+    });
     // Pulled out of one brush, it often goes into a neighbour, which is no reason to refuse.
     if (std::ranges::any_of(targets, [](const Target& target) { return static_cast<bool>(target.result); }))
         std::erase_if(targets, [](const Target& target) { return !target.result; });
@@ -249,11 +260,10 @@ Result<Step> add_corner_step(const Map& map, const Selection& selection, const V
 Result<Step> delete_corners_step(const Map& map, const Selection& selection) {
     std::vector<Target> targets = targets_of(map, selection);
     if (selection.corners.empty() || targets.empty()) return Error{none_selected};
-    const Component kind = largest_in(targets);
-    reshape(targets, [&](const Target& target) {
-        return target.is_mesh() ? without_faces_on(target, kind) : remove_corners(target.shape(), target.corners);
-    });
-    return step_of("Delete Vertices", targets, with_corners(selection, {}));
+    const size_t meshes = std::erase_if(targets, [](const Target& target) { return target.is_mesh(); });
+    reshape(targets, [&](const Target& target) { return remove_corners(target.shape(), target.corners); });
+    return joint_step("Delete Vertices", targets, selection, meshes,
+                      [&] { return remesh_step("Delete Faces", map, selection, delete_components); });
 }
 
 Result<Step> snap_corners_step(const Map& map, const Selection& selection, double step, const EditOptions& options) {
@@ -300,23 +310,19 @@ Result<Step> snap_corners_step(const Map& map, const Selection& selection, doubl
 
 Result<Step> bevel_step(const Map& map, const Selection& selection, const Bevel& bevel) {
     if (!(bevel.width >= 0.01)) return Error{"A bevel has to be 0.01 wide or more."};
-    std::vector<Target> targets = targets_of(map, selection);
-    const size_t meshes = std::erase_if(targets, [](const Target& target) { return target.is_mesh(); });
-    if (!bevel.vertices)
-        std::erase_if(targets, [](const Target& target) { return largest_in({&target, 1}) == Component::vertex; });
-    if (targets.empty())
-        return Error{meshes > 0 ? "Only brushes can be bevelled, and not meshes." : "Select edges of a brush first."};
+    std::vector<ChosenParts> shapes = chosen_components(map, selection).shapes;
+    std::erase_if(shapes, [&](const ChosenParts& parts) { return !bevel.vertices && parts.edges.empty(); });
+    if (shapes.empty()) return Error{"Select edges of a brush or mesh first."};
+    const size_t meshes =
+        std::erase_if(shapes, [&](const ChosenParts& parts) { return map.kind(parts.ref) == NodeKind::mesh; });
+    std::vector<Target> targets = targets_of(map, shapes);
     reshape(targets, [&](const Target& target) {
-        return bevel.vertices ? bevel_corners(target.shape(), target.corners, bevel.width)
-                              : bevel_edges(target.shape(), target.corners, bevel.width, bevel.segments);
+        return bevel.vertices
+                   ? bevel_corners(target.shape(), target.corners, bevel.width)
+                   : bevel_edges(target.shape(), shapes[&target - targets.data()].edges, bevel.width, bevel.segments);
     });
-    Result<Step> step = step_of("Bevel", targets, with_corners(selection, {}));
-    if (step && meshes > 0) step->remark = fmt::format("Passed over {}.", counted(meshes, "mesh", "meshes"));
-    return step;
-}
-
-Status bevel_selection(Document& document, const Bevel& bevel) {
-    return commit_reshaped(document, bevel_step(document.map(), document.selection(), bevel));
+    return joint_step("Bevel", targets, selection, meshes,
+                      [&] { return mesh_bevel_step(map, selection, bevel.width, bevel.segments, bevel.vertices); });
 }
 
 void add_corner_commands(CommandTable& table) {
@@ -343,7 +349,7 @@ void add_corner_commands(CommandTable& table) {
                }});
     table.add({.id = "corners.add",
                .label = "Add Vertex",
-               .help = "Pulls a new vertex out of the selected brushes, from a point on their surface.",
+               .help = "Pulls a new vertex out of the selected brushes and meshes, from a point on their surface.",
                .menu = "Brush/Vertices",
                .starts_section = true,
                .params = {{"from", Vec3(0)}, {"to", Vec3(0)}},
@@ -366,7 +372,7 @@ void add_corner_commands(CommandTable& table) {
     table.add(
         {.id = "corners.bevel",
          .label = "Bevel By",
-         .help = "Bevels the selected edges, else the selected vertices, else every edge of the selected brushes.",
+         .help = "Bevels the selected edges, else the selected vertices, else every edge of the selected objects.",
          .menu = "Brush/Vertices",
          .repeatable = true,
          .params =

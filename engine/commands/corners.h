@@ -10,9 +10,6 @@ namespace trowel {
 // Edits to `Selection::corners`, in every selected brush and mesh that has a vertex there. If one shape refuses, the
 // whole step fails, so that shared corners never come apart.
 
-/// The selected corners at which a selected shape still has a vertex, possibly with repeats.
-std::vector<Vec3> existing_corners(const Map& map, const Selection& selection);
-
 /// Transforms the same selection time and again, as a drag does. After the first few, a step on a large mesh costs
 /// only what moves.
 class CornerMover {
@@ -22,6 +19,8 @@ public:
 
     /// The corners stay selected in their new places, but for those that have melted into an edge or face.
     Result<Step> step(const Transform& transform, const EditOptions& options);
+    /// Whether a step that fails would work if the brushes were meshes.
+    bool would_suit_meshes(const Transform& transform) const;
 
 private:
     const Map& map_;
@@ -34,7 +33,7 @@ private:
 Result<Step> transform_corners_step(const Map& map, const Selection& selection, const Transform& transform,
                                     const EditOptions& options);
 
-/// Pulls a new corner out of the selected brushes that have `from` on their surface, and selects it.
+/// Pulls a new corner out of the selected shapes that have `from` on their surface, and selects it.
 Result<Step> add_corner_step(const Map& map, const Selection& selection, const Vec3& from, const Vec3& to,
                              const EditOptions& options);
 
@@ -50,9 +49,10 @@ struct Bevel {
     bool vertices = false;  ///< Cuts off the corners rather than the edges between them.
 };
 
-/// With no corners selected, it bevels the whole of each brush.
+/// With no corners selected, it bevels the whole of each shape.
 Result<Step> bevel_step(const Map& map, const Selection& selection, const Bevel& bevel);
-/// Commits that step.
-Status bevel_selection(Document& document, const Bevel& bevel);
+
+/// Commits `step` if there is one, with the faces that are marked for it fitted to hotspots again.
+Status commit_reshaped(Document& document, Result<Step> step);
 
 }  // namespace trowel

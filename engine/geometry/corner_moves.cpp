@@ -8,6 +8,7 @@
 
 #include "engine/geometry/brush.h"
 #include "engine/geometry/convex_hull.h"
+#include "engine/geometry/displacement.h"
 #include "engine/geometry/transforms.h"
 
 namespace trowel {
@@ -45,10 +46,12 @@ Status check_nearly_convex(const Polygons& brush) {
     return Error{fmt::format("This brush {}, and would be filled in.", describe(BrushFlaw::concave))};
 }
 
+constexpr const char* base_stays_flat = "The base of a displacement has to stay one flat face with four corners.";
+
 Result<Polygons> with_displacements_of(const Polygons& brush, Polygons result) {
     const auto count = [](const Polygons& shape) { return std::ranges::count_if(shape.faces, &Face::displacement); };
     if (count(result) == count(brush)) return result;
-    return Error{"The base of a displacement has to stay one flat face with four corners."};
+    return Error{base_stays_flat};
 }
 
 /// Three of `travels` that are far apart at the end. Nothing if they are in a line then or at the start.
@@ -126,6 +129,7 @@ public:
 
     /// With `keeps_moved`, fails rather than lose a moved corner inside.
     Result<Polygons> brush(bool keeps_moved) {
+        if (keeps_moved && !level_bases()) return Error{base_stays_flat};
         if (keeps_its_faces()) return mesh();
         if (const Status convex = check_nearly_convex(before_); !convex) return convex.error();
         // Those that stay come first, so that a corner that is dropped on one takes its exact place.
@@ -149,6 +153,31 @@ public:
 private:
     bool touches(const Face& face) const {
         return std::ranges::any_of(before_.indices_of(face), [&](uint32_t index) { return taken_[index]; });
+    }
+
+    /// Puts each displacement's base that has bent back into its plane, and has its heights make up for that. False if
+    /// one cannot, as where two that face different ways share the corner.
+    bool level_bases() {
+        if (std::ranges::none_of(after_.faces, &Face::displacement)) return true;
+        const std::vector<Vec3> wanted = after_.vertices;
+        for (const Face& face : after_.faces) {
+            const std::optional<Plane> old = before_.plane(face), now = after_.plane(face);
+            if (!face.displacement() || !old || !now || lies_in(after_, face, *now)) continue;
+            for (const uint32_t index : after_.indices_of(face))
+                if (Vec3& vertex = after_.vertices[index]; taken_[index])
+                    vertex = tidy(vertex - old->normal * old->distance(vertex));
+        }
+        for (Face& face : after_.faces) {
+            const std::optional<Plane> plane = face.displacement() ? after_.plane(face) : std::nullopt;
+            std::array<double, 4> lifts{};
+            for (uint32_t k = 0; plane && k < 4; ++k) {
+                const Vec3 lacking = wanted[after_.indices[face.first + k]] - after_.corner(face, k);
+                lifts[k] = glm::dot(lacking, plane->normal);
+                if (!welded(lacking, plane->normal * lifts[k])) return false;
+            }
+            if (lifts != std::array<double, 4>{}) face = lifted(face, lifts);
+        }
+        return true;
     }
 
     /// Whether the old faces still make a brush, with nothing that has moved left to join or fuse.

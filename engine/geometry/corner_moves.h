@@ -18,7 +18,8 @@ struct TextureLocks {
 /// Where `transform` puts a corner: without rounding noise, and exactly as it was on the axes that do not move.
 Vec3 moved_corner(const Vec3& corner, const Transform& transform);
 
-/// Fails if one of `corners` would end up inside the brush. Other corners may.
+/// Fails if one of `corners` would end up inside the brush. Other corners may. Where a displacement's base would bend,
+/// its corners stay in its plane, and its heights take the rest of the move.
 Result<Polygons> move_corners(const Polygons& brush, std::span<const uint32_t> corners, const Transform& transform,
                               TextureLocks locks = {});
 Polygons move_mesh_corners(const Polygons& mesh, std::span<const uint32_t> corners, const Transform& transform,

@@ -58,6 +58,7 @@ bool is_editable(const Map& map, NodeRef ref, NodeRef open_group) {
 }
 
 NodeRef object_of(const Map& map, NodeRef ref, NodeRef open_group) {
+    if (map.header().model) return ref;  // The groups of a model are its bones, which are never closed.
     NodeRef object = ref;
     for (; ref != root && ref != open_group; ref = map.parent(ref))
         if (map.kind(ref) == NodeKind::group) object = ref;

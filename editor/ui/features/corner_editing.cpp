@@ -1,4 +1,3 @@
-#include "editor/tools/corner_drags.h"
 #include "editor/tools/corner_tool.h"
 #include "editor/ui/features.h"
 
@@ -11,12 +10,13 @@ constexpr const char* face_glyph = "\ue3c8";
 
 }  // namespace
 
-void add_corner_editing(Editor& editor, Viewports& viewports) {
+void add_corner_editing(Editor& editor, Viewports&) {
+    bool& x_ray = editor.own<bool>(false);
     auto& last_tool = editor.own<std::string>("tool.vertex");
     const auto add = [&](const Command& command, const char* glyph, Component kind) {
-        editor.add_tool(command, glyph, [&last_tool, kind, id = command.id](Workspace& workspace) {
+        editor.add_tool(command, glyph, [&last_tool, &x_ray, kind, id = command.id](Workspace& workspace) {
             last_tool = id;
-            return make_corner_tool(workspace, kind);
+            return make_corner_tool(workspace, kind, &x_ray);
         });
     };
     add({.id = "tool.vertex",
@@ -27,12 +27,12 @@ void add_corner_editing(Editor& editor, Viewports& viewports) {
         vertex_glyph, Component::vertex);
     add({.id = "tool.edge",
          .label = "Edge Tool",
-         .help = "Move, bevel and delete the edges of the selected brushes and meshes.",
+         .help = "Move, bevel, extrude and delete the edges of the selected brushes and meshes.",
          .keys = {"E"}},
         edge_glyph, Component::edge);
     add({.id = "tool.face",
          .label = "Face Tool",
-         .help = "Move the faces of the selected brushes and meshes, so that their neighbours tilt.",
+         .help = "Move the faces of the selected brushes and meshes, and extrude and inset those of meshes.",
          .keys = {"F"}},
         face_glyph, Component::face);
     editor.commands.add({.id = "tool.components",
@@ -43,20 +43,12 @@ void add_corner_editing(Editor& editor, Viewports& viewports) {
                          .run = [&editor, &last_tool](Document& document, const Args&) {
                              return editor.commands.run(std::string(last_tool), document);
                          }});
-    editor.commands.add({.id = "bevel",
-                         .label = "Bevel",
-                         .help = "Bevels the selected edges, vertices or whole brushes. The pointer sets the width and "
-                                 "the wheel the segments.",
-                         .menu = "Brush",
-                         .keys = {"Alt+B"},
-                         .needs = Needs::objects,
-                         .run = [&editor, &viewports](Document&, const Args&) -> Status {
-                             Result<std::unique_ptr<Drag>> drag = start_bevelling(
-                                 editor.workspace, viewports.target(), editor.input.tool_id() == "tool.vertex");
-                             if (!drag) return drag.error();
-                             editor.input.begin_modal(std::move(*drag));
-                             return {};
-                         }});
+    editor.add_switch({.id = "view.x_ray",
+                       .label = "X-ray",
+                       .help = "Lets the vertex, edge and face tools show and select what a mesh covers.",
+                       .menu = "View",
+                       .keys = {"Alt+Z"}},
+                      x_ray);
 }
 
 }  // namespace trowel

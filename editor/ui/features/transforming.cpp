@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "editor/tools/face_drag.h"
+#include "editor/tools/mesh_drags.h"
 #include "editor/tools/transform_drags.h"
 #include "editor/tools/transform_tools.h"
 #include "editor/ui/features.h"
@@ -99,7 +100,8 @@ std::optional<FaceGrip> face_to_extrude(const Workspace& workspace, const Pointe
 }
 
 using Start = std::function<std::unique_ptr<Drag>(Workspace&, Pointer)>;
-constexpr const char* nothing_to_extrude = "Select a brush's face, or point at a face of a selected brush.";
+constexpr const char* nothing_to_extrude =
+    "Select a face or a mesh's open edges, or point at a face of a selected brush.";
 
 /// For a command from a menu or the palette: starts its drag from where the pointer comes back into the view, so that
 /// nothing jumps.
@@ -158,6 +160,7 @@ void add_modal_transforms(Editor& editor, Viewports& viewports) {
     });
     add("modal.scale", "Scale", Needs::objects, start_scaling_freely);
     add("modal.extrude", "Extrude Face", Needs::selection, [](Workspace& workspace, Pointer pointer) {
+        if (std::unique_ptr<Drag> drag = start_extruding(workspace, pointer)) return drag;
         const std::optional<FaceGrip> grip = face_to_extrude(workspace, pointer);
         pointer.keys = {.ctrl = true};
         return grip ? start_dragging_face(workspace, pointer, *grip) : nullptr;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "editor/tools/corner_drags.h"
+#include "editor/tools/mesh_drags.h"
 #include "engine/geometry/brush.h"
 #include "tests/editor/tools/user.h"
 

@@ -3,10 +3,12 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include <algorithm>
+#include <set>
 
 #include "engine/commands/command.h"
 #include "engine/geometry/brush.h"
 #include "engine/geometry/convex_hull.h"
+#include "engine/geometry/corner_moves.h"
 #include "tests/support/support.h"
 
 namespace trowel::test {
@@ -199,7 +201,7 @@ TEST_CASE("a displacement and colours go with their corners, or the move is refu
     brush.faces[4].extras = std::make_shared<FaceExtras>(paint);
     Bench bench(Brush{brush});
 
-    CHECK(contains(refusal(bench.move(tip, {0, 16, 0})), "displacement"));
+    bench.choose(tip);
     CHECK(contains(refusal(bench.run("corners.delete")), "displacement"));
     must(bench.move(tip, {100, 0, 100}));
     CHECK(bench.shape().faces.size() > 6);
@@ -212,12 +214,60 @@ TEST_CASE("a displacement and colours go with their corners, or the move is refu
     }
 }
 
+TEST_CASE("a corner that would bend a displacement's base lifts its surface, and the brush stays sound") {
+    Polygons brush = motley_cube();
+    const Displacement sculpt{.heights = {0, 1, 2, 3, 4, 5, 6, 7, 8}, .alphas = {0, 1, 0, 1, 0, 1, 0, 1, 0}};
+    brush.faces[2].extras = std::make_shared<FaceExtras>(FaceExtras{.displacement = sculpt});
+    const Vec3 by = GENERATE(Vec3(0, 16, 0), Vec3(16, -32, 8));
+    Bench bench(Brush{brush});
+    must(bench.move(tip, by));
+    CHECK(contains(bench.document.take_remark(), "stays flat"));
+    CHECK(find_flaw(bench.shape()) == BrushFlaw::none);
+    CHECK(bench.document.selection().corners == std::vector{Vec3(64) + by * Vec3(1, 0, 1)});
+    const Face& base = bench.face("2");
+    CHECK(base.displacement()->alphas == sculpt.alphas);
+    CHECK(base.displacement()->heights[4] == 4 + by.y / 4);
+    constexpr std::array<size_t, 4> grid_corners{0, 2, 8, 6};
+    for (uint32_t k = 0; k < 4; ++k) {
+        const Vec3 old = brush.corner(brush.faces[2], k);
+        const double rise = base.displacement()->heights[grid_corners[k]] - sculpt.heights[grid_corners[k]];
+        CHECK(bench.shape().corner(base, k) + Vec3(0, rise, 0) == (old == Vec3(64) ? old + by : old));
+    }
+    must(bench.move({{0, 0, 0}, {64, 0, 64}}, {0, -16, 0}));
+
+    brush.faces[4].extras = brush.faces[2].extras;
+    CHECK(contains(refusal(Bench(Brush{brush}).move(tip, Vec3(16))), "displacement"));
+}
+
+TEST_CASE("the steps of one mover reuse their memory, and each is as if it were the first") {
+    Bench bench(Mesh{motley_cube()});
+    bench.document.options.uv_lock = true;
+    bench.choose(top_edge);
+    const Map before = bench.document.map();
+    CornerMover mover(before, bench.document.selection());
+    const auto node_of = [](const Step& step) { return step.edit.changes.at(0).node; };
+    const NodePtr held = node_of(must(mover.step(Transform::move({0, 1, 0}), bench.document.options)));
+    std::set<const Vec3*> arrays;
+    for (const Vec3& by : {Vec3(0, 200, 0), Vec3(8, 0, 0), Vec3(0, -8, 90)}) {
+        const NodePtr node = node_of(must(mover.step(Transform::move(by), bench.document.options)));
+        const Polygons expected = move_mesh_corners(motley_cube(), known_difference(node, held)->vertices,
+                                                    Transform::move(by), {Alignment::locked, true});
+        CHECK(node->polygons()->vertices == expected.vertices);
+        CHECK(std::ranges::equal(node->polygons()->faces, expected.faces, {}, &Face::uv, &Face::uv));
+        CHECK(node->bounds == expected.bounds());
+        CHECK(known_difference(before.shared(bench.ref), node)->faces.size() == 4);
+        CHECK_FALSE(known_difference(seal(*node), held));
+        arrays.insert(node->polygons()->vertices.data());
+    }
+    CHECK(arrays.size() == 1);
+    CHECK(held->bounds.max == Vec3(64, 65, 64));
+}
+
 TEST_CASE("a mesh's vertices move freely, and deleting takes its faces") {
     Bench bench(Mesh{motley_cube()});
     must(bench.move(tip, Vec3(-48)));
     CHECK(bench.shape().vertices[7] == Vec3(16));
     CHECK(bench.shape().indices == motley_cube().indices);
-    CHECK(contains(refusal(bench.run("corners.bevel")), "meshes"));
     must(bench.run("corners.delete"));
     CHECK(bench.shape().faces.size() == 3);
     CHECK(bench.shape().vertices.size() == 7);
