@@ -12,23 +12,30 @@ double rank_of(const Vec3& point) {
 
 }  // namespace
 
-std::vector<uint32_t> first_at_each_place(std::span<const Vec3> points) {
+std::vector<uint32_t> first_at_place_of_each(std::span<const Vec3> points) {
     std::vector<std::pair<double, uint32_t>> ranked(points.size());
     for (uint32_t k = 0; k < points.size(); ++k) ranked[k] = {rank_of(points[k]), k};
     std::ranges::sort(ranked);
+    std::vector<uint32_t> firsts(points.size()), lowest(points.size(), ~0u);
     size_t kept = 0;
-    for (const auto& [rank, index] : ranked) {
-        bool known = false;
-        for (size_t k = kept; !known && k > 0 && rank - ranked[k - 1].first <= weld_tolerance; --k) {
-            uint32_t& first = ranked[k - 1].second;
-            known = welded(points[first], points[index]);
-            if (known) first = std::min(first, index);
-        }
-        if (!known) ranked[kept++] = {rank, index};
+    for (size_t next = 0; next < ranked.size(); ++next) {
+        const auto [rank, index] = ranked[next];
+        firsts[index] = index;
+        for (size_t k = kept; firsts[index] == index && k > 0 && rank - ranked[k - 1].first <= weld_tolerance; --k)
+            if (welded(points[ranked[k - 1].second], points[index])) firsts[index] = ranked[k - 1].second;
+        if (firsts[index] == index) ranked[kept++] = {rank, index};
+        lowest[firsts[index]] = std::min(lowest[firsts[index]], index);
     }
-    std::vector<uint32_t> firsts(kept);
-    for (size_t k = 0; k < kept; ++k) firsts[k] = ranked[k].second;
-    std::ranges::sort(firsts);
+    for (uint32_t& first : firsts) first = lowest[first];
+    return firsts;
+}
+
+std::vector<uint32_t> first_at_each_place(std::span<const Vec3> points) {
+    std::vector<uint32_t> firsts = first_at_place_of_each(points);
+    size_t kept = 0;
+    for (uint32_t index = 0; index < points.size(); ++index)
+        if (firsts[index] == index) firsts[kept++] = index;
+    firsts.resize(kept);
     return firsts;
 }
 

@@ -8,6 +8,9 @@
 
 namespace trowel {
 
+/// For each point, the index of the first in its cluster of `welded` ones.
+std::vector<uint32_t> first_at_place_of_each(std::span<const Vec3> points);
+
 /// Of each cluster of `welded` points, the index of the first. In rising order.
 std::vector<uint32_t> first_at_each_place(std::span<const Vec3> points);
 
