@@ -58,7 +58,7 @@ public:
           paint_(settings.paint(press.keys.ctrl)),
           removes_(press.keys.ctrl),
           blurs_(press.keys.shift),
-          painter_(map_) {
+          painter_(before_->scene()) {
         paint_.blend_for = [this](Name material) {
             return material != second_.material && std::ranges::count(crossed_, material) > 0 ? second_ : Blend();
         };

@@ -95,10 +95,10 @@ void RoundStroke::update(const Pointer& pointer) {
     if (end) add_cursor(cursor_, *end);
 }
 
-Step GrowingStroke::result() {
-    Step step{label_};
-    for (const auto& [ref, node] : changed_) step.edit.changes.push_back({.ref = ref, .node = node});
-    return step;
+Edit replacing(const std::map<NodeRef, NodePtr>& nodes) {
+    Edit edit;
+    for (const auto& [ref, node] : nodes) edit.changes.push_back({.ref = ref, .node = node});
+    return edit;
 }
 
 void GrowingStroke::show_dabs() {

@@ -58,6 +58,8 @@ private:
     Overlay cursor_;
 };
 
+Edit replacing(const std::map<NodeRef, NodePtr>& nodes);
+
 /// A stroke that only replaces nodes. It adds to its preview, so that a frame costs no more as it grows.
 class GrowingStroke : public RoundStroke {
 public:
@@ -76,7 +78,7 @@ protected:
     std::string obstacle_;  ///< What to say if the stroke ends with nothing changed.
 
 private:
-    Step result() final;
+    Step result() final { return {label_, replacing(changed_)}; }
     Document& at_press() final { return *before_; }
     void show_dabs() final;
 

@@ -150,8 +150,8 @@ public:
         const Vec3 by = mover_->follow(pointer, pointer.keys.ctrl);
         if (std::exchange(by_, by) == by) return;
         sculptor_.pull(by);
-        Edit edit = sculptor_.take_edit();
-        if (by == Vec3(0) || !edit.empty()) show({"Sculpt", by == Vec3(0) ? Edit() : std::move(edit)});
+        for (Change& change : sculptor_.take_edit().changes) changed_[change.ref] = std::move(change.node);
+        show({"Sculpt", by == Vec3(0) ? Edit() : replacing(changed_)});
     }
     void draw(Overlay& overlay) const override {
         if (mover_) mover_->draw(overlay, by_);
@@ -165,6 +165,7 @@ private:
     Sculptor sculptor_;
     std::optional<Mover> mover_;
     Vec3 by_{0};
+    std::map<NodeRef, NodePtr> changed_;
 };
 
 }  // namespace

@@ -16,13 +16,6 @@ namespace {
 constexpr const char* remove_glyph = "\ue5cd";
 constexpr float title_width = 98;
 
-/// Leaves the cursor where the row's controls start. A title is lit where its value is not the default.
-void begin_row(const char* title, bool lit = false) {
-    ImGui::AlignTextToFramePadding();
-    label(title, lit ? theme::accent : theme::muted);
-    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + px(title_width));
-}
-
 /// A sheet of this size about the origin: plain, then fading, then all the second material.
 Mesh blend_strip(Name material, const Blend& blend, const Vec2& size) {
     constexpr std::array<double, 4> stops = {-0.5, -0.35, -0.05, 0.5};
@@ -46,6 +39,12 @@ Mesh blend_strip(Name material, const Blend& blend, const Vec2& size) {
 }
 
 }  // namespace
+
+void begin_row(const char* title, bool lit) {
+    ImGui::AlignTextToFramePadding();
+    label(title, lit ? theme::accent : theme::muted);
+    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + px(title_width));
+}
 
 void SteppingField::draw(Document& document, const char* id, std::optional<double> value, float width, double step,
                          const MakeStep& make_step, ImU32 mark) {

@@ -6,6 +6,9 @@
 
 namespace trowel {
 
+/// Leaves the cursor where the row's controls start. A title is lit where its value is not the default.
+void begin_row(const char* title, bool lit = false);
+
 /// A number field whose changes are steps: shown while it is dragged, and committed when it is let go or typed in.
 class SteppingField {
 public:

@@ -5,6 +5,7 @@
 #include "engine/commands/materials.h"
 #include "engine/commands/terrain_painter.h"
 #include "engine/core/text.h"
+#include "engine/surfaces/open_seams.h"
 
 namespace trowel {
 namespace {
@@ -74,7 +75,7 @@ Status paint_spots(Document& document, const Args& args, std::span<const BrushSp
         paint.blend_for = [second = Name(trim(args.get<std::string>("material")))](Name first) {
             return Blend{first == second ? Name() : second};
         };
-    Painter painter(document.map());
+    Painter painter(document.scene());
     painter.apply(spots, paint, amount);
     Step step{"Paint", painter.take_edit()};
     if (step.edit.empty())
@@ -242,7 +243,28 @@ void Painter::blur(std::span<const BrushSpot> spots, Channel channel, double amo
     for (const auto& [points, target] : moves) move(points, channel, target, amount > 0 ? 1 : 0);
 }
 
+void Painter::follow_coarser_borders() {
+    std::set<NodeRef> refs;
+    for (const auto& [ref, changed] : wet_) refs.insert(ref.node);
+    for (const NodeRef ref : refs) {
+        for (const Seam& seam : seams_of(map_, index_, ref)) {
+            if (!is_blend(face(seam.a)) || !is_blend(face(seam.b)) || face(seam.a).material != face(seam.b).material ||
+                !is_editable(map_, seam.b.node, root))
+                continue;
+            const auto is_wet = [&](FaceRef own, uint32_t point) {
+                const Node& node = map_.node(own.node);
+                return value_at(own, point) != paint_at(node, node.polygons()->faces[own.face], point);
+            };
+            for (const auto& [point, ends, along] : seam.joints)
+                if (along > 0 && (is_wet(seam.b, point) || is_wet(seam.a, ends[0]) || is_wet(seam.a, ends[1])))
+                    set({seam.b, point}, Channel::blend,
+                        glm::mix(value_at(seam.a, ends[0]), value_at(seam.a, ends[1]), along));
+        }
+    }
+}
+
 Edit Painter::take_edit() {
+    follow_coarser_borders();
     std::vector<FaceRef> refs;
     refs.reserve(wet_.size());
     for (const auto& [ref, changed] : wet_) refs.push_back(ref);

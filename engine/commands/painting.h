@@ -26,7 +26,8 @@ Color paint_at(const Node& node, const Face& face, uint32_t index);
 /// not on displacements, which the format gives none.
 class Painter {
 public:
-    explicit Painter(Map map) : map_(std::move(map)) {}
+    /// `before` outlives it.
+    explicit Painter(const Scene& before) : index_(before.index()), map_(before.map()) {}
 
     /// Moves each spot towards the paint by `amount` times its weight, where 1 is from none to full.
     void apply(std::span<const BrushSpot> spots, const Paint& paint, double amount);
@@ -43,7 +44,9 @@ private:
     void make_blend(FaceRef ref, const Blend& blend);
     std::vector<SurfacePoint> takers(const BrushSpot& spot, Channel channel) const;
     void move(std::span<const SurfacePoint> points, Channel channel, const Color& target, double distance);
+    void follow_coarser_borders();
 
+    const BoxTree& index_;
     Map map_;                      ///< Up to the last `take_edit`.
     std::map<FaceRef, Face> wet_;  ///< Changed since then. Nothing else shares their extras.
 };

@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace trowel {
-namespace {
-
-template <class T>
-T between_corners(const std::array<T, 4>& corners, uint32_t side, uint32_t index) {
-    const Vec2 at = Vec2(index % side, index / side) / (side - 1.0);
-    return glm::mix(glm::mix(corners[0], corners[1], at.x), glm::mix(corners[3], corners[2], at.x), at.y);
-}
-
-}  // namespace
 
 Vec3 base_point(const Polygons& shape, const Face& face, uint32_t index) {
     return between_corners<Vec3>(
@@ -38,21 +29,21 @@ std::array<std::pair<size_t, double>, 3> grid_shares(const glm::ivec2& points, V
              {point(1, 1), std::min(x, y)}}};
 }
 
+double value_at(const Displacement& grid, const std::vector<float>& values, const Vec2& at) {
+    if (values.empty()) return 0;
+    double value = 0;
+    for (const auto& [point, share] : grid_shares(glm::ivec2(static_cast<int>(grid.side())), at * (grid.side() - 1.0)))
+        value += values[point] * share;
+    return value;
+}
+
 Displacement resampled(const Displacement& grid, int power) {
-    Displacement next = grid;
-    next.power = power;
+    Displacement next{.power = power, .unknown = grid.unknown};
     const uint32_t side = next.side();
-    const double scale = (grid.side() - 1.0) / (side - 1.0);
-    for (const auto values : {&Displacement::heights, &Displacement::alphas}) {
-        if ((grid.*values).empty()) continue;
-        (next.*values).clear();
-        for (uint32_t k = 0; k < side * side; ++k) {
-            double value = 0;
-            for (const auto& [point, share] :
-                 grid_shares(glm::ivec2(static_cast<int>(grid.side())), Vec2(k % side, k / side) * scale))
-                value += (grid.*values)[point] * share;
-            (next.*values).push_back(static_cast<float>(value));
-        }
+    for (uint32_t k = 0; k < side * side; ++k) {
+        const Vec2 at = Vec2(k % side, k / side) / (side - 1.0);
+        next.heights.push_back(static_cast<float>(value_at(grid, grid.heights, at)));
+        if (!grid.alphas.empty()) next.alphas.push_back(static_cast<float>(value_at(grid, grid.alphas, at)));
     }
     return next;
 }

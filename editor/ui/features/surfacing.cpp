@@ -2,18 +2,15 @@
 #include <imgui_internal.h>
 
 #include "editor/tools/decal_tool.h"
-#include "editor/tools/paint_tool.h"
 #include "editor/ui/features.h"
 #include "editor/ui/material_browser.h"
 #include "editor/ui/surface_panels.h"
 #include "editor/ui/widgets.h"
-#include "engine/core/text.h"
 
 namespace trowel {
 namespace {
 
-constexpr const char *paint_glyph = "\ue3ae", *decal_glyph = "\ue982";
-constexpr const char* paint_menu = "Material/Blend and Paint";
+constexpr const char* decal_glyph = "\ue982";
 
 void add_panels(Editor& editor) {
     auto& blends = editor.own<BlendPanel>(editor);
@@ -26,41 +23,6 @@ void add_panels(Editor& editor) {
                              .draw = [&browser] { browser.draw(); },
                              .update = [&browser] { browser.update(); }});
     editor.file_takers.emplace_back([&browser](const Path& file) { return browser.take_file(file); });
-}
-
-void add_painting(Editor& editor) {
-    auto& settings = editor.own<PaintSettings>();
-    settings.shows_color = [&editor](Name name) { return editor.materials->get(name).material.vertex_colors; };
-    editor.add_tool({.id = "tool.paint",
-                     .label = "Paint Tool",
-                     .help = "Paints a second material or a colour on the vertices under a round brush.",
-                     .keys = {"P"}},
-                    paint_glyph,
-                    [&settings](Workspace& workspace) { return std::make_unique<PaintTool>(workspace, settings); });
-    editor.commands.add({.id = "paint.fill_as_set",
-                         .label = "Fill Selection with Paint",
-                         .help = "Fills the selection with the paint tool's layer, within its mask.",
-                         .menu = paint_menu,
-                         .needs = Needs::selection,
-                         .run = [&editor, &settings](Document& document, const Args&) {
-                             return editor.commands.run("paint.fill", document, fill_arguments(settings, document));
-                         }});
-    RoundBrush& brush = settings.brush;
-    editor.context_menu_extras.emplace_back([&editor, &brush](const std::optional<Hit>& hit) {
-        if (editor.input.tool_id() != "tool.paint" || !hit || !hit->face) return;
-        // The largest power of two that leaves the brush a few vertices.
-        const double size = std::exp2(std::floor(std::log2(std::max(brush.radius / 2, 1.0))));
-        if (ImGui::MenuItem(fmt::format("Subdivide This Face by {}", short_number(size)).c_str())) {
-            Document& document = editor.document();
-            Result<Step> step = subdivide_step(document.map(), {.faces = {{hit->node, *hit->face}}}, size);
-            // Selected faces of that node may now have other numbers.
-            if (step)
-                step->selection =
-                    document.selection().faces.empty() ? document.selection() : document.selection().none();
-            editor.workspace.report(commit(document, std::move(step)));
-        }
-        ImGui::Separator();
-    });
 }
 
 void add_decals(Editor& editor) {
@@ -142,7 +104,6 @@ void add_view_modes(Editor& editor) {
 
 void add_surfacing(Editor& editor, Viewports&) {
     add_panels(editor);
-    add_painting(editor);
     add_decals(editor);
     add_view_modes(editor);
 }
