@@ -5,6 +5,7 @@
 #include "editor/tools/handle_tool.h"
 #include "editor/tools/snapping.h"
 #include "editor/tools/transform_drags.h"
+#include "engine/commands/transform.h"
 
 namespace trowel {
 namespace {
@@ -165,7 +166,7 @@ public:
         // A turn changes the bounds, but the next one should go about the same point.
         const Box& bounds = document().selection_bounds();
         const bool is_new = std::exchange(seen_bounds_, bounds) != bounds, turned = std::exchange(turning_, false);
-        if (is_new && !turned && !pinned_ && !bounds.empty()) pivot_ = bounds.center();
+        if (is_new && !turned && !pinned_ && !bounds.empty()) pivot_ = turning_bounds(document()).center();
         shown_pivot_ = pivot_;
         was_pinned_ = pinned_;
     }

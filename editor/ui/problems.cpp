@@ -5,6 +5,7 @@
 #include "editor/ui/widgets.h"
 #include "engine/commands/selecting.h"
 #include "engine/core/text.h"
+#include "engine/map/model_value.h"
 
 namespace trowel {
 namespace {
@@ -41,7 +42,9 @@ void Problems::update() {
     due_.reset();
     checking_state_ = document.state();
     checking_.start(
-        [this, map = document.map(), file = document.file(), catalog] { return checker_.check(map, file, *catalog); },
+        [this, map = document.map(), file = document.file(), catalog] {
+            return map.header().model ? map.header().model->problems() : checker_.check(map, file, *catalog);
+        },
         editor_.wake);
 }
 
@@ -84,8 +87,7 @@ std::string Problems::badge_text() const {
 
 void Problems::draw_badge() {
     label(badge_text(), found_.empty() ? theme::muted : theme::warning);
-    tooltip(
-        "Bad brushes, missing materials and prefabs, and what the last build or Godot reported. Click to list them.");
+    tooltip("Bad brushes, broken links, missing files, and what the last build or Godot reported. Click to list them.");
     if (ImGui::IsItemClicked()) editor_.invoke("view.problems");
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/commands/connections.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/subtrees.h"
 #include "engine/core/byte_order_mark.h"
@@ -77,7 +78,9 @@ Result<Step> paste_step(const Document& document, std::string_view text,
     EditBuilder builder(document.map());
     const std::vector<NodeRef> copies =
         builder.copy(*copied, tops, by, document.options.alignment, [&](NodeRef) { return *parent; });
-    return Step{"Paste", builder.finish(), document.selection().of_objects(as_objects(*copied, tops, copies)), false,
+    Edit edit = builder.finish();
+    rewire_copies(document, document.map(), edit);
+    return Step{"Paste", std::move(edit), document.selection().of_objects(as_objects(*copied, tops, copies)), false,
                 remark};
 }
 

@@ -1,12 +1,10 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "engine/commands/connections.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/organisation.h"
 #include "engine/commands/selecting.h"
 #include "engine/commands/subtrees.h"
-#include "engine/core/text.h"
 #include "engine/map/edit_builder.h"
 #include "engine/map/links.h"
 
@@ -14,7 +12,9 @@ namespace trowel {
 namespace {
 
 /// Anything but a selection of groups is grouped first.
-Result<Step> linked_duplicate_step(const Map& map, Selection selection, const Transform& transform) {
+Result<Step> linked_duplicate_step(const Document& document, const Transform& transform) {
+    const Map& map = document.map();
+    Selection selection = document.selection();
     Draft draft(map);
     if (!std::ranges::all_of(selection.objects, [&](NodeRef ref) { return map.kind(ref) == NodeKind::group; })) {
         Result<Step> grouping = group_step(map, selection);
@@ -33,6 +33,7 @@ Result<Step> linked_duplicate_step(const Map& map, Selection selection, const Tr
     const std::vector<NodeRef> copies = builder.copy(originals, selection.objects, transform, Alignment::locked,
                                                      [&](NodeRef top) { return originals.parent(top); });
     draft.apply(builder.finish());
+    rewire_copies(document, map, draft.edit);
     return Step{"Linked Duplicate", std::move(draft.edit), selection.of_objects(copies)};
 }
 
@@ -49,7 +50,7 @@ Status mirror(Document& document, const Args& args) {
     bounds.add(Box{glm::min(reflection(bounds.min), reflection(bounds.max)),
                    glm::max(reflection(bounds.min), reflection(bounds.max))});
     if (Status fits = check_within_world(bounds); !fits) return fits;
-    return commit(document, linked_duplicate_step(document.map(), document.selection(), reflection));
+    return commit(document, linked_duplicate_step(document, reflection));
 }
 
 /// The selected groups that have linked copies, or with nothing selected the open one.
@@ -83,38 +84,9 @@ Status select_copies(Document& document, const Args&) {
     return {};
 }
 
-Result<std::vector<NodeRef>> selected_entities(const Map& map, const Selection& selection) {
-    std::vector<NodeRef> entities = with_entities(map, selection, Brushes::any);
-    std::erase_if(entities, [&](NodeRef ref) { return map.kind(ref) != NodeKind::entity; });
-    if (entities.empty()) return Error{"Select an entity first. For one in a group, open the group."};
-    return entities;
-}
-
-Status set_key(Document& document, const Args& args) {
+Result<Step> share_keys_step(const Document& document) {
     const Map& map = document.map();
-    const std::string key(trim(args.get<std::string>("key")));
-    const std::string& value = args.get<std::string>("value");
-    if (key.empty()) return Error{"Name a key."};
-    if (key == "classname" || key == "origin") return Error{fmt::format("An entity's {} is not one of its keys.", key)};
-    for (const std::string& text : {key, value})
-        if (Status valid = check_text(text); !valid) return valid;
-    const Result<std::vector<NodeRef>> entities = selected_entities(map, document.selection());
-    if (!entities) return entities.error();
-    EditBuilder builder(map);
-    for (const NodeRef ref : *entities) {
-        Node node = map.node(ref);
-        Properties& properties = std::get<Entity>(node.content).properties;
-        properties[key] = value;
-        if (value.empty()) properties.erase(key);
-        if (properties != map.node(ref).as<Entity>()->properties) builder.replace(ref, std::move(node));
-    }
-    return commit(
-        document,
-        Step{.label = "Set Key", .edit = builder.finish(), .follows_links = !args.get<bool>("only_this_copy")});
-}
-
-Result<Step> share_keys_step(const Map& map, const Selection& selection) {
-    const Result<std::vector<NodeRef>> entities = selected_entities(map, selection);
+    const Result<std::vector<NodeRef>> entities = needed_entities(document);
     if (!entities) return entities.error();
     EditBuilder builder(map);
     for (const NodeRef ref : *entities) {
@@ -135,17 +107,16 @@ Result<Step> share_keys_step(const Map& map, const Selection& selection) {
 
 void add_linking_commands(CommandTable& table) {
     constexpr const char* menu = "Object/Groups and Links";
-    table.add({.id = "link.duplicate",
-               .label = "Linked Duplicate",
-               .help = "Makes a copy that follows every edit inside the original, and the other way round.",
-               .menu = menu,
-               .starts_section = true,
-               .keys = {"Ctrl+Shift+D"},
-               .repeatable = true,
-               .needs = Needs::objects,
-               .run = stepping([](const Map& map, const Selection& selection) {
-                   return linked_duplicate_step(map, selection, {});
-               })});
+    table.add(
+        {.id = "link.duplicate",
+         .label = "Linked Duplicate",
+         .help = "Makes a copy that follows every edit inside the original, and the other way round.",
+         .menu = menu,
+         .starts_section = true,
+         .keys = {"Ctrl+Shift+D"},
+         .repeatable = true,
+         .needs = Needs::objects,
+         .run = [](Document& document, const Args&) { return commit(document, linked_duplicate_step(document, {})); }});
     table.add({.id = "link.mirror",
                .label = "Mirrored Linked Duplicate",
                .help = "Makes a linked mirror image, so that the two stay symmetrical. A number for \"at\" places the "
@@ -168,22 +139,13 @@ void add_linking_commands(CommandTable& table) {
                .help = "Makes plain groups of the selected linked ones. Their other copies stay linked.",
                .menu = menu,
                .run = stepping(unlink_step)});
-    table.add({.id = "entity.set_key",
-               .label = "Set Entity Key",
-               .help = "Sets a key of the selected entities, or with no value removes it. Set in only one linked copy, "
-                       "it is an override.",
-               .menu = menu,
-               .starts_section = true,
-               .params = {{"key", std::string()}, {"value", std::string()}, {"only_this_copy", false}},
-               .needs = Needs::objects,
-               .run = set_key});
     table.add(
         {.id = "link.share_keys",
          .label = "Share Keys with Copies",
          .help = "Gives the selected entities' keys and outputs to their linked copies, which ends all overrides.",
          .menu = menu,
          .needs = Needs::objects,
-         .run = stepping(share_keys_step)});
+         .run = [](Document& document, const Args&) { return commit(document, share_keys_step(document)); }});
 }
 
 }  // namespace trowel

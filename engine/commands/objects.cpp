@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/commands/command.h"
+#include "engine/commands/connections.h"
 #include "engine/commands/corners.h"
 #include "engine/commands/subtrees.h"
 #include "engine/commands/transform.h"
@@ -17,12 +18,15 @@ Status check_within_world(const Box& box) {
     return Error{fmt::format("That would reach more than {} units from the origin.", world_limit)};
 }
 
-Step duplicate_step(const Map& map, const Selection& selection, const Vec3& by, Alignment alignment) {
+Step duplicate_step(const Document& document, const Map& map, const Selection& selection, const Vec3& by,
+                    Alignment alignment) {
     EditBuilder builder(map);
     const std::vector<NodeRef> tops = with_entities(map, selection, Brushes::all);
     const std::vector<NodeRef> copies =
         builder.copy(map, tops, by, alignment, [&](NodeRef top) { return map.parent(top); });
-    return {"Duplicate", builder.finish(), selection.of_objects(as_objects(map, tops, copies))};
+    Step step{"Duplicate", builder.finish(), selection.of_objects(as_objects(map, tops, copies))};
+    rewire_copies(document, map, step.edit);
+    return step;
 }
 
 Step delete_step(const Map& map, const Selection& selection) {
@@ -47,9 +51,10 @@ void add_object_commands(CommandTable& table) {
                .keys = {"Ctrl+D"},
                .repeatable = true,
                .needs = Needs::objects,
-               .run = stepping([](const Map& map, const Selection& selection) {
-                   return duplicate_step(map, selection, Vec3(0), Alignment::locked);
-               })});
+               .run = [](Document& document, const Args&) {
+                   return commit(document, duplicate_step(document, document.map(), document.selection(), Vec3(0),
+                                                          Alignment::locked));
+               }});
     table.add({.id = "delete",
                .label = "Delete",
                .help = "Removes the selected objects, or their selected corners.",

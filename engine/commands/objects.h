@@ -9,8 +9,9 @@ constexpr double world_limit = 1 << 20;
 
 Status check_within_world(const Box& box);
 
-/// The copies go beside their originals and become the selection.
-Step duplicate_step(const Map& map, const Selection& selection, const Vec3& by, Alignment alignment);
+/// The copies go beside their originals and become the selection. `map` is the document's from before any preview.
+Step duplicate_step(const Document& document, const Map& map, const Selection& selection, const Vec3& by,
+                    Alignment alignment);
 Step delete_step(const Map& map, const Selection& selection);
 
 /// Moves the selection, or a copy of it, as an arrow key does: moves in quick succession are one undo step.

@@ -13,19 +13,6 @@
 namespace trowel {
 namespace {
 
-/// `moves`, and then the removal of the groups and entities that they leave empty.
-Edit without_emptied(const Map& map, Edit moves) {
-    std::vector<NodeRef> emptied;
-    for (const Change& change : moves.changes)
-        if (map.contains(change.ref)) emptied.push_back(map.parent(change.ref));
-    Draft draft(map);
-    draft.apply(std::move(moves));
-    std::erase_if(emptied,
-                  [&](NodeRef ref) { return draft.map.has_children(ref) || map.kind(ref) == NodeKind::layer; });
-    draft.remove(Selection().of_objects(std::move(emptied)).objects);
-    return std::move(draft.edit);
-}
-
 /// The linked copy of `group`, or that itself, which is or holds `ref`. Else `root`.
 NodeRef copy_around(const Map& map, NodeRef ref, NodeRef group) {
     while (ref != root && !std::ranges::binary_search(map.linked_copies(group), ref)) ref = map.parent(ref);
@@ -80,16 +67,6 @@ Status reparent(Document& document, const Args& args) {
     const std::vector<NodeRef> tops =
         map.kind(*parent) == NodeKind::entity ? selection.objects : with_entities(map, selection, Brushes::all);
     return commit(document, reparent_step(map, selection, tops, *parent));
-}
-
-Result<Step> to_world_step(const Map& map, const Selection& selection) {
-    EditBuilder builder(map);
-    for (const NodeRef ref : selection.objects)
-        if (const NodeRef entity = map.parent(ref); map.kind(entity) == NodeKind::entity)
-            builder.reparent(ref, map.parent(entity), entity);
-    Step step{"Move to World", without_emptied(map, builder.finish())};
-    if (step.edit.empty()) return Error{"Select brushes of an entity first."};
-    return step;
 }
 
 Step isolate_step(const Map& map, const Selection& selection) {
@@ -161,13 +138,6 @@ void add_group_commands(CommandTable& table) {
                .params = {{"into", 0.0}},
                .needs = Needs::objects,
                .run = reparent});
-    table.add({.id = "entity.to_world",
-               .label = "Move Brushes to World",
-               .help = "Takes the selected brushes out of their entities, and deletes an entity that is left empty.",
-               .menu = "Object/Groups and Links",
-               .keys = {"Alt+S"},
-               .needs = Needs::objects,
-               .run = stepping(to_world_step)});
 }
 
 void add_flag_commands(CommandTable& table) {
@@ -206,6 +176,18 @@ void add_flag_commands(CommandTable& table) {
 }
 
 }  // namespace
+
+Edit without_emptied(const Map& map, Edit moves) {
+    std::vector<NodeRef> emptied;
+    for (const Change& change : moves.changes)
+        if (map.contains(change.ref)) emptied.push_back(map.parent(change.ref));
+    Draft draft(map);
+    draft.apply(std::move(moves));
+    std::erase_if(emptied,
+                  [&](NodeRef ref) { return draft.map.has_children(ref) || map.kind(ref) == NodeKind::layer; });
+    draft.remove(Selection().of_objects(std::move(emptied)).objects);
+    return std::move(draft.edit);
+}
 
 Step flag_step(const Map& map, std::span<const NodeRef> refs, bool Node::* flag, bool value) {
     std::vector<NodeRef> changing;

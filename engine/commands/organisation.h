@@ -4,6 +4,9 @@
 
 namespace trowel {
 
+/// `moves`, and then the removal of the groups and entities that they leave empty.
+Edit without_emptied(const Map& map, Edit moves);
+
 /// Changes the `hidden` or `locked` flag of these nodes. Each linked copy has flags of its own.
 Step flag_step(const Map& map, std::span<const NodeRef> refs, bool Node::* flag, bool value);
 

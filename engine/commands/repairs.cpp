@@ -6,11 +6,13 @@
 #include <unordered_set>
 
 #include "engine/commands/organisation.h"
+#include "engine/commands/subtrees.h"
 #include "engine/core/text.h"
 #include "engine/document/check.h"
 #include "engine/map/edit_builder.h"
 #include "engine/map/links.h"
 #include "engine/map/node_parts.h"
+#include "engine/map/wiring.h"
 
 namespace trowel {
 namespace {
@@ -29,6 +31,13 @@ constexpr Remedy remedies[] = {
     {Fault::missing_material, "missing_materials", "missing materials", "Replace",
      "Puts the current material on every face that has the missing one."},
     {Fault::missing_prefab, "missing_prefabs", "missing prefabs", "Delete", "Deletes the instance."},
+    {Fault::broken_link, "broken_links", "broken links", "Remove", "Removes the outputs and keys with that target."},
+    {Fault::misspelt_link, "misspelt_links", "misspelt links", "Correct",
+     "Aims it at the name that is nearly the same."},
+    {Fault::unknown_class, "unknown_classes", "unknown classes", "Delete",
+     "Deletes every entity of that class. Their brushes stay, in the world."},
+    {Fault::misspelt_class, "misspelt_classes", "misspelt classes", "Correct",
+     "Gives every entity of that class the one that is nearly the same."},
 };
 
 Node without_stray_displacements(Node node) {
@@ -47,6 +56,46 @@ Node mended(Node node, Fault fault) {
     Polygons& shape = *node.polygons();
     shape = mended_brush(shape).value_or(shape);
     return node;
+}
+
+bool is_about_class(Fault fault) {
+    return fault == Fault::unknown_class || fault == Fault::misspelt_class;
+}
+
+void mend_link(Entity& entity, const EntityClass& definition, const Problem& problem) {
+    if (!problem.guess.empty()) return Renames{{{problem.word, problem.guess}}}.apply_to_targets(entity, definition);
+    const Entity before = entity;
+    for (const Reference& reference : references_of(before, definition))
+        if (!reference.output && reference.target == problem.word) entity.properties.erase(std::string(reference.key));
+    std::erase_if(entity.outputs, [&](const Output& output) { return output.target == problem.word; });
+}
+
+Edit entity_repairs(const Map& map, std::span<const NodeRef> refs, std::span<const Problem> problems) {
+    std::multimap<NodeRef, const Problem*> by_node;
+    for (const Problem& problem : problems) by_node.emplace(problem.node, &problem);
+    const Fault fault = problems.front().fault;
+    EditBuilder builder(map);
+    std::vector<NodeRef> removed;
+    for (const NodeRef ref : refs) {
+        Node node = map.node(ref);
+        auto& entity = std::get<Entity>(node.content);
+        if (fault == Fault::unknown_class) {
+            for (const NodeRef brush : children_of(map, ref)) builder.reparent(brush, map.parent(ref), ref);
+            removed.push_back(ref);
+            continue;
+        }
+        if (fault == Fault::misspelt_class) {
+            entity.classname = Name(std::ranges::find(problems, entity.classname.str(), &Problem::word)->guess);
+        } else {
+            for (auto [at, end] = by_node.equal_range(ref); at != end; ++at)
+                mend_link(entity, class_of(map, ref), *at->second);
+        }
+        builder.replace(ref, std::move(node));
+    }
+    Draft draft(map);
+    draft.apply(builder.finish());
+    draft.remove(removed);
+    return std::move(draft.edit);
 }
 
 Status fix_all(Document& document, const Args& args) {
@@ -79,10 +128,20 @@ Result<Step> repair_step(const Document& document, std::span<const Problem> prob
             if (uses) refs.push_back(ref);
         });
     }
+    if (is_about_class(fault)) {
+        std::unordered_set<Name> classes;
+        for (const Problem& problem : problems) classes.emplace(problem.word);
+        map.for_each_below(root, [&](NodeRef ref) {
+            if (map.kind(ref) == NodeKind::entity && classes.contains(map.node(ref).as<Entity>()->classname))
+                refs.push_back(ref);
+        });
+    }
+    refs = Selection().of_objects(std::move(refs)).objects;
     const size_t locked = std::erase_if(refs, [&](NodeRef ref) { return is_locked(map, ref); });
     if (refs.empty()) return Error{"That is locked. Unlock it in the outliner first."};
 
     EditBuilder builder(map);
+    const bool mends_entities = is_about_class(fault) || fault == Fault::broken_link || fault == Fault::misspelt_link;
     if (fault == Fault::missing_material) {
         builder.replace_each(refs, [&](Node node) {
             rename_materials(node,
@@ -92,10 +151,10 @@ Result<Step> repair_step(const Document& document, std::span<const Problem> prob
     } else if (fault == Fault::flat_brush || fault == Fault::duplicate || fault == Fault::empty_group ||
                fault == Fault::missing_prefab) {
         builder.remove(refs);
-    } else {
+    } else if (!mends_entities) {
         builder.replace_each(refs, [&](const Node& node) { return mended(node, fault); });
     }
-    Step step{"Fix", builder.finish()};
+    Step step{"Fix", mends_entities ? entity_repairs(map, refs, problems) : builder.finish()};
     step.remark = fmt::format("Fixed {}.", counted(refs.size(), "object"));
     if (locked > 0) step.remark += fmt::format(" Passed over {}.", counted(locked, "locked one"));
     return step;

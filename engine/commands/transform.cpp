@@ -2,12 +2,15 @@
 
 #include <glm/matrix.hpp>
 
+#include <algorithm>
 #include <atomic>
 
 #include "engine/commands/command.h"
 #include "engine/commands/corners.h"
+#include "engine/commands/entities.h"
 #include "engine/commands/hotspots.h"
 #include "engine/commands/objects.h"
+#include "engine/commands/subtrees.h"
 #include "engine/core/parallel.h"
 #include "engine/geometry/brush.h"
 #include "engine/map/edit_builder.h"
@@ -42,7 +45,7 @@ std::string what_only_moved(const Edit& edit, const Mat3& linear) {
 
 Status apply_about_pivot(Document& document, const Args& args, Motion motion, const Mat3& linear) {
     if (document.selection_bounds().empty()) return {};
-    const Vec3 pivot = args.contains("pivot") ? args.get<Vec3>("pivot") : document.selection_bounds().center();
+    const Vec3 pivot = args.contains("pivot") ? args.get<Vec3>("pivot") : turning_bounds(document).center();
     return transform_selection(document, {motion, about(pivot, linear)});
 }
 
@@ -57,7 +60,7 @@ auto with_axis(Status (*run)(Document&, const Args&, const Vec3&)) {
 
 Status transform_by_numbers(Document& document, const Args& args) {
     return document.as_one_step("Transform", [&] {
-        const Args pivot = {{"pivot", document.selection_bounds().center()}};
+        const Args pivot = {{"pivot", turning_bounds(document).center()}};
         Status done = apply_about_pivot(document, pivot, Motion::scale, scaling(args.get<Vec3>("scale")));
         if (done)
             done = apply_about_pivot(document, pivot, Motion::rotate, rotation_from_angles(args.get<Vec3>("rotate")));
@@ -65,23 +68,44 @@ Status transform_by_numbers(Document& document, const Args& args) {
     });
 }
 
-Status drop_to_floor(Document& document, const Args&) {
-    const Box box = document.selection_bounds();
+/// How far `box` is above what would stop it: not the selection, nor a trigger.
+double fall_of(Document& document, const Box& box) {
     const Map& map = document.map();
-    const NodeFilter others = [&](NodeRef ref) {
-        return is_visible(map, ref) && !document.selection().covers(map, ref);
+    const NodeFilter stops = [&](NodeRef ref) {
+        const NodeRef entity = entity_around(map, ref);
+        return is_visible(map, ref) && !document.selection().covers(map, ref) &&
+               (entity == root || !is_volume_class(map.node(entity).as<Entity>()->classname, class_of(map, entity)));
     };
     double fall = infinity;
     for (const double across : {0.01, 0.5, 0.99}) {
         for (const double along : {0.01, 0.5, 0.99}) {
             // From half way up, so that what is partly sunk rises.
             const Vec3 from = box.min + box.size() * Vec3(across, 0.5, along);
-            if (const auto hit = box.empty() ? std::nullopt : document.picker().nearest({from, {0, -1, 0}}, others))
+            if (const auto hit = box.empty() ? std::nullopt : document.picker().nearest({from, {0, -1, 0}}, stops))
                 fall = std::min(fall, box.min.y - hit->point.y);
         }
     }
-    if (fall == infinity) return Error{"There is nothing below the selection."};
-    return transform_selection(document, {Motion::move, Transform::move(tidy({0, -fall, 0}))});
+    return fall;
+}
+
+Status drop_to_floor(Document& document, const Args&) {
+    const Error no_floor{"There is nothing below the selection."};
+    const Map& map = document.map();
+    const std::vector<NodeRef>& objects = document.selection().objects;
+    if (!std::ranges::all_of(objects, [&](NodeRef ref) { return map.kind(ref) == NodeKind::entity; })) {
+        const double fall = fall_of(document, document.selection_bounds());
+        return fall == infinity ? no_floor
+                                : transform_selection(document, {Motion::move, Transform::move(tidy({0, -fall, 0}))});
+    }
+    EditBuilder builder(map);
+    bool found_floor = false;
+    for (const NodeRef& ref : objects) {
+        const double fall = fall_of(document, document.scene().bounds({&ref, 1}));
+        found_floor |= fall != infinity;
+        if (fall != infinity && std::abs(fall) > plane_tolerance)
+            builder.transform({&ref, 1}, Transform::move(tidy({0, -fall, 0})), Alignment::locked);
+    }
+    return found_floor ? commit(document, Step{"Move", builder.finish()}) : no_floor;
 }
 
 }  // namespace
@@ -98,12 +122,14 @@ Result<Step> transform_step(const Document& document, const Map& map, const Sele
     }
     if (const double growth = std::abs(glm::determinant(transform.linear)); !(growth > 1e-9 && growth < 1e15))
         return Error{"That would leave the selection flat, or stretch it too far."};
-    if (change.copies) return duplicate_step(map, selection, transform.translation, options.alignment);
+    if (change.copies) return duplicate_step(document, map, selection, transform.translation, options.alignment);
 
     Alignment alignment = options.alignment;
     if (change.motion == Motion::scale) alignment = options.uv_lock ? Alignment::locked : Alignment::world;
     EditBuilder builder(map);
-    builder.transform(selection.objects, transform, alignment);
+    // A brush entity's directions turn only when all of it does.
+    builder.transform(transform.only_moves() ? selection.objects : with_entities(map, selection, Brushes::all),
+                      transform, alignment);
     Step step{motion_labels[static_cast<size_t>(change.motion)], builder.finish()};
     if (transform.only_moves()) return step;
     step.remark = what_only_moved(step.edit, transform.linear);
@@ -124,10 +150,26 @@ void note_for_repeat(Document& document, const Transformation& change) {
     document.note_for_repeat([change](Document& target) { return transform_selection(target, change); });
 }
 
+Box turning_bounds(const Document& document) {
+    const Map& map = document.map();
+    const Selection& selection = document.selection();
+    if (!selection.corners.empty() || selection.objects.empty()) return document.selection_bounds();
+    Box bounds;
+    for (const NodeRef top : selection.objects) {
+        map.for_each_within(top, [&](NodeRef ref) {
+            const bool is_point = map.kind(ref) == NodeKind::entity && !map.has_children(ref);
+            is_point ? bounds.add(map.node(ref).as<Entity>()->origin) : bounds.add(document.scene().own_bounds(ref));
+        });
+    }
+    return bounds;
+}
+
 Status turn_selection(Document& document, Motion motion, const Mat3& linear) {
     if (document.selection_bounds().empty()) return {};
     const double grid = document.options.snap ? document.options.grid : 0.125;
-    return transform_selection(document, {motion, turn_on_grid(document.selection_bounds(), linear, grid)});
+    const Box bounds = turning_bounds(document);
+    return transform_selection(
+        document, {motion, bounds.min == bounds.max ? about(bounds.min, linear) : turn_on_grid(bounds, linear, grid)});
 }
 
 void add_transform_commands(CommandTable& table) {
@@ -190,7 +232,7 @@ void add_transform_commands(CommandTable& table) {
          })});
     add({.id = "drop",
          .label = "Drop to Floor",
-         .help = "Lowers the selection until it rests on what is below it.",
+         .help = "Lowers the selection until it rests on what is below it. Point entities drop one by one.",
          .starts_section = true,
          .keys = {"End"},
          .context = Context::objects,

@@ -27,6 +27,10 @@ Status transform_selection(Document& document, const Transformation& change, boo
 /// Lets Repeat do it again.
 void note_for_repeat(Document& document, const Transformation& change);
 
+/// The selection's bounds with each point entity as its origin alone. Turns go about the centre of these, since an
+/// entity's own box does not turn with it.
+Box turning_bounds(const Document& document);
+
 /// A quarter turn or flip of the selection that keeps it on the grid.
 Status turn_selection(Document& document, Motion motion, const Mat3& linear);
 

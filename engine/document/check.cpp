@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "engine/core/parallel.h"
+#include "engine/document/entity_check.h"
 #include "engine/geometry/convex_hull.h"
 #include "engine/geometry/corner_moves.h"
 #include "engine/map/links.h"
@@ -115,6 +116,7 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
     if (!materials.project().problem.empty()) problems.push_back({true, root, materials.project().problem});
     for (const std::string& warning : materials.project().warnings) problems.push_back({false, root, warning});
     Prefabs prefabs(materials.project(), file);
+    EntityCheck entities(map, materials.project());
     std::unordered_set<Name> seen, seen_in_prefabs;
     std::unordered_map<uint64_t, NodeRef> first_with;
     first_with.reserve(map.node_count());
@@ -143,6 +145,7 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
                        Fault::stray_displacement);
         } else if (const auto* instance = node.as<Instance>()) {
             const Expansion expansion = prefabs.expand(*instance);
+            entities.note(ref, expansion.content);
             const bool is_missing = expansion.content.node_count() == 0 && expansion.problems.size() == 1;
             for (const std::string& problem : expansion.problems)
                 report("prefab " + problem, is_missing ? Fault::missing_prefab : Fault::other, expansion.has_cycle);
@@ -151,6 +154,8 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
                     if (!seen.contains(name) && seen_in_prefabs.insert(name).second) check_material(name, Fault::other);
                 });
             });
+        } else if (node.kind() == NodeKind::entity) {
+            entities.note(ref);
         } else if (node.kind() == NodeKind::group) {
             const std::span<const NodeRef> copies = map.linked_copies(ref);
             if (!map.has_children(ref)) {
@@ -172,6 +177,7 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
                               Fault::duplicate);
         }
     });
+    entities.report(problems);
     return problems;
 }
 

@@ -32,14 +32,25 @@ bool touches_links(const Map& map, const Edit& edit) {
     });
 }
 
+std::string name_in(const Map& map, NodeRef ref) {
+    const bool is_entity = map.contains(ref) && map.kind(ref) == NodeKind::entity;
+    return is_entity ? std::string(name_of(*map.node(ref).as<Entity>())) : "";
+}
+
 std::optional<std::string_view> value_of(const Entity& entity, const std::string& key) {
     return entity.properties.contains(key) ? std::optional(property(entity.properties, key)) : std::nullopt;
+}
+
+/// A direction that was turned in two steps is rounded differently from one turned at once.
+bool has_same_value(const Entity& a, const Entity& b, const std::string& key) {
+    return value_of(a, key) == value_of(b, key) ||
+           welded(key_vector(a.properties, key, Vec3(infinity)), key_vector(b.properties, key, Vec3(-infinity)));
 }
 
 /// Gives `next` whatever the copy `own` had differently from `base`, which is what `next` was before the edit.
 void keep_overrides(Entity& next, const Entity& base, const Entity& own) {
     for (const auto& [key, value] : own.properties)
-        if (value_of(base, key) != value) next.properties[key] = value;
+        if (!has_same_value(base, own, key)) next.properties[key] = value;
     for (const auto& [key, value] : base.properties)
         if (!own.properties.contains(key)) next.properties.erase(key);
     if (own.outputs != base.outputs) next.outputs = own.outputs;
@@ -364,10 +375,11 @@ private:
         }
         if (!alike) return false;
 
+        match_names(tasks, group, copy);
         parallel_for(changes.size(), 256, [&](size_t k) {
             const NodeRef own = tasks[k].node, other = changes[k].ref;
             if (tasks[k].kind == Task::change) return void(changes[k].node = changed(own, *carry, *carried, other));
-            Node node = carried_over(after_, own, *carry);
+            Node node = carried_as(after_, own, *carry, new_names_);
             node.id = next_id_ + (other - next_ref_);
             changes[k].node = seal(std::move(node));
         });
@@ -385,18 +397,54 @@ private:
         return true;
     }
 
+    /// Finds what the names in `group` are in `copy`. An entity that gets its first name gets another in each copy,
+    /// unless that name is in use already and so is shared on purpose.
+    void match_names(std::span<const Task> tasks, NodeRef group, NodeRef copy) {
+        old_names_ = new_names_ = {};
+        const auto is_entity = [&](const Task& task) { return after_.kind(task.node) == NodeKind::entity; };
+        if (std::ranges::none_of(tasks, is_entity)) return;
+        const auto name_in_copy = [&](NodeRef ref) {
+            const bool was_in = before_.contains(ref) && before_.is_within(ref, group);
+            return was_in ? name_in(before_, links_.counterpart(ref, group, copy)) : "";
+        };
+        before_.for_each_below(group, [&](NodeRef ref) {
+            if (const std::string name = name_in(before_, ref); !name.empty() && !name_in_copy(ref).empty())
+                old_names_.names.try_emplace(name, name_in_copy(ref));
+        });
+        new_names_ = old_names_;
+        std::set<std::string> given;
+        for (const Task& task : tasks) {
+            const std::string name = task.kind == Task::remove ? "" : name_in(after_, task.node);
+            if (name.empty() || name == name_in(before_, task.node) || new_names_.names.contains(name)) continue;
+            if (const std::string theirs = name_in_copy(task.node); !theirs.empty()) {
+                if (theirs != name_in(before_, task.node)) new_names_.names[name] = theirs;
+                continue;
+            }
+            Wiring& wiring = links_.wiring_;
+            wiring.follow(result_);
+            if (std::ranges::none_of(wiring.holders(name), [&](NodeRef ref) { return name_in(before_, ref) == name; }))
+                new_names_.names[name] = *given.insert(wiring.unused_name(name, given)).first;
+        }
+    }
+
+    static Node carried_as(const Map& map, NodeRef ref, const Transform& carry, const Renames& renames) {
+        Node node = carried_over(map, ref, carry);
+        if (auto* entity = std::get_if<Entity>(&node.content)) renames.apply(*entity, class_of(map, ref));
+        return node;
+    }
+
     /// What `other` becomes now that its counterpart `own` has changed.
     NodePtr changed(NodeRef own, const Transform& carry, const Transform& carried, NodeRef other) const {
         if (after_.shared(own) == before_.shared(own)) return result_.shared(other);
         const Node& old = result_.node(other);
-        Node node = carried_over(after_, own, carry);
+        Node node = carried_as(after_, own, carry, new_names_);
         node.id = old.id;
         node.hidden = old.hidden;
         node.locked = old.locked;
         if (after_.node(own).extras == before_.node(own).extras) node.extras = old.extras;
         if (node.kind() != old.kind() || node.kind() != before_.kind(own)) return seal(std::move(node));
         if (auto* entity = std::get_if<Entity>(&node.content))
-            keep_overrides(*entity, *carried_over(before_, own, carried).as<Entity>(), *old.as<Entity>());
+            keep_overrides(*entity, *carried_as(before_, own, carried, old_names_).as<Entity>(), *old.as<Entity>());
         if (auto* scatter = std::get_if<Scatter>(&node.content)) scatter->targets = old.as<Scatter>()->targets;
         return seal(std::move(node));
     }
@@ -409,6 +457,7 @@ private:
     Map after_;   ///< With the step's own changes.
     Map result_;  ///< And with those that have been added so far.
     std::vector<Source> sources_;
+    Renames old_names_, new_names_;        ///< From the source to the copy at hand, before the step and after it.
     std::unordered_set<NodeRef> moved_;    ///< Added, removed or put elsewhere by the step itself.
     std::unordered_set<NodeRef> written_;  ///< Have followed a counterpart, and so do not lead.
     NodeRef next_ref_ = links_.fresh_ref_;

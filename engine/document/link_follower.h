@@ -1,13 +1,15 @@
 #pragma once
 
 #include "engine/document/document.h"
+#include "engine/map/wiring.h"
 
 namespace trowel {
 
 /// Makes a step do in all linked copies what it does in one, so that no tool or command has to know about them.
 ///
 /// It is the change that is carried over, not the content, so nodes in the copies keep their ids, their hidden and
-/// locked flags, and the entity keys in which they differ.
+/// locked flags, and the entity keys in which they differ. Each copy has names of its own, and links among its entities
+/// go by those.
 class LinkFollower {
 public:
     /// Follows this one map, as it changes, for life.
@@ -30,6 +32,7 @@ private:
     const Map& map_;
     NodeRef fresh_ref_;
     NodeId fresh_id_;
+    Wiring wiring_;  ///< Followed only when a name is needed.
     // Kept between steps, so that a change in a large group does not walk all its siblings again.
     std::unordered_map<NodeRef, std::vector<NodeRef>> children_;
     std::vector<uint32_t> ranks_;  ///< By handle: the index in the parent's entry of `children_`.

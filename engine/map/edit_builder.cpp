@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/parallel.h"
+#include "engine/map/turning.h"
 
 namespace trowel {
 namespace {
@@ -11,6 +12,13 @@ constexpr size_t nodes_per_task = 256;
 
 bool has_link(const Map& map, NodeRef ref) {
     return map.kind(ref) == NodeKind::group && map.node(ref).as<Group>()->link_id;
+}
+
+void replace_all(Edit& edit, std::span<const NodeRef> refs, const auto& make) {
+    const size_t start = edit.changes.size();
+    edit.changes.resize(start + refs.size());
+    parallel_for(refs.size(), nodes_per_task,
+                 [&](size_t k) { edit.changes[start + k] = {.ref = refs[k], .node = seal(make(refs[k]))}; });
 }
 
 }  // namespace
@@ -51,11 +59,7 @@ void EditBuilder::remove(std::span<const NodeRef> refs) {
 }
 
 void EditBuilder::replace_each(std::span<const NodeRef> refs, const std::function<Node(const Node&)>& change) {
-    const size_t start = edit_.changes.size();
-    edit_.changes.resize(start + refs.size());
-    parallel_for(refs.size(), nodes_per_task, [&](size_t k) {
-        edit_.changes[start + k] = {.ref = refs[k], .node = seal(change(map_.node(refs[k])))};
-    });
+    replace_all(edit_, refs, [&](NodeRef ref) { return change(map_.node(ref)); });
 }
 
 void EditBuilder::transform(std::span<const NodeRef> tops, const Transform& transform, Alignment alignment) {
@@ -63,12 +67,12 @@ void EditBuilder::transform(std::span<const NodeRef> tops, const Transform& tran
     for (const NodeRef top : tops) {
         map_.for_each_within(top, [&](NodeRef ref) {
             const bool goes_locked = alignment != Alignment::locked && !map_.linked_copies(ref).empty();
-            if (has_place(map_, ref)) (goes_locked ? linked : refs).push_back(ref);
+            if (has_place(map_, ref) || !transform.only_moves()) (goes_locked ? linked : refs).push_back(ref);
             return !goes_locked;
         });
     }
     if (!linked.empty()) this->transform(linked, transform, Alignment::locked);
-    replace_each(refs, [&](const Node& node) { return transformed(node, transform, alignment); });
+    replace_all(edit_, refs, [&](NodeRef ref) { return transformed_whole(map_, ref, transform, alignment); });
 }
 
 std::vector<NodeRef> EditBuilder::copy(const Map& source, std::span<const NodeRef> tops, const Transform& transform,
@@ -100,10 +104,9 @@ std::vector<NodeRef> EditBuilder::copy(const Map& source, std::span<const NodeRe
         for (const Job& job : jobs) new_ids[source.node(job.original).id] = job.id;
     const bool stays = transform.only_moves() && transform.translation == Vec3(0);
     parallel_for(jobs.size(), nodes_per_task, [&](size_t k) {
-        Node node = source.node(jobs[k].original);
         // Not even by zero, which would turn -0 into 0.
-        if (!stays && has_place(source, jobs[k].original))
-            node = transformed(std::move(node), transform, jobs[k].alignment);
+        Node node = stays ? source.node(jobs[k].original)
+                          : transformed_whole(source, jobs[k].original, transform, jobs[k].alignment);
         // The last of its copies counts as a plain group, whose duplicate is not linked to it.
         if (&source == &map_ && has_link(source, jobs[k].original) && source.linked_copies(jobs[k].original).empty())
             std::get<Group>(node.content).link_id.reset();

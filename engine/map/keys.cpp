@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
+#include "engine/map/entity_class.h"
 
 namespace trowel {
 
@@ -31,6 +32,31 @@ Color key_color(const Properties& properties, std::string_view key, const glm::v
     const bool is_fraction =
         property(properties, key).find('.') != std::string_view::npos && std::ranges::max(parts) <= 1;
     return {Vec3(parts[0], parts[1], parts[2]) / (is_fraction ? 1.0 : 255.0), 1};
+}
+
+Vec3 key_vector(const Properties& properties, std::string_view key, const Vec3& fallback) {
+    const std::vector<double> parts = key_numbers(properties, key);
+    return parts.size() < 3 ? fallback : Vec3(parts[0], parts[1], parts[2]);
+}
+
+std::string key_text(std::initializer_list<double> numbers) {
+    std::string text;
+    for (const double number : numbers) text += (text.empty() ? "" : " ") + short_number(number, 6);
+    return text;
+}
+
+bool holds_name(const EntityClass& definition, std::string_view key) {
+    return key == name_key || key == "target" || key == "destination" || key == "call_target" ||
+           std::ranges::count(definition.name_keys, key) > 0;
+}
+
+bool names_entities(std::string_view target) {
+    return !target.empty() && target.find_first_of("!@/") != 0;
+}
+
+bool matches_target(std::string_view target, std::string_view name) {
+    if (name.empty() || !names_entities(target)) return false;
+    return target.ends_with('*') ? name.starts_with(target.substr(0, target.size() - 1)) : name == target;
 }
 
 }  // namespace trowel

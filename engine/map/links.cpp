@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/map/edit_builder.h"
+#include "engine/map/turning.h"
 
 namespace trowel {
 namespace {
@@ -83,7 +84,7 @@ bool are_alike(const Map& map, NodeRef a, NodeRef b) {
 }
 
 Node carried_over(const Map& map, NodeRef ref, const Transform& carry) {
-    return has_place(map, ref) ? transformed(map.node(ref), carry, Alignment::locked) : map.node(ref);
+    return transformed_whole(map, ref, carry, Alignment::locked);
 }
 
 std::vector<std::pair<NodeRef, Node>> counterparts(const Map& map, NodeRef ref) {

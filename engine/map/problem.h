@@ -16,6 +16,12 @@ enum class Fault {
     unlike_copy,
     missing_material,
     missing_prefab,
+    missing_model,
+    open_seam,
+    broken_link,
+    misspelt_link,
+    unknown_class,
+    misspelt_class,
 };
 
 struct Problem {
@@ -23,7 +29,9 @@ struct Problem {
     NodeRef node = root;    ///< `root` if it is about no node.
     std::string message;    ///< Names the node.
     Fault fault = Fault::other;
-    Name material;  ///< The one that is missing.
+    Name material;      ///< The one that is missing.
+    std::string word;   ///< The target or class that is not known, or the model that is missing.
+    std::string guess;  ///< What a misspelt one should be.
 };
 
 Problem problem_at(const Map& map, NodeRef ref, std::string_view what, bool is_error = false);

@@ -155,7 +155,7 @@ void add_modal_transforms(Editor& editor, Viewports& viewports) {
     add("modal.duplicate", "Duplicate and Grab", Needs::objects, moving(true));
     add("modal.rotate", "Rotate", Needs::objects, [](Workspace& workspace, const Pointer& pointer) {
         const Vec3 axis = nudge_direction(pointer.view, {0, 0, 1});
-        return start_rotating(workspace, pointer, workspace.document->selection_bounds().center(), axis,
+        return start_rotating(workspace, pointer, turning_bounds(*workspace.document).center(), axis,
                               level_with_selection(*workspace.document, pointer), usual_angle_step);
     });
     add("modal.scale", "Scale", Needs::objects, start_scaling_freely);
