@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "editor/tools/face_drag.h"
+#include "editor/tools/gizmos.h"
 #include "editor/tools/snapping.h"
 #include "editor/tools/transform_drags.h"
 #include "editor/tools/transform_tools.h"
@@ -83,10 +84,22 @@ bool may_resize(const Workspace& workspace, const Pointer& pointer) {
     return bounds.empty() || !inside(pointer.view.right()) || !inside(pointer.view.up());
 }
 
+/// Whether Ctrl+Shift+drag slides the selection over surfaces.
+bool can_slide(const Document& document) {
+    const std::vector<NodeRef>& objects = document.selection().objects;
+    return !objects.empty() && std::ranges::all_of(objects, [&](NodeRef ref) {
+        return document.map().kind(ref) == NodeKind::entity || document.map().kind(ref) == NodeKind::instance;
+    });
+}
+
 }  // namespace
+
+DefaultTool::DefaultTool(Workspace& workspace)
+    : Tool(workspace), drawing_(workspace), gizmos_(make_gizmos(workspace)) {}
 
 void DefaultTool::refresh() {
     in_use_ = true;
+    gizmos_->refresh();
     if (workspace_.habits != Habits::hammer) return resize_handles_.reset();
     if (!resize_handles_) resize_handles_ = make_scale_tool(workspace_);
     resize_handles_->refresh();
@@ -100,15 +113,19 @@ void DefaultTool::leave() {
 
 void DefaultTool::draw(Overlay& overlay, const View& view, double pixel) const {
     if (resize_handles_ && !view.is_3d()) resize_handles_->draw(overlay, view, pixel);
+    gizmos_->draw(overlay, view, pixel);
 }
 
 std::unique_ptr<Drag> DefaultTool::start_drag(const Pointer& press) {
+    if (std::unique_ptr<Drag> drag = in_use_ && !box_armed ? gizmos_->start_drag(press) : nullptr) return drag;
     if (resize_handles_ && !box_armed && may_resize(workspace_, press))
         if (std::unique_ptr<Drag> drag = resize_handles_->start_drag(press)) return drag;
     return choose_drag(swaps_drags(workspace_, press) ? with_shift_and_ctrl_swapped(press) : press);
 }
 
 std::vector<Hint> DefaultTool::hover(const Pointer& pointer, Overlay& overlay) const {
+    if (in_use_ && !box_armed)
+        if (std::vector<Hint> hints = gizmos_->hover(pointer, overlay); !hints.empty()) return hints;
     if (resize_handles_ && !box_armed && may_resize(workspace_, pointer))
         if (std::vector<Hint> hints = resize_handles_->hover(pointer, overlay); !hints.empty()) return hints;
     const bool swaps = swaps_drags(workspace_, pointer);
@@ -130,6 +147,7 @@ std::unique_ptr<Drag> DefaultTool::choose_drag(const Pointer& press) {
     const Selection& selection = workspace_.document->selection();
     if (std::exchange(box_armed, false)) return start_box_selecting(workspace_, press);
     if (on_camera_wedge(press)) return start_moving_camera(workspace_, press);
+    if (press.keys.shift && press.keys.ctrl && can_slide(*workspace_.document)) return start_sliding(workspace_);
     if (press.keys.shift && !selection.objects.empty()) {
         if (const std::optional<FaceGrip> grip = find_face_grip(workspace_, press))
             return start_dragging_face(workspace_, press, *grip);
@@ -143,7 +161,7 @@ std::unique_ptr<Drag> DefaultTool::choose_drag(const Pointer& press) {
 }
 
 bool DefaultTool::click(const Pointer& pointer) {
-    select_at(as_click(workspace_, pointer));
+    if (!in_use_ || !gizmos_->click(pointer)) select_at(as_click(workspace_, pointer));
     return true;
 }
 
@@ -220,6 +238,7 @@ std::vector<Hint> DefaultTool::choose_hints(const Pointer& pointer, Overlay& ove
     if (box_armed) return {{"Drag", "box select"}, {"Esc", "cancel"}};
     if (on_camera_wedge(pointer)) return {{"Drag", "move the 3D camera"}};
     const std::optional<Hit> hit = workspace_.pickable_hit(pointer);
+    if (pointer.keys.shift && pointer.keys.ctrl && can_slide(document)) return {{"Drag", "slide over surfaces"}};
     if (pointer.keys.shift) {
         if (const std::optional<FaceGrip> grip = find_face_grip(workspace_, pointer)) {
             const std::vector<FaceRef> faces =
@@ -245,7 +264,7 @@ std::vector<Hint> DefaultTool::choose_hints(const Pointer& pointer, Overlay& ove
         return {{"Drag", "move"},
                 {"Alt+drag", "lift"},
                 {"Ctrl+drag", "duplicate"},
-                {"Shift+drag", "resize"},
+                can_slide(document) ? Hint{"Ctrl+Shift+drag", "slide"} : Hint{"Shift+drag", "resize"},
                 {"Ctrl+wheel", "drill"}};
     }
     if (pointer.keys.ctrl)
@@ -271,13 +290,17 @@ std::vector<Hint> DefaultTool::gestures() const {
             {"Drag the selection", "Move it. Alt lifts it, and " + copies + " moves a copy."},
             {"Drag off the selection", "Select with a box: rightward what is enclosed, leftward what is touched."},
             {resizes + "+drag", "Resize by a face. " + copies + " extrudes or splits, and Alt tilts the sides."},
+            {"Ctrl+Shift+drag", "With only entities selected, slide them over surfaces."},
             {"In a drag: X, Y, Z", "Lock to that axis."},
             {"In a drag: V, Space", "Snap to corners and edges; do not snap at all."},
             {"In a drag: a number", "An exact value. Tab goes to the next axis, and Enter ends the drag."}};
 }
 
 Vec3 placement_under(const Workspace& workspace, const Pointer& pointer, const Box& bounds) {
-    const Footing footing = footing_under(workspace, pointer);
+    return placement_on(footing_under(workspace, pointer), workspace, pointer, bounds);
+}
+
+Vec3 placement_on(const Footing& footing, const Workspace& workspace, const Pointer& pointer, const Box& bounds) {
     const Mat3& axes = footing.workplane.axes;
     const double step = workspace.snap_step(pointer);
     Vec3 by = snapped((footing.point - bounds.center()) * axes, step);

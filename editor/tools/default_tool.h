@@ -7,7 +7,7 @@ namespace trowel {
 /// What the left button does with no other tool chosen: select, draw, move, resize and extrude.
 class DefaultTool : public Tool {
 public:
-    explicit DefaultTool(Workspace& workspace) : Tool(workspace), drawing_(workspace) {}
+    explicit DefaultTool(Workspace& workspace);
 
     void refresh() override;
     void leave() override;
@@ -34,11 +34,13 @@ private:
 
     bool in_use_ = false;  ///< Rather than standing in for another tool.
     Drawing drawing_;
+    std::unique_ptr<Tool> gizmos_;
     std::unique_ptr<Tool> resize_handles_;  ///< In the 2D views, with Hammer's habits.
 };
 
 /// The move that sets something with these bounds on the surface under the pointer, snapped.
 Vec3 placement_under(const Workspace& workspace, const Pointer& pointer, const Box& bounds);
+Vec3 placement_on(const Footing& footing, const Workspace& workspace, const Pointer& pointer, const Box& bounds);
 
 /// The world axis that an arrow key means in `view`. `key` is right, up (forward in 3D) and the third axis.
 Vec3 nudge_direction(const View& view, const Vec3& key);

@@ -9,8 +9,6 @@ namespace trowel {
 namespace {
 
 constexpr double guide_length = 512;
-constexpr double label_distance = 1400;
-constexpr size_t most_labels = 80;
 constexpr size_t most_measured_nodes = 2000;  // On every frame.
 
 Box shown_selection(const Workspace& workspace) {
@@ -46,6 +44,15 @@ void Overlay::arc(const Vec3& center, const Vec3& axis, const Vec3& arm, double 
     const int steps = 1 + static_cast<int>(std::abs(degrees) / 5);
     const auto at = [&](int step) { return center + rotation_about(axis, degrees * step / steps) * arm; };
     for (int step = 0; step < steps; ++step) lines.push_back({at(step), at(step + 1), ink});
+}
+
+void Overlay::arrow(const View& view, const Vec3& from, const Vec3& to, Ink ink) {
+    const Vec3 sight = view.is_3d() ? to - view.eye() : view.forward(), aside = glm::cross(to - from, sight);
+    if (glm::length(aside) < 1e-9) return;
+    const double size = std::min(11 * view.units_per_pixel(to), glm::distance(from, to) / 2);
+    const Vec3 barb = glm::normalize(aside) * size * 0.42, neck = to - glm::normalize(glm::cross(sight, aside)) * size;
+    lines.push_back({from, to, ink});
+    patches.push_back({{to, neck + barb, neck - barb}, ink, true});
 }
 
 void add_dimensions(Overlay& overlay, const Workspace& workspace, const View& view) {
@@ -94,44 +101,6 @@ void add_guides(Overlay& overlay, const Workspace& workspace) {
             overlay.lines.push_back({ray.origin, meets ? hit->point : ray.at(guide_length), Ink::guide});
             if (meets && hit->distance > weld_tolerance) overlay.dots.push_back({hit->point, Ink::guide, 2});
         }
-    }
-}
-
-void add_entity_labels(Overlay& overlay, const Workspace& workspace, const View& view) {
-    if (!view.is_3d() && view.camera.zoom < 0.25) return;
-    Document& document = *workspace.document;
-    const Map& map = document.map();
-    const std::vector<Plane> volume = view.volume();
-    const Box reach = Box{view.eye(), view.eye()}.grown(view.is_3d() ? label_distance : infinity);
-    std::vector<std::pair<double, NodeRef>> found;
-    document.scene().index().search(
-        [&](const Box& box) { return box.touches(reach) && may_see(volume, box); },
-        [&](NodeRef ref) {
-            const NodeKind kind = map.kind(ref);
-            const bool is_marker =
-                kind == NodeKind::entity || kind == NodeKind::scatter ||
-                (kind == NodeKind::instance && document.scene().expansion(ref)->content.node_count() == 0);
-            if (is_marker && is_visible(map, ref))
-                found.emplace_back(glm::distance(document.scene().own_bounds(ref).center(), view.origin()), ref);
-        });
-    std::ranges::sort(found);
-    found.resize(std::min(found.size(), most_labels));
-    for (const auto& entry : found) {
-        const NodeRef ref = entry.second;
-        const Box box = document.scene().own_bounds(ref).moved(
-            document.selection().covers(map, ref) && !workspace.shift.copies ? workspace.shift.by : Vec3(0));
-        if (view.is_3d()) {
-            const auto wall =
-                document.picker().nearest({view.eye(), glm::normalize(box.center() - view.eye())},
-                                          [&](NodeRef other) { return other != ref && is_visible(map, other); });
-            if (wall && wall->distance < entry.first - glm::length(box.size()) / 2) continue;
-        }
-        const Vec3 upward = view.is_3d() ? unit_axis(up_axis) : view.up();
-        overlay.labels.push_back({box.center() + upward * box.size() / 2.0, display_name(map.node(ref)), Ink::name});
-        const auto* entity = map.node(ref).as<Entity>();
-        if (!entity || effective_angles(*entity) == Vec3(0)) continue;
-        const Vec3 facing = -rotation_from_angles(effective_angles(*entity))[2];
-        overlay.lines.push_back({box.center(), box.center() + facing * (box.size().x / 2 + 16), Ink::hover});
     }
 }
 

@@ -44,6 +44,13 @@ struct Overlay {
         std::string text;
         Ink ink;
     };
+    /// A glyph of the icon font, on a disc.
+    struct Icon {
+        Vec3 at;
+        const char* glyph;
+        Color color;
+        double reach;  ///< The size of what it stands for, in map units.
+    };
     struct Marquee {
         ViewKind view;
         Vec2 from, to;
@@ -53,6 +60,7 @@ struct Overlay {
     std::vector<Line> lines;
     std::vector<Dot> dots;
     std::vector<Label> labels;
+    std::vector<Icon> icons;
     std::optional<Marquee> marquee;
 
     void outline(std::span<const Vec3> corners, Ink ink);
@@ -61,6 +69,8 @@ struct Overlay {
     void edges(const Polygons& shape, Ink ink);
     /// Counter-clockwise about `axis`, from the end of `arm`.
     void arc(const Vec3& center, const Vec3& axis, const Vec3& arm, double degrees, Ink ink);
+    /// Its head faces `view`, and has the same size at any distance.
+    void arrow(const View& view, const Vec3& from, const Vec3& to, Ink ink);
 };
 
 inline Ink axis_ink(int axis) {
@@ -73,7 +83,7 @@ void add_dimensions(Overlay& overlay, const Workspace& workspace, const View& vi
 /// Extends the edges of the selection's bounds, with a dot where each meets other geometry.
 void add_guides(Overlay& overlay, const Workspace& workspace);
 
-/// Names the nearer point entities that `view` shows, with a line the way that each faces.
+/// Gives the nearer entities that `view` shows their names and icons, and an arrow the way that each faces.
 void add_entity_labels(Overlay& overlay, const Workspace& workspace, const View& view);
 
 /// The 3D camera as a 2D view shows it.

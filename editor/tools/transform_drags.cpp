@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "editor/tools/default_tool.h"
 #include "editor/tools/snapping.h"
+#include "engine/commands/corners.h"
+#include "engine/commands/entities.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/transform.h"
 #include "engine/core/text.h"
@@ -74,7 +77,7 @@ protected:
         const Transformation next{change_.motion, transform, change_.copies};
         Status allowed = check_within_world(transformed(bounds_, transform));
         if (live_) {
-            Result<Step> step = transform_step(document_, map_, selection_, bounds_, next);
+            Result<Step> step = transform_step(document_, map_, selection_, bounds_, next, &corners_);
             allowed = step ? Status() : step.error();
             if (step) show(std::move(*step));
         } else if (allowed && next.motion == Motion::move) {
@@ -89,6 +92,7 @@ protected:
 
 private:
     Transformation change_;
+    CornerMover corners_{map_, selection_};
     Transform asked_;
     bool live_;
     bool typed_in_vain_ = false;
@@ -134,6 +138,27 @@ private:
     Mover mover_;
     bool shift_chose_;  ///< Shift asked for the copy, and holds it to one axis only if it is pressed again.
     Vec3 by_{0};
+};
+
+class SlideDrag : public TransformDrag {
+public:
+    explicit SlideDrag(Workspace& workspace) : TransformDrag(workspace, Motion::move) {}
+
+    void follow(const Pointer& pointer) override {
+        const Map& map = document_.map();
+        Footing footing = footing_under(workspace_, pointer);
+        if (pointer.view.is_3d()) {
+            const std::optional<Hit> hit = document_.picker().nearest(pointer.ray(), [&](NodeRef ref) {
+                return is_visible(map, ref) && !selection_.covers(map, ref) && !is_in_volume_entity(map, ref);
+            });
+            if (!hit) return;
+            footing.point = tidy(hit->point);
+            footing.normal = hit->normal;
+        }
+        propose(Transform::move(placement_on(footing, workspace_, pointer, bounds_)));
+    }
+
+    std::vector<Hint> hints() const override { return {{"Space", "no snap"}, {"Esc", "cancel"}}; }
 };
 
 class RotateDrag : public TransformDrag {
@@ -333,6 +358,10 @@ TurnedBox selection_bounds_along(const Document& document, const Mat3& axes, siz
 std::unique_ptr<Drag> start_moving(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies,
                                    const std::optional<Rail>& rail) {
     return std::make_unique<MoveDrag>(workspace, press, grabbed, copies, rail);
+}
+
+std::unique_ptr<Drag> start_sliding(Workspace& workspace) {
+    return std::make_unique<SlideDrag>(workspace);
 }
 
 std::unique_ptr<Drag> start_rotating(Workspace& workspace, const Pointer& press, const Vec3& pivot, const Vec3& axis,

@@ -20,6 +20,8 @@ TurnedBox selection_bounds_along(const Document& document, const Mat3& axes, siz
 
 std::unique_ptr<Drag> start_moving(Workspace& workspace, const Pointer& press, const Vec3& grabbed, bool copies,
                                    const std::optional<Rail>& rail = {});
+/// Keeps it resting on whatever is under the pointer.
+std::unique_ptr<Drag> start_sliding(Workspace& workspace);
 /// `grabbed` is the point of the ring that is held.
 std::unique_ptr<Drag> start_rotating(Workspace& workspace, const Pointer& press, const Vec3& pivot, const Vec3& axis,
                                      const Vec3& grabbed, double angle_step);

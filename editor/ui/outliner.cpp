@@ -5,9 +5,11 @@
 
 #include <algorithm>
 
+#include "editor/tools/entity_marks.h"
 #include "editor/ui/node_lists.h"
 #include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
+#include "engine/commands/entities.h"
 #include "engine/commands/node_search.h"
 #include "engine/commands/organisation.h"
 #include "engine/commands/selecting.h"
@@ -44,6 +46,15 @@ std::string aside_of(const Map& map, NodeRef ref) {
 std::string row_name(const Node& node) {
     const auto* instance = node.as<Instance>();
     return instance && own_name(node).empty() ? Path(instance->path).stem().string() : display_name(node);
+}
+
+/// An entity without a label is known by the name that links use.
+bool goes_by_key(const Node& node) {
+    return node.as<Entity>() && own_name(node).empty();
+}
+
+std::string name_to_edit(const Node& node) {
+    return goes_by_key(node) ? std::string(name_of(*node.as<Entity>())) : own_name(node);
 }
 
 }  // namespace
@@ -109,7 +120,7 @@ void Outliner::start_renaming() {
     if (document.map().contains(clicked_layer_)) renaming_ = {clicked_layer_};
     for (const NodeRef fallback : {selection.open_group, document.current_layer(), document.map().first_child(root)})
         if (renaming_.empty() && fallback != root) renaming_ = {fallback};
-    new_name_ = own_name(document.map().node(renaming_[0]));
+    new_name_ = name_to_edit(document.map().node(renaming_[0]));
     frames_renaming_ = 0;
     editor_.settings.show_outliner = true;
     if (std::ranges::find(rows_, renaming_[0], &Row::ref) == rows_.end()) filter_.clear();
@@ -216,6 +227,8 @@ float Outliner::paint_row(const Row& row, ImVec2 min, ImVec2 size, bool hovered)
     if (const auto* layer = node.as<Layer>()) {
         put(arrow + column - px(3),
             IM_COL32(layer->color >> 24, layer->color >> 16 & 255, layer->color >> 8 & 255, 255), icon::layer);
+    } else if (const auto* entity = node.as<Entity>()) {
+        put(arrow + column - px(3), theme::muted, class_glyph(entity->classname, class_of(map, ref)));
     } else {
         const bool linked = !map.linked_copies(ref).empty();
         put(arrow + column - px(3), linked ? link_color : theme::muted,
@@ -270,8 +283,14 @@ void Outliner::draw_name_field(float width) {
     if (!entered && (ImGui::IsItemActive() || frames_renaming_ < 3)) return;
     std::vector<NodeRef> refs = std::exchange(renaming_, {});
     std::erase_if(refs, [&](NodeRef ref) { return !map.contains(ref); });
-    if (escape_pressed() || (!entered && new_name_ == own_name(map.node(refs[0])))) return;
-    editor_.workspace.report(commit(editor_.document(), rename_step(map, refs, new_name_)));
+    if (escape_pressed() || (!entered && new_name_ == name_to_edit(map.node(refs[0])))) return;
+    const auto set_name = [&](Properties& keys, const EntityClass& definition) {
+        store_key(keys, definition, std::string(name_key), std::string(trim(new_name_)));
+    };
+    Document& document = editor_.document();
+    const bool sets_key = std::ranges::all_of(refs, [&](NodeRef ref) { return goes_by_key(map.node(ref)); });
+    editor_.workspace.report(
+        commit(document, sets_key ? change_keys_step(document, refs, set_name) : rename_step(map, refs, new_name_)));
 }
 
 void Outliner::click_row(size_t index, float x, float width) {

@@ -117,7 +117,8 @@ void Outliner::draw_menu() {
         if (map.kind(menu_node_) == NodeKind::group) ids.insert(ids.end(), {"ungroup", "group.open"});
         ids.emplace_back("link.duplicate");
         if (!map.linked_copies(menu_node_).empty()) ids.insert(ids.end(), {"link.select", "link.unlink"});
-        if (map.kind(menu_node_) == NodeKind::entity) ids.emplace_back("entity.set_key");
+        if (map.kind(menu_node_) == NodeKind::entity)
+            ids.insert(ids.end(), {"entity.select_targets", "entity.select_sources"});
         if (map.kind(menu_node_) == NodeKind::instance) ids.insert(ids.end(), {"prefab.open", "prefab.explode"});
         ids.insert(ids.end(), {"prefab.make", "", "hide", "isolate", "lock", "", "delete"});
         for (const std::string_view id : ids) id.empty() ? ImGui::Separator() : command_item(editor_, id);

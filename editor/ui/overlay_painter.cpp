@@ -32,10 +32,12 @@ void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner, std:
     const auto on_screen = [&](const Vec2& at) {
         return corner + ImVec2(static_cast<float>(at.x), static_cast<float>(at.y));
     };
+    const std::vector<Plane> volume = view.is_3d() ? view.volume() : std::vector<Plane>();
     for (const Overlay::Patch& patch : overlay.patches) {
         std::vector<Vec3> corners = patch.corners;
-        if (view.is_3d())
-            for (const Plane& side : view.volume()) corners = clip_outline(corners, side);
+        for (const Plane& side : volume)
+            if (std::ranges::any_of(corners, [&](const Vec3& at) { return side.distance(at) > 0; }))
+                corners = clip_outline(corners, side);
         for (const Vec3& point : corners)
             if (const std::optional<Vec2> at = view.project(point)) draw.PathLineTo(on_screen(*at));
         // A smoothed edge needs one winding, and would show as a seam between patches.
@@ -61,6 +63,16 @@ void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner, std:
             draw.AddCircleFilled(on_screen(*at), px(dot.radius + 1), theme::plate);
             draw.AddCircleFilled(on_screen(*at), px(dot.radius), color_of(dot.ink) | IM_COL32_A_MASK);
         }
+    }
+    for (const Overlay::Icon& mark : overlay.icons) {
+        const std::optional<Vec2> at = view.project(mark.at);
+        const float radius = std::min(static_cast<float>(0.6 * mark.reach / view.units_per_pixel(mark.at)), px(12));
+        if (!at || radius < px(4)) continue;
+        const float scale = radius / px(12);
+        draw.AddCircleFilled(on_screen(*at), radius, theme::plate);
+        draw.AddText(nullptr, ImGui::GetFontSize() * scale,
+                     on_screen(*at) - ImGui::CalcTextSize(mark.glyph) * scale / 2,
+                     ImColor(mark.color.r, mark.color.g, mark.color.b), mark.glyph);
     }
     for (const Overlay::Label& text : overlay.labels) {
         const std::optional<Vec2> at = view.project(text.at);

@@ -14,6 +14,7 @@
 #include "engine/map/links.h"
 #include "engine/map/node_parts.h"
 #include "engine/map/wiring.h"
+#include "engine/surfaces/stand_ins.h"
 
 namespace trowel {
 namespace {
@@ -135,6 +136,12 @@ Result<std::vector<NodeRef>> needed_entities(const Document& document) {
 bool is_volume_class(Name classname, const EntityClass& definition) {
     const std::string& node = definition.node_class;
     return classname.str().starts_with("trigger") || node == "Area3D" || node == "ReflectionProbe" || node == "VoxelGI";
+}
+
+bool is_in_volume_entity(const Map& map, NodeRef ref) {
+    const NodeRef parent = map.parent(ref);
+    return map.kind(parent) == NodeKind::entity &&
+           is_volume_class(map.node(parent).as<Entity>()->classname, class_of(map, parent));
 }
 
 Box new_entity_bounds(const Document& document, Name classname, const Vec3& angles) {

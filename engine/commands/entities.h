@@ -12,6 +12,8 @@ Result<std::vector<NodeRef>> needed_entities(const Document& document);
 
 /// Whether its brushes only mark out a space, and are not drawn in the game.
 bool is_volume_class(Name classname, const EntityClass& definition);
+/// Whether the node is a brush of such an entity.
+bool is_in_volume_entity(const Map& map, NodeRef ref);
 
 /// Of what `create_entity_step` makes at the origin.
 Box new_entity_bounds(const Document& document, Name classname, const Vec3& angles = Vec3(0));

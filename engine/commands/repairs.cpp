@@ -13,6 +13,7 @@
 #include "engine/map/links.h"
 #include "engine/map/node_parts.h"
 #include "engine/map/wiring.h"
+#include "engine/project/model_library.h"
 
 namespace trowel {
 namespace {
@@ -31,6 +32,8 @@ constexpr Remedy remedies[] = {
     {Fault::missing_material, "missing_materials", "missing materials", "Replace",
      "Puts the current material on every face that has the missing one."},
     {Fault::missing_prefab, "missing_prefabs", "missing prefabs", "Delete", "Deletes the instance."},
+    {Fault::missing_model, "missing_models", "missing models", "Find",
+     "Uses the model of that file name from elsewhere in the project, wherever the missing one is named."},
     {Fault::broken_link, "broken_links", "broken links", "Remove", "Removes the outputs and keys with that target."},
     {Fault::misspelt_link, "misspelt_links", "misspelt links", "Correct",
      "Aims it at the name that is nearly the same."},
@@ -98,6 +101,35 @@ Edit entity_repairs(const Map& map, std::span<const NodeRef> refs, std::span<con
     return std::move(draft.edit);
 }
 
+Result<Step> find_models_step(const Document& document, std::span<const Problem> problems) {
+    std::multimap<std::string, std::string> files;
+    for (const std::string& file : document.project().models->files())
+        files.emplace(fold_case(Path(file).filename().string()), file);
+    Renames moved;
+    for (const Problem& problem : problems)
+        if (const std::string name = fold_case(Path(problem.word).filename().string()); files.count(name) == 1)
+            moved.names[problem.word] = files.find(name)->second;
+    if (moved.empty())
+        return Error{"The project has no single model of that file name. Choose another in the inspector."};
+    const Map& map = document.map();
+    EditBuilder builder(map);
+    map.for_each_below(root, [&](NodeRef ref) {
+        if ((map.kind(ref) != NodeKind::entity && map.kind(ref) != NodeKind::scatter) || is_locked(map, ref)) return;
+        Node node = map.node(ref);
+        bool changed = false;
+        const auto find = [&](std::string& path) { changed |= path != moved(path), path = moved(path); };
+        if (auto* scatter = std::get_if<Scatter>(&node.content)) {
+            for (ScatterItem& item : scatter->items) find(item.source);
+        } else if (Properties& keys = std::get<Entity>(node.content).properties; keys.contains("model")) {
+            find(keys["model"]);
+        }
+        if (changed) builder.replace(ref, std::move(node));
+    });
+    return Step{.label = "Fix",
+                .edit = builder.finish(),
+                .remark = fmt::format("Found {}.", counted(moved.names.size(), "model"))};
+}
+
 Status fix_all(Document& document, const Args& args) {
     const Fault fault = std::ranges::find(remedies, args.get<std::string>("kind"), &Remedy::id)->fault;
     std::vector<Problem> problems = check_map(document.map(), document.file(), document.catalog());
@@ -115,6 +147,7 @@ const Remedy* remedy_for(Fault fault) {
 Result<Step> repair_step(const Document& document, std::span<const Problem> problems) {
     const Map& map = document.map();
     const Fault fault = problems.front().fault;
+    if (fault == Fault::missing_model) return find_models_step(document, problems);
     std::vector<NodeRef> refs;
     std::unordered_set<Name> missing;
     for (const Problem& problem : problems)

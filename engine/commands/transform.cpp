@@ -72,9 +72,7 @@ Status transform_by_numbers(Document& document, const Args& args) {
 double fall_of(Document& document, const Box& box) {
     const Map& map = document.map();
     const NodeFilter stops = [&](NodeRef ref) {
-        const NodeRef entity = entity_around(map, ref);
-        return is_visible(map, ref) && !document.selection().covers(map, ref) &&
-               (entity == root || !is_volume_class(map.node(entity).as<Entity>()->classname, class_of(map, entity)));
+        return is_visible(map, ref) && !document.selection().covers(map, ref) && !is_in_volume_entity(map, ref);
     };
     double fall = infinity;
     for (const double across : {0.01, 0.5, 0.99}) {
@@ -111,13 +109,14 @@ Status drop_to_floor(Document& document, const Args&) {
 }  // namespace
 
 Result<Step> transform_step(const Document& document, const Map& map, const Selection& selection, const Box& bounds,
-                            const Transformation& change) {
+                            const Transformation& change, CornerMover* corners) {
     const EditOptions& options = document.options;
     const Transform& transform = change.transform;
     if (change.is_identity()) return Step();
     if (Status fits = check_within_world(transformed(bounds, transform)); !fits) return fits.error();
     if (!selection.corners.empty()) {
-        Result<Step> step = transform_corners_step(map, selection, transform, options);
+        Result<Step> step =
+            corners ? corners->step(transform, options) : transform_corners_step(map, selection, transform, options);
         return step ? with_auto_hotspots(document, map, std::move(*step)) : step;
     }
     if (const double growth = std::abs(glm::determinant(transform.linear)); !(growth > 1e-9 && growth < 1e15))

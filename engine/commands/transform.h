@@ -5,6 +5,8 @@
 
 namespace trowel {
 
+class CornerMover;
+
 enum class Motion { move, rotate, scale, shear, flip };
 
 /// A transform with what the user meant by it, which names the undo step and decides what textures do.
@@ -18,9 +20,9 @@ struct Transformation {
 
 /// Acts on the selected corners if there are any, else on the selected objects, whose bounds are `bounds`.
 /// `map` and `selection` are the document's from before any preview. Fails rather than spoil a brush or leave the
-/// world.
+/// world. A drag passes the same `corners` for each of its steps.
 Result<Step> transform_step(const Document& document, const Map& map, const Selection& selection, const Box& bounds,
-                            const Transformation& change);
+                            const Transformation& change, CornerMover* corners = nullptr);
 
 /// Commits that step. With `merges`, such steps in quick succession are one.
 Status transform_selection(Document& document, const Transformation& change, bool merges = false);

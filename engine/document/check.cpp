@@ -12,6 +12,7 @@
 #include "engine/map/links.h"
 #include "engine/map/node_parts.h"
 #include "engine/surfaces/prefabs.h"
+#include "engine/surfaces/seams.h"
 
 namespace trowel {
 namespace {
@@ -154,8 +155,8 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
                     if (!seen.contains(name) && seen_in_prefabs.insert(name).second) check_material(name, Fault::other);
                 });
             });
-        } else if (node.kind() == NodeKind::entity) {
-            entities.note(ref);
+        } else if (node.kind() == NodeKind::entity || node.kind() == NodeKind::scatter) {
+            entities.note(ref, problems);
         } else if (node.kind() == NodeKind::group) {
             const std::span<const NodeRef> copies = map.linked_copies(ref);
             if (!map.has_children(ref)) {
@@ -177,6 +178,12 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
                               Fault::duplicate);
         }
     });
+    for (const Seam& seam : open_seams(map)) {
+        problems.push_back(problem_at(
+            map, seam.a.node,
+            fmt::format("its displacement has an open seam with that of node {}", map.node(seam.b.node).id)));
+        problems.back().fault = Fault::open_seam;
+    }
     entities.report(problems);
     return problems;
 }

@@ -7,6 +7,7 @@
 #include "engine/core/text.h"
 #include "engine/document/document.h"
 #include "engine/map/wiring.h"
+#include "engine/project/model_library.h"
 
 namespace trowel {
 namespace {
@@ -48,10 +49,28 @@ const Wiring& Document::wiring(const Map& version) const {
     return *wiring_;
 }
 
-void EntityCheck::note(NodeRef entity) {
-    if (!is_exported(map_, entity)) return;
-    entities_.push_back(entity);
-    if (const std::string_view name = name_of(*map_.node(entity).as<Entity>()); !name.empty()) names_.emplace(name);
+void EntityCheck::note(NodeRef ref, std::vector<Problem>& problems) {
+    if (!is_exported(map_, ref)) return;
+    // Each model is reported once, at its first user.
+    const auto check_model = [&](const std::string& path, const LoadedModel& model, Fault fault) {
+        if (model.problem.empty() || !models_.insert(path).second) return;
+        problems.push_back(problem_at(map_, ref, "model " + model.problem));
+        std::error_code error;
+        problems.back().fault = std::filesystem::exists(model.file, error) ? Fault::other : fault;
+        problems.back().word = path;
+    };
+    if (const auto* scatter = map_.node(ref).as<Scatter>()) {
+        for (const ScatterItem& item : scatter->items)
+            check_model(item.source, *project_.models->get(item.source), Fault::missing_model);
+        return;
+    }
+    const Entity& entity = *map_.node(ref).as<Entity>();
+    if (const std::optional<ShownModel> shown = shown_model(entity, project_);
+        shown && (entity.properties.contains("model") || project_.has_class(entity.classname)))
+        check_model(shown->path, *shown->loaded,
+                    entity.properties.contains("model") ? Fault::missing_model : Fault::other);
+    entities_.push_back(ref);
+    if (!name_of(entity).empty()) names_.emplace(name_of(entity));
 }
 
 void EntityCheck::note(NodeRef instance, const Map& content) {
@@ -82,7 +101,7 @@ void EntityCheck::report(std::vector<Problem>& problems) const {
         // Each class is reported once, at its first entity.
         const std::string& classname = entity.classname.str();
         if (const size_t count = std::exchange(unreported[entity.classname], 0);
-            count > 0 && !classes.contains(classname))
+            count > 0 && !project_.has_class(entity.classname))
             add(fmt::format(R"(the class "{}"{} is not defined)", classname,
                             count > 1 ? ", of " + counted(count, "entity", "entities") + "," : ""),
                 classname, classes, Fault::unknown_class, Fault::misspelt_class);

@@ -7,13 +7,13 @@
 
 namespace trowel {
 
-/// Finds the broken links and unknown classes among the entities that the game gets.
+/// Finds the broken links, unknown classes and missing models among the entities that the game gets.
 class EntityCheck {
 public:
     EntityCheck(const Map& map, const Project& project) : map_(map), project_(project) {}
 
-    /// Call for each entity of the map.
-    void note(NodeRef entity);
+    /// Call for each entity and scatter set of the map.
+    void note(NodeRef ref, std::vector<Problem>& problems);
     /// Call for each instance, with what it brings in.
     void note(NodeRef instance, const Map& content);
     void report(std::vector<Problem>& problems) const;
@@ -22,7 +22,7 @@ private:
     const Map& map_;
     const Project& project_;
     std::vector<NodeRef> entities_;
-    std::set<std::string, std::less<>> names_;
+    std::set<std::string, std::less<>> names_, models_;
 };
 
 }  // namespace trowel

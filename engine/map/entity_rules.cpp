@@ -19,13 +19,8 @@ const Properties& keys_of(const Map& map, NodeRef entity) {
     return entity == root ? map.header().properties : map.node(entity).as<Entity>()->properties;
 }
 
-const EntityKey* find_key(const EntityClass& definition, std::string_view key) {
-    const auto found = std::ranges::find(definition.keys, key, &EntityKey::name);
-    return found == definition.keys.end() ? nullptr : &*found;
-}
-
 std::string_view key_value(const Properties& keys, const EntityClass& definition, std::string_view key) {
-    const EntityKey* declared = keys.contains(key) ? nullptr : find_key(definition, key);
+    const EntityKey* declared = keys.contains(key) ? nullptr : definition.key(key);
     return declared ? declared->fallback : property(keys, key);
 }
 

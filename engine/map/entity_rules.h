@@ -18,8 +18,6 @@ const EntityClass& class_named(const Map& map, Name classname);
 const EntityClass& class_of(const Map& map, NodeRef entity);
 const Properties& keys_of(const Map& map, NodeRef entity);
 
-/// Null if the class does not declare it.
-const EntityKey* find_key(const EntityClass& definition, std::string_view key);
 /// The entity's own value, else the default.
 std::string_view key_value(const Properties& keys, const EntityClass& definition, std::string_view key);
 /// As many as `key_value` has, then zeros.

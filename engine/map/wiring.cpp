@@ -9,7 +9,7 @@ namespace {
 
 bool holds_target(const EntityClass& definition, std::string_view key) {
     if (key == name_key || !holds_name(definition, key)) return false;
-    const EntityKey* declared = find_key(definition, key);
+    const EntityKey* declared = definition.key(key);
     return !declared || declared->type == EntityKey::Type::target || declared->type == EntityKey::Type::text;
 }
 

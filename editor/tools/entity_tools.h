@@ -1,0 +1,16 @@
+#pragma once
+
+#include "editor/tools/tool.h"
+
+namespace trowel {
+
+/// Outlines the entity that `place_entity` would make.
+void show_placement(Overlay& overlay, const Workspace& workspace, const Pointer& pointer, Name classname);
+/// Rests a new entity on the surface under the pointer. A spot light or decal faces the way that the surface asks for.
+Status place_entity(Workspace& workspace, const Pointer& pointer, Name classname);
+
+/// `classname` has to outlive the tool.
+std::unique_ptr<Tool> make_place_tool(Workspace& workspace, const Name& classname);
+std::unique_ptr<Tool> make_link_tool(Workspace& workspace);
+
+}  // namespace trowel
