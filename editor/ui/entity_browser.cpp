@@ -5,7 +5,6 @@
 #include "editor/tools/entity_marks.h"
 #include "editor/tools/entity_tools.h"
 #include "editor/ui/bars.h"
-#include "editor/ui/model_picker.h"
 #include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
 #include "engine/commands/entities.h"
@@ -120,7 +119,7 @@ void EntityBrowser::draw() {
 void EntityBrowser::draw_row(const ClassListing& listing) {
     const Name classname = listing.name;
     const EntityClass& definition = editor_.document().project().entity_class(classname);
-    const ImTextureID picture = definition.model.empty() ? ImTextureID() : model_thumbnail(editor_, definition.model);
+    const ImTextureID picture{};
     const float side = px(32), width = std::max(ImGui::GetContentRegionAvail().x, 1.0f);
     const ImVec2 min = ImGui::GetCursorScreenPos(), tile(side, side);
     ImGui::PushID(classname.c_str());
@@ -142,7 +141,7 @@ void EntityBrowser::draw_row(const ClassListing& listing) {
         });
         ImGui::EndDragDropSource();
     } else if (!ImGui::IsItemActive() && ImGui::BeginItemTooltip()) {
-        if (picture) ImGui::Image(picture, {px(128), px(128)}, {0, 1}, {1, 0});
+        if (picture) ImGui::Image(picture, {px(128), px(128)});
         ImGui::PushTextWrapPos(px(340));
         label(classname.str());
         if (!definition.description.empty()) label(definition.description, theme::muted);
@@ -156,7 +155,7 @@ void EntityBrowser::draw_row(const ClassListing& listing) {
         draw.AddRectFilled(min, min + ImVec2(width, side), classname == current ? theme::accent_wash : theme::raised,
                            px(5));
     if (picture) {
-        draw.AddImageRounded(picture, min, min + tile, {0, 1}, {1, 0}, IM_COL32_WHITE, px(5));
+        draw.AddImageRounded(picture, min, min + tile, {0, 0}, {1, 1}, IM_COL32_WHITE, px(5));
     } else {
         const char* glyph = class_glyph(classname, definition);
         draw.AddRectFilled(min, min + tile, theme::field, px(5));

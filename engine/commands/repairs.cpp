@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "engine/commands/displacements.h"
 #include "engine/commands/organisation.h"
 #include "engine/commands/subtrees.h"
 #include "engine/core/text.h"
@@ -14,6 +15,7 @@
 #include "engine/map/node_parts.h"
 #include "engine/map/wiring.h"
 #include "engine/project/model_library.h"
+#include "engine/surfaces/open_seams.h"
 
 namespace trowel {
 namespace {
@@ -34,6 +36,7 @@ constexpr Remedy remedies[] = {
     {Fault::missing_prefab, "missing_prefabs", "missing prefabs", "Delete", "Deletes the instance."},
     {Fault::missing_model, "missing_models", "missing models", "Find",
      "Uses the model of that file name from elsewhere in the project, wherever the missing one is named."},
+    {Fault::open_seam, "open_seams", "open seams", "Sew", "Joins the two displacements along their common edge."},
     {Fault::broken_link, "broken_links", "broken links", "Remove", "Removes the outputs and keys with that target."},
     {Fault::misspelt_link, "misspelt_links", "misspelt links", "Correct",
      "Aims it at the name that is nearly the same."},
@@ -130,6 +133,18 @@ Result<Step> find_models_step(const Document& document, std::span<const Problem>
                 .remark = fmt::format("Found {}.", counted(moved.names.size(), "model"))};
 }
 
+Result<Step> sew_seams_step(const Document& document, std::span<const Problem> problems) {
+    const Map& map = document.map();
+    std::unordered_set<NodeRef> named;
+    for (const Problem& problem : problems) named.insert(problem.node);
+    std::vector<FaceRef> faces;
+    for (const Seam& seam : open_seams(map))
+        if (named.contains(seam.a.node) && !is_locked(map, seam.a.node) && !is_locked(map, seam.b.node))
+            faces.insert(faces.end(), {seam.a, seam.b});
+    if (faces.empty()) return Error{"That is locked. Unlock it in the outliner first."};
+    return sew_step(document, Selection().of_faces(std::move(faces)).faces);
+}
+
 Status fix_all(Document& document, const Args& args) {
     const Fault fault = std::ranges::find(remedies, args.get<std::string>("kind"), &Remedy::id)->fault;
     std::vector<Problem> problems = check_map(document.map(), document.file(), document.catalog());
@@ -148,6 +163,7 @@ Result<Step> repair_step(const Document& document, std::span<const Problem> prob
     const Map& map = document.map();
     const Fault fault = problems.front().fault;
     if (fault == Fault::missing_model) return find_models_step(document, problems);
+    if (fault == Fault::open_seam) return sew_seams_step(document, problems);
     std::vector<NodeRef> refs;
     std::unordered_set<Name> missing;
     for (const Problem& problem : problems)

@@ -11,8 +11,8 @@
 #include "engine/geometry/corner_moves.h"
 #include "engine/map/links.h"
 #include "engine/map/node_parts.h"
+#include "engine/surfaces/open_seams.h"
 #include "engine/surfaces/prefabs.h"
-#include "engine/surfaces/seams.h"
 
 namespace trowel {
 namespace {
