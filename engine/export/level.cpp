@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/geometry/brush.h"
+#include "engine/project/model_library.h"
 #include "engine/surfaces/mesher.h"
 #include "engine/surfaces/prefabs.h"
 
@@ -59,7 +60,7 @@ public:
             } else if (const auto* placed = node->as<Instance>()) {
                 add_instance(*placed, owner, source);
             } else if (node->kind() == NodeKind::scatter) {
-                warn(source, "scattered models are left out");
+                add_scatter_set(node, source);
             } else if (node->polygons() || node->kind() == NodeKind::terrain) {
                 // Terrain is textured by its place in the world, so no entity can carry it.
                 add_piece(node, node->polygons() ? owner : 0, source);
@@ -85,21 +86,32 @@ private:
         gather(expansion.content, root, owner, source);
     }
 
+    void note_material(Name name, NodeRef source) {
+        if (level_.materials.contains(name)) return;
+        const Material& material = level_.materials[name] = catalog_.describe(name);
+        std::string problem = material.problem;
+        if (const Path image = missing_image(material); problem.empty() && !image.empty())
+            problem = image.string() + ": there is no such image";
+        if (!problem.empty()) warn(source, fmt::format("material \"{}\": {}", name.str(), problem));
+    }
+
+    void add_scatter_set(const NodePtr& node, NodeRef source) {
+        check_reach(node->bounds, source);
+        const Scatter& scatter = *node->as<Scatter>();
+        for (const ScatterItem& item : scatter.items)
+            if (const Name name = material_override(scatter, item, level_.project);
+                !name.empty() && !name.str().starts_with("res://"))
+                note_material(name, source);
+        level_.scatter_sets.push_back({node, source});
+    }
+
     void add_piece(const NodePtr& node, size_t owner, NodeRef source) {
         if (const auto* brush = node->as<Brush>();
             brush && (brush->shape.vertices.size() < 4 || brush->shape.faces.size() < 4))
             return warn(source, fmt::format("a brush {}", describe(BrushFlaw::too_few_parts)));
         check_reach(node->bounds, source);
-        const auto note_material = [&](Name name) {
-            if (level_.materials.contains(name)) return;
-            const Material& material = level_.materials[name] = catalog_.describe(name);
-            std::string problem = material.problem;
-            if (const Path image = missing_image(material); problem.empty() && !image.empty())
-                problem = image.string() + ": there is no such image";
-            if (!problem.empty()) warn(source, fmt::format("material \"{}\": {}", name.str(), problem));
-        };
-        for_each_material(*node, std::ref(note_material));
-        if (const auto* terrain = node->as<Terrain>(); terrain && terrain->layers.empty()) note_material({});
+        for_each_material(*node, [&](Name name) { note_material(name, source); });
+        if (const auto* terrain = node->as<Terrain>(); terrain && terrain->layers.empty()) note_material({}, source);
         level_.entities[owner].pieces.push_back(static_cast<uint32_t>(level_.pieces.size()));
         level_.pieces.push_back({node, source});
     }

@@ -34,7 +34,7 @@ struct LevelEntity {
     std::vector<uint32_t> pieces;  ///< Indices into Level::pieces.
 };
 
-/// A brush, mesh or terrain.
+/// A brush, mesh, terrain or scatter set.
 struct Piece {
     NodePtr node;
     NodeRef source = root;
@@ -50,6 +50,7 @@ struct Level {
     Project project;
     std::vector<LevelEntity> entities;  ///< The world first.
     std::vector<Piece> pieces;
+    std::vector<Piece> scatter_sets;
     std::unordered_map<Name, Material> materials;  ///< Every one that a piece names.
     HiddenFaces hidden;                            ///< By piece.
     SheetIndex sheets;

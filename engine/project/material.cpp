@@ -51,6 +51,32 @@ std::string_view shader_albedo(const TextResource& resource) {
     return {};
 }
 
+std::string file_name_of(Name material) {
+    std::string spelled = material.str();
+    std::erase(spelled, '*');
+    std::ranges::replace(spelled, '\\', '/');
+    return spelled;
+}
+
+/// The format's Godot add-on has five prototype images of its own, which maps use without any file in the project.
+bool stand_in_for_built_in(std::string_view name, Material& material) {
+    for (const std::string color : {"grey", "dark", "orange", "blue", "green"}) {
+        if (name != "dev/" + color) continue;
+        material.albedo_image =
+            data_folder() / "starter/textures/proto" / ((color == "green" ? "grey" : color) + ".png");
+        if (color == "green") material.albedo = {0.6f, 1, 0.6f, 1};
+        return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+fs::file_time_type modified_time(const Path& path) {
+    std::error_code missing;
+    return fs::last_write_time(path, missing);
+}
+
 void apply_resource(const TextResource& resource, const Project& project, Material& material) {
     const auto file_of = [&](std::string_view path) {
         return path.empty() ? Path() : project.resolve(path, material.file.parent_path());
@@ -90,32 +116,6 @@ void apply_resource(const TextResource& resource, const Project& project, Materi
     material.alpha_threshold = static_cast<float>(resource.number("alpha_scissor_threshold", 0.5));
     material.cull = cull == 2 ? Cull::none : cull == 1 ? Cull::front : Cull::back;
     material.nearest = std::fmod(resource.number("texture_filter", 3), 2) == 0;
-}
-
-std::string file_name_of(Name material) {
-    std::string spelled = material.str();
-    std::erase(spelled, '*');
-    std::ranges::replace(spelled, '\\', '/');
-    return spelled;
-}
-
-/// The format's Godot add-on has five prototype images of its own, which maps use without any file in the project.
-bool stand_in_for_built_in(std::string_view name, Material& material) {
-    for (const std::string color : {"grey", "dark", "orange", "blue", "green"}) {
-        if (name != "dev/" + color) continue;
-        material.albedo_image =
-            data_folder() / "starter/textures/proto" / ((color == "green" ? "grey" : color) + ".png");
-        if (color == "green") material.albedo = {0.6f, 1, 0.6f, 1};
-        return true;
-    }
-    return false;
-}
-
-}  // namespace
-
-fs::file_time_type modified_time(const Path& path) {
-    std::error_code missing;
-    return fs::last_write_time(path, missing);
 }
 
 MaterialCatalog::MaterialCatalog(Project project) : project_(std::move(project)) {

@@ -5,6 +5,7 @@
 namespace trowel {
 
 struct Image;
+struct TextResource;
 class WadTextures;
 
 enum class Transparency { opaque, blended, cut };
@@ -45,6 +46,9 @@ struct Material {
 
     bool operator==(const Material&) const = default;
 };
+
+/// Takes a Godot material into `material`, whose `file` is what relative paths start from.
+void apply_resource(const TextResource& resource, const Project& project, Material& material);
 
 /// The image and material files in a project's folders when it was made. Names match in any letter case.
 class MaterialCatalog {

@@ -93,6 +93,7 @@ private:
         } else {
             return std::nullopt;
         }
+        apply_resource(resource, project_, look);
         result.albedo = look.albedo;
         result.image = look.albedo_image;
         result.cut_out = look.transparency == Transparency::cut || look.is_shader;

@@ -22,6 +22,7 @@ bool only_godot_reads(const Path& file) {
 ModelPtr load(const Path& file, std::string_view node, const Project& project) {
     auto loaded = std::make_shared<LoadedModel>();
     loaded->file = file;
+    loaded->node = node;
     // Taken first, so that a file that is still being written is read again.
     loaded->sources.emplace_back(file, modified_time(file));
     if (std::error_code error; !fs::exists(file, error)) {
@@ -146,6 +147,29 @@ std::optional<ShownModel> shown_model(const Entity& entity, const Project& proje
             std::string(path), std::string(node), project.models->get(path, node), {linear, entity.origin}};
     }
     return std::nullopt;
+}
+
+Result<Image> read_model_image(const Path& file, std::string_view bytes) {
+    return file.empty() ? decode_image(bytes) : read_image(file);
+}
+
+Name material_override(const Scatter& scatter, const ScatterItem& item, const Project& project) {
+    const std::string name =
+        item.material.value_or("").empty() ? scatter.material.value_or(Name()).str() : *item.material;
+    if (!name.starts_with("res://")) return Name(name);
+    const Path inside = project.resolve(name, {}).lexically_relative(project.material_folder());
+    return Name(inside.string().starts_with("..") ? name : Path(inside).replace_extension().generic_string());
+}
+
+std::optional<size_t> item_of(const Scatter& scatter, const Placement& placement) {
+    if (!(placement.item >= 0 && placement.item < static_cast<double>(scatter.items.size()))) return std::nullopt;
+    return static_cast<size_t>(placement.item);
+}
+
+ScatterCell cell_of(const Placement& placement, double size) {
+    const glm::vec<3, int64_t> cell(size > 0 ? glm::clamp(glm::floor(placement.position / size), -1e15, 1e15)
+                                             : Vec3(0));
+    return {cell.x, cell.y, cell.z};
 }
 
 Transform placement_transform(const Placement& placement, double units_per_meter) {

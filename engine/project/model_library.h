@@ -6,6 +6,7 @@
 #include "engine/formats/model.h"
 #include "engine/geometry/box_tree.h"
 #include "engine/map/node.h"
+#include "engine/project/image.h"
 #include "engine/project/project.h"
 
 namespace trowel {
@@ -13,6 +14,7 @@ namespace trowel {
 /// A model as it was when it was read, or why it could not be.
 struct LoadedModel {
     Path file;
+    std::string node;     ///< The one that it is limited to, if any.
     Model model;          ///< Without parts if there is a problem, or nothing in it to draw.
     std::string problem;  ///< Names the file. None for one that is there and only Godot reads, such as a .fbx.
     std::vector<std::pair<Path, std::filesystem::file_time_type>> sources;  ///< With its images.
@@ -64,6 +66,19 @@ struct ShownModel {
 /// By its `model` and `model_node` keys, else its class's model or scene, sized by its `scale` key. Nothing if it names
 /// none, or one of another engine's such as `progs/ogre.mdl`.
 std::optional<ShownModel> shown_model(const Entity& entity, const Project& project);
+
+/// A model's image, which is in a file or else in `bytes`.
+Result<Image> read_model_image(const Path& file, std::string_view bytes);
+
+/// The material that a scatter set puts on an item in place of the model's own, if any.
+Name material_override(const Scatter& scatter, const ScatterItem& item, const Project& project);
+
+/// The index of the placement's item. Nothing if the set has no such item.
+std::optional<size_t> item_of(const Scatter& scatter, const Placement& placement);
+
+/// Which cube of side `size` it is culled with. A size of 0 makes them all one.
+using ScatterCell = std::array<int64_t, 3>;
+ScatterCell cell_of(const Placement& placement, double size);
 
 /// From a model's metres to the map, for one placement of a scatter set.
 Transform placement_transform(const Placement& placement, double units_per_meter);

@@ -76,7 +76,9 @@ Value index_data(const GameBatch& batch) {
     return packed_value(bytes_of(indices));
 }
 
-Value surface(const GameBatch& batch, bool is_shader, std::span<const glm::vec2> uv2, Value material) {
+}  // namespace
+
+Value mesh_surface(const GameBatch& batch, bool is_shader, std::span<const glm::vec2> uv2, Value material) {
     // Alpha is a blend weight, which a standard material would take for opacity.
     const bool with_alpha = is_shader || batch.look.terrain || !batch.look.blend.material.empty();
     const bool with_color = with_alpha || batch.tinted;
@@ -98,8 +100,6 @@ Value surface(const GameBatch& batch, bool is_shader, std::span<const glm::vec2>
     });
 }
 
-}  // namespace
-
 Value add_array_mesh(BinaryResource& file, std::span<const GameBatch> batches, const Level& level,
                      Materials& materials) {
     const ProjectSettings& settings = level.project.settings;
@@ -107,8 +107,8 @@ Value add_array_mesh(BinaryResource& file, std::span<const GameBatch> batches, c
     if (settings.lightmap_uv2) second = unwrap(batches, settings.lightmap_texel_size / settings.units_per_meter);
     std::vector<Value> surfaces(batches.size());
     for (size_t at = 0; at < batches.size(); ++at)
-        surfaces[at] = surface(batches[at], level.materials.at(batches[at].look.material).is_shader, second.uvs[at],
-                               file.external("Material", materials.path_of(batches[at].look)));
+        surfaces[at] = mesh_surface(batches[at], level.materials.at(batches[at].look.material).is_shader,
+                                    second.uvs[at], file.external("Material", materials.path_of(batches[at].look)));
     return file.add("ArrayMesh",
                     {{"_surfaces", array_value(surfaces)}, {"lightmap_size_hint", size_value(second.size)}});
 }

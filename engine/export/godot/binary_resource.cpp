@@ -1,5 +1,7 @@
 #include "engine/export/godot/binary_resource.h"
 
+#include <glm/matrix.hpp>
+
 #include "engine/export/godot/text_file.h"
 
 namespace trowel::godot {
@@ -7,13 +9,16 @@ namespace {
 
 enum class Tag : uint32_t {
     boolean = 2,
+    number = 4,
     string = 5,
     box = 15,
+    transform = 17,
     resource = 24,
     dictionary = 26,
     array = 30,
     bytes = 31,
     integers = 32,
+    numbers = 33,
     strings = 34,
     points = 35,
     integer = 40,
@@ -65,6 +70,14 @@ Value integer_value(int64_t value) {
     return tagged(Tag::integer, value);
 }
 
+Value number_value(double value) {
+    return tagged(Tag::number, static_cast<float>(value));
+}
+
+Value transform_value(const Transform& transform) {
+    return tagged(Tag::transform, glm::mat3(glm::transpose(transform.linear)), glm::vec3(transform.translation));
+}
+
 Value string_value(std::string_view text) {
     Value value = tagged(Tag::string);
     put_string(value.bytes, readable_by_godot(text));
@@ -97,6 +110,10 @@ Value packed_value(std::string_view bytes) {
 
 Value packed_value(std::span<const int32_t> numbers) {
     return packed(Tag::integers, numbers);
+}
+
+Value packed_value(std::span<const float> numbers) {
+    return packed(Tag::numbers, numbers);
 }
 
 Value packed_value(std::span<const glm::vec3> points) {

@@ -20,6 +20,8 @@ using Fields = std::vector<std::pair<std::string_view, Value>>;
 
 Value boolean_value(bool value);
 Value integer_value(int64_t value);
+Value number_value(double value);
+Value transform_value(const Transform& transform);
 Value string_value(std::string_view text);
 Value size_value(const glm::ivec2& size);
 Value box_value(const Box& box);
@@ -27,6 +29,7 @@ Value array_value(std::span<const Value> items);
 Value dictionary_value(const Fields& fields);
 Value packed_value(std::string_view bytes);
 Value packed_value(std::span<const int32_t> numbers);
+Value packed_value(std::span<const float> numbers);
 Value packed_value(std::span<const glm::vec3> points);
 
 template <class T>

@@ -10,6 +10,7 @@
 #include "engine/export/godot/entity_nodes.h"
 #include "engine/export/godot/environment.h"
 #include "engine/export/godot/output_files.h"
+#include "engine/export/godot/scatter.h"
 
 namespace trowel::godot {
 namespace {
@@ -56,11 +57,13 @@ public:
           folder_(level.project.resource_path(data_folder_of(report.scene))),
           names_(entity_names(level)),
           materials_(level, folder_),
-          files_(report.scene, report.problems) {}
+          files_(report.scene, report.problems),
+          models_(level.project, folder_, files_) {}
 
     void build(const Path& map_file, std::string_view uid, const std::function<void(double)>& progress) {
         if (has_error(report_.problems)) return;
         write_bodies(progress);
+        scattered_ = build_scatter_sets(level_, materials_, models_, report_.problems);
         if (const auto generated = materials_.files()) {
             for (const auto& [name, content] : *generated) files_.write(name, content);
         } else {
@@ -106,6 +109,7 @@ private:
         for (; body < bodies_.size() && !bodies_[body].cell.empty(); ++body)
             if (!body_paths_[body].empty())
                 scene.add_node({.name = bodies_[body].cell, .scene = body_paths_[body], .parent = "World"});
+        for (const TextNode& node : scattered_) scene.add_node(node);
         for (size_t index = 1; index < level_.entities.size(); ++index) {
             const LevelEntity& entity = level_.entities[index];
             TextNode node = entity.pieces.empty()
@@ -124,8 +128,10 @@ private:
     const std::vector<std::string> names_;
     Materials materials_;
     OutputFiles files_;
+    ModelResources models_;
     std::vector<Body> bodies_;  ///< The cells, then the brush entities in the level's order.
     std::vector<std::string> body_paths_;
+    std::vector<TextNode> scattered_;
 };
 
 }  // namespace

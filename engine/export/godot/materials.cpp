@@ -73,24 +73,6 @@ Image placeholder_image() {
     return {{2, 2}, {200, 90, 200, 255, 70, 70, 80, 255, 70, 70, 80, 255, 200, 90, 200, 255}};
 }
 
-/// An ImageTexture with mipmaps, which needs no importing.
-std::string texture_resource(Image image) {
-    const glm::ivec2 size = image.size;
-    std::string levels(bytes_of(image.pixels));
-    for (int side = std::max(size.x, size.y) / 2; side > 0; side /= 2) {
-        image = shrunk(std::move(image), side);
-        levels += bytes_of(image.pixels);
-    }
-    BinaryResource file;
-    const Value data = dictionary_value({{"width", integer_value(size.x)},
-                                         {"height", integer_value(size.y)},
-                                         {"mipmaps", boolean_value(true)},
-                                         {"format", string_value("RGBA8")},
-                                         {"data", packed_value(levels)}});
-    file.add("ImageTexture", {{"image", file.add("Image", {{"data", data}})}});
-    return file.finish();
-}
-
 /// Writes one generated material, and adds the files that it needs beside it.
 class MaterialWriter {
 public:
@@ -205,6 +187,23 @@ private:
 };
 
 }  // namespace
+
+std::string texture_resource(Image image) {
+    const glm::ivec2 size = image.size;
+    std::string levels(bytes_of(image.pixels));
+    for (int side = std::max(size.x, size.y) / 2; side > 0; side /= 2) {
+        image = shrunk(std::move(image), side);
+        levels += bytes_of(image.pixels);
+    }
+    BinaryResource file;
+    const Value data = dictionary_value({{"width", integer_value(size.x)},
+                                         {"height", integer_value(size.y)},
+                                         {"mipmaps", boolean_value(true)},
+                                         {"format", string_value("RGBA8")},
+                                         {"data", packed_value(levels)}});
+    file.add("ImageTexture", {{"image", file.add("Image", {{"data", data}})}});
+    return file.finish();
+}
 
 std::string Materials::path_of(const GameLook& look) {
     const Material& material = level_.materials.at(look.material);

@@ -7,6 +7,9 @@
 
 namespace trowel::godot {
 
+/// An ImageTexture with mipmaps, which needs no importing.
+std::string texture_resource(Image image);
+
 /// Finds or makes the Godot material for each look.
 class Materials {
 public:

@@ -194,6 +194,7 @@ visible = false
     REQUIRE(model.left_out.size() == 1);
     CHECK(contains(model.left_out[0], "contains itself"));
     REQUIRE(model.materials.size() == 1);
+    CHECK(model.materials[0].albedo == Color(0, 0, 1, 1));
     CHECK(contains(model.materials[0].resource_text, "path=\"res://parts/blue.png\""));
     CHECK(project.models->files() ==
           std::vector<std::string>{"res://outer.tscn", "res://parts/floor.obj", "res://parts/inner.tscn"});
