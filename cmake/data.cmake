@@ -1,4 +1,4 @@
-# Lays out share/trowel beside bin, where the programs look for their shaders, fonts, materials, scripts and demo.
+# Lays out share/trowel beside bin, where the programs look for their shaders, fonts, materials, models, scripts and demo.
 
 set(data_dir "${PROJECT_BINARY_DIR}/share/trowel")
 set(data_files "")
@@ -20,8 +20,8 @@ add_data("${FONT_ICONS}" fonts/icons.ttf)
 
 set(materials_stamp "${PROJECT_BINARY_DIR}/starter_materials.stamp")
 add_custom_command(OUTPUT "${materials_stamp}" DEPENDS make-materials
-                   COMMAND make-materials "${data_dir}/starter/textures"
-                   COMMAND "${CMAKE_COMMAND}" -E copy_directory "${data_dir}/starter/textures" "${data_dir}/demo/textures"
+                   COMMAND make-materials "${data_dir}/starter"
+                   COMMAND "${CMAKE_COMMAND}" -E copy_directory "${data_dir}/starter" "${data_dir}/demo"
                    COMMAND "${CMAKE_COMMAND}" -E touch "${materials_stamp}"
-                   COMMENT "Generating the starter materials" VERBATIM)
+                   COMMENT "Generating the starter materials and models" VERBATIM)
 add_custom_target(data DEPENDS ${data_files} "${materials_stamp}")

@@ -1,10 +1,11 @@
-// make-materials OUT_DIR: generates Trowel's starter materials.
+// make-materials OUT_DIR: generates Trowel's starter materials and models, in OUT_DIR/textures and OUT_DIR/models.
 #include <array>
 #include <atomic>
 #include <cstdio>
 #include <exception>
 #include <thread>
 
+#include "assets/material_generator/models.h"
 #include "assets/material_generator/output.h"
 #include "assets/material_generator/recipes.h"
 
@@ -41,8 +42,9 @@ bool write_materials(const std::string& folder) {
     std::atomic<bool> failed = false;
     const auto work = [&] {
         try {
-            for (std::size_t index = next++; index < materials.size() && !failed; index = next++) {
-                write_material(materials[index], folder);
+            for (std::size_t index = next++; index <= materials.size() && !failed; index = next++) {
+                index < materials.size() ? write_material(materials[index], folder + "/textures")
+                                         : write_models(folder + "/models");
             }
         } catch (const std::exception& error) {
             if (!failed.exchange(true)) {

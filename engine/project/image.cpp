@@ -39,6 +39,19 @@ Result<Image> read_image(const Path& file) {
     return image;
 }
 
+Result<Image> decode_image(std::string_view bytes) {
+    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    const int size = static_cast<int>(bytes.size());
+    Image image;
+    const bool fits = stbi_info_from_memory(data, size, &image.size.x, &image.size.y, nullptr) &&
+                      std::max(std::abs(image.size.x), std::abs(image.size.y)) <= max_image_side;
+    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
+        fits ? stbi_load_from_memory(data, size, &image.size.x, &image.size.y, nullptr, 4) : nullptr, stbi_image_free);
+    if (!pixels) return Error{fmt::format("it is not a PNG or JPEG image of up to {} pixels a side", max_image_side)};
+    image.pixels.assign(pixels.get(), pixels.get() + size_t{4} * image.size.x * image.size.y);
+    return image;
+}
+
 Result<std::string> encode_png(const Image& image) {
     std::string png;
     const auto append = [](void* text, void* data, int size) {

@@ -23,6 +23,8 @@ struct Image {
 /// Reads only the header.
 Result<glm::ivec2> read_image_size(const Path& file);
 Result<Image> read_image(const Path& file);
+/// The same for the content of such a file.
+Result<Image> decode_image(std::string_view bytes);
 Result<std::string> encode_png(const Image& image);
 Status write_png(const Image& image, const Path& file);
 

@@ -6,6 +6,7 @@
 
 #include "engine/core/text.h"
 #include "engine/formats/models/model_tree.h"
+#include "engine/formats/vcm/vcm.h"
 #include "engine/geometry/transforms.h"
 #include "engine/project/material.h"
 #include "engine/project/primitive_meshes.h"
@@ -41,9 +42,10 @@ public:
             return Error{file.string() + ": Trowel reads models from .glb, .gltf, .obj, .vcm and .tscn files"};
         }
         chain_.push_back(file);
-        Result<ModelTree> tree = extension == ".tscn"  ? read_scene(file)
-                                 : extension == ".obj" ? read_obj(file, sources_)
-                                                       : read_gltf(file, sources_);
+        Result<ModelTree> tree = extension == ".tscn"       ? read_scene(file)
+                                 : extension == ".obj"      ? read_obj(file, sources_)
+                                 : vcm::is_model_file(file) ? read_vcm(file)
+                                                            : read_gltf(file, sources_);
         if (tree && extension != ".tscn") follow_import_settings(file, *tree);
         chain_.pop_back();
         return tree;
@@ -59,6 +61,18 @@ private:
     Result<TextResource> read_resource(const Path& file) {
         sources_.push_back(file);
         return read_text_resource(file);
+    }
+
+    Result<ModelTree> read_vcm(const Path& file) {
+        sources_.push_back(file);
+        Result<Model> model = vcm::load_model(file);
+        if (!model) return model.error();
+        ModelTree tree{.materials = std::move(model->materials)};
+        for (ModelPart& part : model->parts) {
+            if (tree.objects.size() == 1 || tree.objects.back().name != part.node) tree.objects.push_back({part.node});
+            tree.objects.back().parts.push_back(std::move(part));
+        }
+        return tree;
     }
 
     void follow_import_settings(const Path& file, ModelTree& tree) {
@@ -228,8 +242,8 @@ private:
 }  // namespace
 
 bool is_model_file(const Path& file) {
-    constexpr std::string_view extensions[] = {".glb", ".gltf", ".obj", ".vcm", ".xml", ".tscn"};
-    return std::ranges::count(extensions, extension_of(file)) > 0;
+    constexpr std::string_view extensions[] = {".glb", ".gltf", ".obj", ".tscn"};
+    return std::ranges::count(extensions, extension_of(file)) > 0 || vcm::is_model_file(file);
 }
 
 Result<Model> read_model(const Path& file, const Project& project, std::string_view node, std::vector<Path>* sources) {

@@ -45,7 +45,9 @@ ModelPtr load(const Path& file, std::string_view node, const Project& project) {
 
 /// Most scenes are menus, levels and the like, and those that Trowel has built would be drawn inside themselves.
 bool is_worth_listing(const Path& file) {
-    if (extension_of(file) != ".tscn") return is_model_file(file) && extension_of(file) != ".xml";
+    if (extension_of(file) == ".scn" && file.parent_path().extension() == ".built") return false;
+    if (extension_of(file) == ".xml") return file.parent_path().filename() == "models";
+    if (extension_of(file) != ".tscn") return is_model_file(file) || only_godot_reads(file);
     if (std::error_code error; fs::exists(Path(file).replace_extension(".built"), error)) return false;
     std::ifstream stream(file);
     for (std::string line; std::getline(stream, line);) {

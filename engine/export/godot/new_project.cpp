@@ -38,7 +38,7 @@ Result<Path> create_project(const Path& folder) {
     if (fs::exists(top, error) && !(fs::is_directory(top, error) && fs::is_empty(top, error)))
         return Error{top.string() + " is already there. Choose a new or empty folder."};
     if (fs::create_directories(top / "maps", error); !error)
-        fs::copy(data_folder() / "starter/textures", top / "textures", fs::copy_options::recursive, error);
+        fs::copy(data_folder() / "starter", top, fs::copy_options::recursive, error);
     if (error) return Error{fmt::format("{}: cannot be made: {}", top.string(), error.message())};
 
     const Path map = top / "maps/start.gtm";
