@@ -19,30 +19,6 @@ bool only_godot_reads(const Path& file) {
     return std::ranges::count(extensions, extension_of(file)) > 0;
 }
 
-ModelPtr load(const Path& file, std::string_view node, const Project& project) {
-    auto loaded = std::make_shared<LoadedModel>();
-    loaded->file = file;
-    loaded->node = node;
-    // Taken first, so that a file that is still being written is read again.
-    loaded->sources.emplace_back(file, modified_time(file));
-    if (std::error_code error; !fs::exists(file, error)) {
-        loaded->problem = "there is no model " + file.string();
-        return loaded;
-    }
-    if (only_godot_reads(file)) return loaded;
-    std::vector<Path> sources;
-    if (Result<Model> model = read_model(file, project, node, &sources)) {
-        loaded->model = *std::move(model);
-    } else {
-        loaded->problem = model.error().message;
-    }
-    for (const ModelMaterial& material : loaded->model.materials)
-        if (!material.image.empty()) sources.push_back(material.image);
-    for (const Path& source : sources)
-        if (source != file) loaded->sources.emplace_back(source, modified_time(source));
-    return loaded;
-}
-
 /// Most scenes are menus, levels and the like, and those that Trowel has built would be drawn inside themselves.
 bool is_worth_listing(const Path& file) {
     if (extension_of(file) == ".scn" && file.parent_path().extension() == ".built") return false;
@@ -73,6 +49,35 @@ const LoadedModel::Triangles& LoadedModel::triangles() const {
     return index;
 }
 
+bool are_unchanged(const ModelSources& sources) {
+    return std::ranges::all_of(sources,
+                               [](const auto& source) { return modified_time(source.first) == source.second; });
+}
+
+ModelPtr load_model(const Path& file, std::string_view node, const Project& project) {
+    auto loaded = std::make_shared<LoadedModel>();
+    loaded->file = file;
+    loaded->node = node;
+    // Taken first, so that a file that is still being written is read again.
+    loaded->sources.emplace_back(file, modified_time(file));
+    if (std::error_code error; !fs::exists(file, error)) {
+        loaded->problem = "there is no model " + file.string();
+        return loaded;
+    }
+    if (only_godot_reads(file)) return loaded;
+    std::vector<Path> sources;
+    if (Result<Model> model = read_model(file, project, node, &sources)) {
+        loaded->model = *std::move(model);
+    } else {
+        loaded->problem = model.error().message;
+    }
+    for (const ModelMaterial& material : loaded->model.materials)
+        if (!material.image.empty()) sources.push_back(material.image);
+    for (const Path& source : sources)
+        if (source != file) loaded->sources.emplace_back(source, modified_time(source));
+    return loaded;
+}
+
 std::shared_ptr<ModelLibrary> ModelLibrary::of(const Project& project) {
     static std::mutex mutex;
     static std::map<Path, std::weak_ptr<ModelLibrary>> in_use;
@@ -96,7 +101,7 @@ ModelPtr ModelLibrary::get(std::string_view path, std::string_view node) {
     if (const auto found = models_.find(key); found != models_.end()) return found->second;
     // Two threads may both read a model, but neither keeps the other from those that are there.
     lock.unlock();
-    ModelPtr loaded = load(project_.resolve(path, project_.root), node, project_);
+    ModelPtr loaded = load_model(project_.resolve(path, project_.root), node, project_);
     lock.lock();
     return models_.try_emplace(std::string(key), std::move(loaded)).first->second;
 }
@@ -123,8 +128,7 @@ void ModelLibrary::forget_changed() {
     const auto known = models_;
     lock.unlock();
     for (const auto& [key, loaded] : known) {
-        const auto is_current = [](const auto& source) { return modified_time(source.first) == source.second; };
-        if (std::ranges::all_of(loaded->sources, is_current)) continue;
+        if (are_unchanged(loaded->sources)) continue;
         const std::lock_guard erasing(mutex_);
         revision_ += models_.erase(key);
     }

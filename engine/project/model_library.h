@@ -11,13 +11,17 @@
 
 namespace trowel {
 
+/// Files, and when each had last changed.
+using ModelSources = std::vector<std::pair<Path, std::filesystem::file_time_type>>;
+bool are_unchanged(const ModelSources& sources);
+
 /// A model as it was when it was read, or why it could not be.
 struct LoadedModel {
     Path file;
-    std::string node;     ///< The one that it is limited to, if any.
-    Model model;          ///< Without parts if there is a problem, or nothing in it to draw.
-    std::string problem;  ///< Names the file. None for one that is there and only Godot reads, such as a .fbx.
-    std::vector<std::pair<Path, std::filesystem::file_time_type>> sources;  ///< With its images.
+    std::string node;      ///< The one that it is limited to, if any.
+    Model model;           ///< Without parts if there is a problem, or nothing in it to draw.
+    std::string problem;   ///< Names the file. None for one that is there and only Godot reads, such as a .fbx.
+    ModelSources sources;  ///< With its images.
 
     bool draws() const { return !model.parts.empty(); }
     /// Three corners for each triangle, and a tree of the triangles' boxes. Made on first use, on any thread.
@@ -32,6 +36,9 @@ struct LoadedModel {
 };
 
 using ModelPtr = std::shared_ptr<const LoadedModel>;
+
+/// Reads it now, and keeps nothing. Never null.
+ModelPtr load_model(const Path& file, std::string_view node, const Project& project);
 
 /// A project's models, each read once, when it is first asked for. Any thread may use it.
 class ModelLibrary {
@@ -67,6 +74,8 @@ struct ShownModel {
 /// none, or one of another engine's such as `progs/ogre.mdl`.
 std::optional<ShownModel> shown_model(const Entity& entity, const Project& project);
 
+/// Larger ones are halved for the views and the build. They are not compressed, so the next size would cost 85 MB.
+constexpr int largest_model_image = 2048;
 /// A model's image, which is in a file or else in `bytes`.
 Result<Image> read_model_image(const Path& file, std::string_view bytes);
 

@@ -7,7 +7,8 @@
 
 namespace trowel {
 
-/// What `mesh_node` gives, or boxes that stand in for such a node. A scatter set's parts are its placements.
+/// What `mesh_node` gives, or boxes that stand in for such a node where it has no model to show. A scatter set's parts
+/// are its placements.
 void mesh_for_editor(const Node& node, const MapHeader& header, const Project& project, Surfaces& out,
                      Parts parts = {});
 

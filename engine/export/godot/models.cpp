@@ -10,9 +10,6 @@
 namespace trowel::godot {
 namespace {
 
-/// These textures are not compressed, so one that is larger would cost the game 85 MB.
-constexpr int largest_texture_side = 2048;
-
 void add_tangents(GameBatch& batch) {
     std::vector<std::array<glm::vec3, 2>> sums(batch.vertices.size(), {glm::vec3(0), glm::vec3(0)});
     for (size_t k = 0; k < batch.indices.size(); k += 3) {
@@ -57,6 +54,44 @@ std::vector<glm::vec3> outermost_points(const Model& model) {
 
 }  // namespace
 
+std::string standard_material(const ModelMaterial& from, const TextureMaker& texture, bool srgb_colors) {
+    constexpr std::string_view suffixes[] = {"_normal", "_roughness", "_emission"};
+    // The numbers are those of BaseMaterial3D's enumerations.
+    TextFile file;
+    TextFields fields = {{"resource_name", string_text(from.name)},
+                         {"transparency", from.blended   ? "4"
+                                          : from.cut_out ? "2"
+                                                         : "0"},
+                         {"alpha_scissor_threshold", number_text(from.alpha_threshold)},
+                         {"cull_mode", from.two_sided ? "2" : "0"},
+                         {"shading_mode", from.unshaded ? "0" : "1"},
+                         {"texture_filter", from.nearest ? "2" : "5"},
+                         {"vertex_color_use_as_albedo", "true"},
+                         {"vertex_color_is_srgb", srgb_colors ? "true" : "false"},
+                         {"albedo_color", color_text(from.albedo)},
+                         {"roughness", number_text(from.roughness)},
+                         {"metallic", number_text(from.metallic)},
+                         {"emission_enabled", from.emission == glm::vec3(0) ? "false" : "true"},
+                         {"emission", color_text(Color(from.emission, 1))}};
+    if (const std::string albedo = texture(file, from.image, from.image_bytes, ""); !albedo.empty())
+        fields.emplace_back("albedo_texture", albedo);
+    for (const ModelMap& map : from.maps) {
+        const std::string image = texture(file, map.image, map.image_bytes, suffixes[static_cast<size_t>(map.role)]);
+        if (image.empty()) continue;
+        if (map.role == ModelMap::Role::normal) {
+            fields.insert(fields.end(), {{"normal_enabled", "true"}, {"normal_texture", image}});
+        } else if (map.role == ModelMap::Role::emission) {
+            fields.insert(fields.end(), {{"emission_operator", "1"}, {"emission_texture", image}});
+        } else {
+            fields.insert(fields.end(), {{"roughness_texture", image},
+                                         {"roughness_texture_channel", "1"},
+                                         {"metallic_texture", image},
+                                         {"metallic_texture_channel", "2"}});
+        }
+    }
+    return file.as_resource("StandardMaterial3D", fields);
+}
+
 std::string ModelResources::write(const std::string& name, std::string_view content) {
     if (written_.insert(name).second) files_.write(name, content);
     return folder_ + "/" + name;
@@ -77,7 +112,7 @@ std::string ModelResources::texture(TextFile& file, const Path& image, std::stri
     if (std::error_code error; path.empty() || !std::filesystem::exists(image, error)) {
         Result<Image> pixels = read_model_image(image, bytes);
         if (!pixels) return {};
-        const std::string content = texture_resource(shrunk(*std::move(pixels), largest_texture_side));
+        const std::string content = texture_resource(shrunk(*std::move(pixels), largest_model_image));
         path = write(file_stem("texture", content) + ".res", content);
     }
     return file.external("Texture2D", path);
@@ -86,41 +121,11 @@ std::string ModelResources::texture(TextFile& file, const Path& image, std::stri
 std::string ModelResources::material(const ModelMaterial& from) {
     if (std::error_code error; !from.resource.empty() && std::filesystem::exists(from.resource, error))
         if (std::string own = project_.resource_path(from.resource); !own.empty()) return own;
-    // The numbers are those of BaseMaterial3D's enumerations.
-    TextFile file;
-    TextFields fields = {{"resource_name", string_text(from.name)},
-                         {"transparency", from.blended   ? "4"
-                                          : from.cut_out ? "2"
-                                                         : "0"},
-                         {"alpha_scissor_threshold", number_text(from.alpha_threshold)},
-                         {"cull_mode", from.two_sided ? "2" : "0"},
-                         {"shading_mode", from.unshaded ? "0" : "1"},
-                         {"texture_filter", from.nearest ? "2" : "5"},
-                         {"vertex_color_use_as_albedo", "true"},
-                         {"vertex_color_is_srgb", "true"},
-                         {"albedo_color", color_text(from.albedo)},
-                         {"roughness", number_text(from.roughness)},
-                         {"metallic", number_text(from.metallic)},
-                         {"emission_enabled", from.emission == glm::vec3(0) ? "false" : "true"},
-                         {"emission", color_text(Color(from.emission, 1))}};
-    if (const std::string albedo = texture(file, from.image, from.image_bytes); !albedo.empty())
-        fields.emplace_back("albedo_texture", albedo);
-    for (const ModelMap& map : from.maps) {
-        const std::string image = texture(file, map.image, map.image_bytes);
-        if (image.empty()) continue;
-        if (map.role == ModelMap::Role::normal) {
-            fields.insert(fields.end(), {{"normal_enabled", "true"}, {"normal_texture", image}});
-        } else if (map.role == ModelMap::Role::emission) {
-            fields.insert(fields.end(), {{"emission_operator", "1"}, {"emission_texture", image}});
-        } else {
-            fields.insert(fields.end(), {{"roughness_texture", image},
-                                         {"roughness_texture_channel", "1"},
-                                         {"metallic_texture", image},
-                                         {"metallic_texture_channel", "2"}});
-        }
-    }
+    const auto add_texture = [this](TextFile& file, const Path& image, std::string_view bytes, std::string_view) {
+        return texture(file, image, bytes);
+    };
     const std::string text =
-        from.resource_text.empty() ? file.as_resource("StandardMaterial3D", fields) : from.resource_text;
+        from.resource_text.empty() ? standard_material(from, add_texture, true) : from.resource_text;
     return write(file_stem("model_" + from.name, text) + ".tres", text);
 }
 

@@ -8,6 +8,14 @@
 
 namespace trowel::godot {
 
+/// Gives the value that refers to an image, which is in a file or in `bytes`, or nothing to leave it out. `suffix` is
+/// empty for the colours, and such as "_normal" for the others.
+using TextureMaker =
+    std::function<std::string(TextFile&, const Path& image, std::string_view bytes, std::string_view suffix)>;
+
+/// The text of a .tres.
+std::string standard_material(const ModelMaterial& from, const TextureMaker& texture, bool srgb_colors);
+
 /// Writes models as Godot resources that need no importing, each once. All are in metres.
 class ModelResources {
 public:
