@@ -19,6 +19,8 @@ func _initialize() -> void:
 	# A software renderer takes minutes to compile the blend shaders with anisotropic filtering.
 	if RenderingServer.get_video_adapter_type() == RenderingDevice.DEVICE_TYPE_CPU:
 		root.anisotropic_filtering_level = Viewport.ANISOTROPY_DISABLED
+	# The camera says where the player starts, not the level.
+	set_meta(&"player_is_placed", true)
 	# Autoloads come first, as they do in the game.
 	await process_frame
 	_manifest = FileAccess.get_file_as_string(_option("manifest"))

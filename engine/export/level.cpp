@@ -28,9 +28,7 @@ Role role_of(const Entity& entity, const Project& project) {
     if (is_one_of(name, {"func_illusionary", "func_detail_illusionary"}) ||
         property(entity.properties, "collision") == "none")
         return Role::scenery;
-    if (is_one_of(name,
-                  {"func_door", "func_door_rotating", "func_gate", "func_platform", "func_train", "func_button"}) ||
-        is_one_of(node_class, {"AnimatableBody3D", "RigidBody3D", "CharacterBody3D", "VehicleBody3D"}))
+    if (is_one_of(node_class, {"AnimatableBody3D", "RigidBody3D", "CharacterBody3D", "VehicleBody3D"}))
         return Role::mover;
     // What has a name can be hidden or removed while the game runs, and what has its own layers can be entered.
     const bool stays = is_one_of(name, {"worldspawn", "func_geo", "func_detail", "func_group"}) &&
@@ -56,6 +54,7 @@ public:
                 inner_owner = level_.entities.size();
                 level_.entities.push_back({node, source, role_of(*entity, level_.project)});
                 check_reach({entity->origin, entity->origin}, source);
+                if (const Name decal = decal_material(*entity); !decal.empty()) note_material(decal, source);
                 if (entity->classname.str() == "func_cutter") warn(source, "func_cutter does not carve anything");
             } else if (const auto* placed = node->as<Instance>()) {
                 add_instance(*placed, owner, source);
@@ -131,6 +130,14 @@ HiddenFaces find_hidden_faces(const Level& level) {
 }
 
 }  // namespace
+
+Name decal_material(const Entity& entity) {
+    if (entity.classname.str() != "infodecal") return {};
+    const std::string_view material = property(entity.properties, "material");
+    const std::string_view texture = property(entity.properties, "texture");
+    // Hammer's decals name a material as their texture.
+    return Name(material.empty() && extension_of(texture).empty() ? texture : material);
+}
 
 Path missing_image(const Material& material) {
     for (const Path& image : {material.albedo_image, material.normal_image, material.roughness_image,

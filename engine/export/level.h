@@ -62,6 +62,9 @@ struct Level {
     Vec2 texture_size_of(Name material) const;
 };
 
+/// The material that an `infodecal` names, if it is one and does.
+Name decal_material(const Entity& entity);
+
 /// The first image that the material names and the disk does not have, or nothing.
 Path missing_image(const Material& material);
 

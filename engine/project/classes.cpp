@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "engine/core/text.h"
+#include "engine/map/keys.h"
 #include "engine/project/scene_classes.h"
 #include "engine/project/script_keys.h"
 
@@ -173,6 +174,13 @@ void assume_gizmos(EntityClass& definition) {
 }
 
 }  // namespace
+
+Vec3 model_scale(const Entity& entity) {
+    const std::vector<double> factors = key_numbers(entity.properties, "scale");
+    const Vec3 scale = key_vector(entity.properties, "scale", Vec3(factors.empty() ? 1 : factors[0])),
+               size = glm::abs(scale);
+    return std::min({size.x, size.y, size.z}) < 1e-6 || std::max({size.x, size.y, size.z}) > 1e6 ? Vec3(1) : scale;
+}
 
 Path built_in_scripts() {
     return data_folder() / "godot/entities";

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "engine/map/node.h"
 #include "engine/project/project.h"
 
 namespace trowel {
@@ -32,5 +33,8 @@ void add_described_class(Project& project, Name name, EntityClass definition);
 void complete_class(EntityClass& definition, const ProjectSettings& settings);
 /// The same, after adding the keys that every placed scene has.
 void complete_scene_class(EntityClass& definition, const ProjectSettings& settings);
+
+/// What an entity's `scale` key, of one number or three, multiplies its model or scene by.
+Vec3 model_scale(const Entity& entity);
 
 }  // namespace trowel

@@ -255,7 +255,7 @@ bool SceneClasses::add_scene(const std::string& path, EntityClass& to, size_t de
         const std::string_view value = property(top.values, key.node_property);
         if (value.empty()) continue;
         const bool is_resource = value.starts_with("ExtResource") || value.starts_with("SubResource");
-        key.fallback = is_resource ? beside(path, scene->path_of(value)) : key_text(key, gdscript::tokenize(value));
+        key.fallback = is_resource ? beside(path, scene->path_of(value)) : text_for(key, gdscript::tokenize(value));
     }
     if (const std::string about = top.text("editor_description"); !about.empty()) to.description = about;
     return true;

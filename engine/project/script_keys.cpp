@@ -63,7 +63,7 @@ public:
 private:
     static Constant combine(char sign, Constant a, Constant b) {
         if (sign == '*' && b.numbers.size() > 1) std::swap(a, b);
-        if (a.numbers.size() == 1 && (a.type != "int" || b.type != "int"))
+        if (!a.type.starts_with("Vector") && a.type != "Color" && a.type != "String")
             a.type = a.type == "float" || b.type == "float" ? "float" : "int";
         if (b.numbers.size() != 1) return {a.type};
         const double y = b.numbers[0];
@@ -102,6 +102,7 @@ private:
         }
         if (name == "preload" || name == "load")
             return {result.text.ends_with("scn") ? "PackedScene" : "Resource", {}, result.text};
+        if (name.starts_with("rand")) return {name.starts_with("randf") ? "float" : "int"};
         if (name == "deg_to_rad") return combine('*', result, {"float", {std::numbers::pi / 180}});
         if (name == "Color8") return combine('/', {"Color", result.numbers}, {"float", {255}});
         const std::string_view digits = std::string_view(result.text).substr(result.text.starts_with('#'));
@@ -125,18 +126,26 @@ Constant evaluate(const Expression& expression, const ScriptScope& scope) {
 
 /// The kind of key for a value of this type of Godot's, or for one of its objects.
 std::optional<Type> type_for(std::string_view name, std::string_view engine_class) {
-    constexpr std::pair<std::string_view, Type> values[] = {
-        {"bool", Type::boolean},          {"int", Type::integer},
-        {"float", Type::number},          {"String", Type::text},
-        {"StringName", Type::text},       {"Vector2", Type::vector2},
-        {"Vector2i", Type::vector2},      {"Vector3", Type::vector},
-        {"Vector3i", Type::vector},       {"Color", Type::color1},
-        {"NodePath", Type::target},       {"Array", Type::text},
-        {"Dictionary", Type::text},       {"PackedStringArray", Type::text},
-        {"PackedInt32Array", Type::text}, {"PackedFloat32Array", Type::text},
-        {"Array[int]", Type::text},       {"Array[float]", Type::text},
-        {"Array[String]", Type::text},    {"Array[StringName]", Type::text},
-        {"Array[bool]", Type::text}};
+    constexpr std::pair<std::string_view, Type> values[] = {{"bool", Type::boolean},
+                                                            {"int", Type::integer},
+                                                            {"float", Type::number},
+                                                            {"String", Type::text},
+                                                            {"StringName", Type::text},
+                                                            {"Vector2", Type::vector2},
+                                                            {"Vector2i", Type::vector2},
+                                                            {"Vector3", Type::vector},
+                                                            {"Vector3i", Type::vector},
+                                                            {"Color", Type::color1},
+                                                            {"NodePath", Type::target},
+                                                            {"Array", Type::text},
+                                                            {"PackedStringArray", Type::text},
+                                                            {"PackedInt32Array", Type::text},
+                                                            {"PackedFloat32Array", Type::text},
+                                                            {"Array[int]", Type::text},
+                                                            {"Array[float]", Type::text},
+                                                            {"Array[String]", Type::text},
+                                                            {"Array[StringName]", Type::text},
+                                                            {"Array[bool]", Type::text}};
     for (const auto& [known, type] : values)
         if (name == known) return type;
     if (name.find('[') != name.npos) return std::nullopt;
@@ -195,9 +204,16 @@ std::string label_of(std::string_view name) {
     return label;
 }
 
-std::string key_text(const EntityKey& key, const Expression& value, const ScriptScope& scope) {
-    Constant constant = evaluate(value, scope);
+std::string text_for(const EntityKey& key, const Expression& value, const ScriptScope& scope) {
     if (key.type == Type::target && key.node_type != "String") return "";
+    if (key.node_type.find("Array") != std::string::npos) {
+        std::string list;
+        for (const auto& [kind, text] : value)
+            if (kind == '0' || kind == '"' || kind == '-' || kind == ',' || text == "true" || text == "false")
+                list += kind == ',' ? ", " : text;
+        return list;
+    }
+    Constant constant = evaluate(value, scope);
     if (constant.numbers.empty()) return key.type == Type::color1 ? "" : constant.text;
     if (key.type == Type::color1 && constant.numbers.size() == 4 && constant.numbers[3] == 1)
         constant.numbers.pop_back();
@@ -226,12 +242,17 @@ std::optional<EntityKey> key_of(const gdscript::Export& field, const ScriptScope
         key.type = Type::choices;
         key.node_type = "int";
         for (const gdscript::Variable& member : *members)
-            key.choices.push_back({key_text(key, member.value, scope), label_of(member.name)});
+            key.choices.push_back({text_for(key, member.value, scope), label_of(member.name)});
     } else if (const auto type =
                    type_for(key.node_type, type_for(key.node_type, "") ? "" : scope.engine_class(key.node_type))) {
         key.type = *type;
         if (key.type == Type::target && key.node_type != "NodePath") key.node_type = "Node";
         if (key.type == Type::resource) key.node_type = scope.engine_class(key.node_type);
+    } else if (key.node_type.starts_with("Array[")) {
+        const std::string item = key.node_type.substr(6, key.node_type.size() - 7);
+        if (item == "NodePath" || type_for(item, scope.engine_class(item)) != Type::target) return std::nullopt;
+        key.type = Type::target;
+        key.node_type = "Array[Node]";
     } else if (key.node_type.find('.') != std::string::npos) {
         // One of the engine's own enums.
         key.type = Type::integer;
@@ -240,13 +261,17 @@ std::optional<EntityKey> key_of(const gdscript::Export& field, const ScriptScope
         return std::nullopt;
     }
     apply_hints(field, scope, key);
+    if (key.node_type.find("Array") != std::string::npos)
+        key.help += std::string(key.help.empty() ? "" : " ") +
+                    (key.type == Type::target ? "All of this name, or with a final *, of this beginning."
+                                              : "Values between commas.");
 
     // The map format gives these names a meaning of its own.
     if (key.type == Type::text && (key.name == "target" || key.name == "destination" || key.name == "call_target"))
         key.type = Type::target;
     if (key.name == "angle" || key.name == "angles" || key.name == "mangle") key.name += '_';
 
-    key.fallback = key_text(key, field.value, scope);
+    key.fallback = text_for(key, field.value, scope);
     if (field.value.empty() && key.node_type != "String" && key.node_type != "StringName") {
         constexpr std::pair<Type, const char*> zeros[] = {
             {Type::boolean, "0"}, {Type::integer, "0"},   {Type::number, "0"},     {Type::flags, "0"},

@@ -21,7 +21,7 @@ struct ScriptScope {
 std::optional<EntityKey> key_of(const gdscript::Export& field, const ScriptScope& scope);
 
 /// A value in Godot's spelling as the text of `key`. Empty if it takes running the script to know it.
-std::string key_text(const EntityKey& key, const gdscript::Expression& value, const ScriptScope& scope = {});
+std::string text_for(const EntityKey& key, const gdscript::Expression& value, const ScriptScope& scope = {});
 
 /// Such as "Start open" for `start_open` or `START_OPEN`.
 std::string label_of(std::string_view name);

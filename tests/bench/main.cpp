@@ -63,6 +63,7 @@ void run(const std::vector<size_t>& sizes, uint64_t seed, const std::vector<std:
                                      {"modelling", &time_modelling},
                                      {"scattering", &time_scattering},
                                      {"entities", &time_entities},
+                                     {"game", &time_game},
                                      {"vcm", &time_vcm}})
         if (wanted(part)) time({part, 0, yardstick}, folder, seed);
     std::filesystem::remove_all(folder);

@@ -21,6 +21,9 @@ void time_editor(const Table& table, const Path& file);
 /// `trowel-cli build` and then Godot loading the scene, against FuncGodot. Returns their milliseconds together.
 double time_godot_build(const Table& table, const Path& file);
 
+/// The same for 10,000 wired entities, and what thousands of scenes cost a project.
+void time_game(const Table& table, const Path& folder, uint64_t seed);
+
 // These make scenes of their own, with their files in `folder`.
 void time_sculpting(const Table& table, const Path& folder, uint64_t seed);
 void time_modelling(const Table& table, const Path& folder, uint64_t seed);

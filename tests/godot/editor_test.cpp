@@ -51,7 +51,7 @@ void check_pictures_match(Driver& editor, const Workshop& shop) {
                   {"eye", json_of(editor.camera.position / 32.0)},
                   {"angles", {editor.camera.pitch, editor.camera.yaw, 0}},
                   {"fov", glm::degrees(2 * std::atan(view.size.y / 2 / view.focal_length()))}},
-                 editor.display());
+                 {editor.display()});
 
     const Image ours = must(read_image(shop.folder / "editor.png")),
                 theirs = must(read_image(shop.folder / "godot.png"));

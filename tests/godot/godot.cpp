@@ -1,5 +1,7 @@
 #include "tests/godot/godot.h"
 
+#include <algorithm>
+
 #include "engine/core/text.h"
 #include "engine/export/godot/launch.h"
 #include "engine/geometry/brush.h"
@@ -30,12 +32,15 @@ Json GodotWorkshop::probe(Json request) const {
     return run_in_godot(folder / "", "probe.gd", request);
 }
 
-Json run_in_godot(const Path& project, std::string_view script, const Json& request, const std::string& display) {
+Json run_in_godot(const Path& project, std::string_view script, const Json& request, const GodotOptions& options) {
     const Scratch scratch;
-    std::vector<std::string> command = {"timeout",     "120", godot_program(),  "--path", project,
-                                        "--fixed-fps", "60",  "--audio-driver", "Dummy"};
+    const std::string& display = options.display;
+    std::vector<std::string> command = {
+        "timeout",     "120", godot_program(),  "--path", options.pack.empty() ? project : options.pack.parent_path(),
+        "--fixed-fps", "60",  "--audio-driver", "Dummy"};
     command.insert(command.end(), {"--display-driver", display.empty() ? "headless" : "x11", "--rendering-driver",
                                    display.empty() ? "dummy" : "opengl3"});
+    if (!options.pack.empty()) command.insert(command.end(), {"--main-pack", options.pack});
     command.insert(command.end(), {"--script", Path(TROWEL_SOURCE_DIR) / "tests/godot" / script, "--",
                                    scratch.write("request", request.dump()), scratch / "answer"});
     // Godot keeps logs and caches for each project, which a test should not leave behind.
@@ -47,8 +52,11 @@ Json run_in_godot(const Path& project, std::string_view script, const Json& requ
         // Two warnings are about the machine, not the scene: Xvfb has no V-Sync, and with frames run flat out on few
         // cores, Jolt may have to wait for its threads.
         if (contains(line, "V-Sync") || contains(line, "Jolt Physics job system exceeded")) continue;
+        const auto is_it = [&](const std::string& part) { return contains(line, part); };
+        if (line.starts_with("WARNING") && std::ranges::any_of(options.warnings, is_it)) continue;
         REQUIRE_FALSE((contains(line, "ERROR") || contains(line, "WARNING")));
     }
+    for (const std::string& warning : options.warnings) CHECK(contains(errors, warning));
     REQUIRE(status == 0);
     return Json::parse(must(read_file(scratch / "answer")));
 }

@@ -26,9 +26,15 @@ struct GodotWorkshop : Workshop {
     Json probe(Json request = Json::object()) const;
 };
 
-/// Runs a script of tests/godot, which has to end well and with no error or warning. It finds `request` in its first
-/// argument's file and leaves its answer in the second's. It gets a window only if `display` is given.
-Json run_in_godot(const Path& project, std::string_view script, const Json& request, const std::string& display = {});
+struct GodotOptions {
+    std::string display;                ///< It gets a window only if there is one.
+    Path pack;                          ///< An exported game to run in place of the project.
+    std::vector<std::string> warnings;  ///< A part of each that has to come.
+};
+
+/// Runs a script of tests/godot, which has to end well and with no other error or warning. It finds `request` in its
+/// first argument's file and leaves its answer in the second's.
+Json run_in_godot(const Path& project, std::string_view script, const Json& request, const GodotOptions& options = {});
 
 /// Adds tests/godot/spy.gd to a project, whose running game then tells `spied` what it holds. That is null at first.
 void add_spy(const Path& project);

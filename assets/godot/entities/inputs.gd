@@ -123,8 +123,6 @@ func _from_text(parameter: String, wanted: Array) -> Array:
 	var json := JSON.new()
 	var is_list := parameter.strip_edges().begins_with("[") and json.parse(parameter) == OK
 	var given: Array = json.data if is_list else [parameter]
-	if is_list and not given:
-		return _from_event([], wanted, wanted.size()).slice(0, 0)
 	var arguments := []
 	for index: int in mini(given.size(), wanted.size()):
 		var slot: Dictionary = wanted[index]

@@ -14,16 +14,19 @@ namespace {
 constexpr int gi_disabled = 0, gi_static = 1, gi_dynamic = 2;
 
 std::string_view body_type(const Level& level, const LevelEntity& entity) {
+    // A script needs the node that it extends, with or without shapes.
+    if (entity.node) {
+        const EntityClass& definition = level.project.entity_class(entity.node->as<Entity>()->classname);
+        const bool needs_it = !definition.script.empty() || entity.role == Role::mover;
+        if (needs_it && definition.form != EntityClass::Form::point && definition.node_class.ends_with("3D") &&
+            definition.node_class != "Node3D")
+            return definition.node_class;
+    }
     switch (entity.role) {
         case Role::world:
         case Role::solid: return "StaticBody3D";
         case Role::trigger: return "Area3D";
-        case Role::mover: {
-            const std::string& stated = level.project.entity_class(entity.node->as<Entity>()->classname).node_class;
-            for (const std::string_view type : {"RigidBody3D", "CharacterBody3D", "VehicleBody3D"})
-                if (stated == type) return type;
-            return "AnimatableBody3D";
-        }
+        case Role::mover: return "AnimatableBody3D";
         default: return "Node3D";
     }
 }
@@ -53,12 +56,13 @@ public:
             std::vector<GameBatch> batches = make_batches(level_, body_.portions, body_.origin, Mixing::kept);
             const auto decals =
                 std::ranges::stable_partition(batches, [](const GameBatch& batch) { return !batch.look.decal; });
-            add_meshes("Mesh", {batches.begin(), decals.begin()}, role == Role::mover ? gi_dynamic : gi_static);
+            add_meshes("Mesh", {batches.begin(), decals.begin()},
+                       role == Role::mover || type == "AnimatableBody3D" ? gi_dynamic : gi_static);
             add_meshes("Decals", decals, gi_disabled);
         }
         if (has_shapes(role)) add_collision();
         if (role == Role::world && level_.project.settings.occluders) add_occluder();
-        if (!body_.cell.empty() && scene_.node_count() == 1) return {};
+        if ((!body_.cell.empty() || role == Role::volume) && scene_.node_count() == 1) return {};
         scene_.add_to(file_);
         return file_.finish();
     }

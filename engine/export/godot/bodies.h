@@ -18,7 +18,7 @@ std::vector<Body> world_cells(const Level& level);
 
 Body entity_body(const Level& level, const LevelEntity& entity);
 
-/// The .scn file: a body with its meshes, collision shapes and occluder. Empty for a cell that would have none.
+/// The .scn file: a body with its meshes, collision shapes and occluder. Empty for a cell or a volume that has none.
 std::string body_scene(const Level& level, const Body& body, Materials& materials);
 
 }  // namespace trowel::godot

@@ -26,13 +26,13 @@ Result<Project> project_for(const Map& map, const Path& map_file, const Path& sc
     if (project.is_starter)
         return Error{
             fmt::format("{} is not inside a Godot project: no folder above it has a project.godot", scene.string())};
-    const Project of_map = find_project(map_file, map.header().properties);
+    Project of_map = find_project(map_file, map.header().properties);
     if (std::error_code error; !of_map.is_starter && !std::filesystem::equivalent(of_map.root, project.root, error))
         return Error{fmt::format("{} is outside the map's own project, {}", scene.string(), of_map.root.string())};
+    if (!of_map.is_starter) return of_map;
     project.wads = of_map.wads;
     project.warnings = of_map.warnings;
-    for (const auto& [name, definition] : of_map.entity_classes)
-        if (!of_map.is_starter || !project.entity_classes.contains(name)) project.entity_classes[name] = definition;
+    for (const auto& [name, definition] : of_map.entity_classes) project.entity_classes.emplace(name, definition);
     return project;
 }
 
@@ -110,15 +110,8 @@ private:
             if (!body_paths_[body].empty())
                 scene.add_node({.name = bodies_[body].cell, .scene = body_paths_[body], .parent = "World"});
         for (const TextNode& node : scattered_) scene.add_node(node);
-        for (size_t index = 1; index < level_.entities.size(); ++index) {
-            const LevelEntity& entity = level_.entities[index];
-            TextNode node = entity.pieces.empty()
-                                ? point_entity_node(level_, *entity.node->as<Entity>())
-                                : brush_entity_node(level_, entity, body_paths_[body], bodies_[body].origin);
-            body += !entity.pieces.empty();
-            node.name = names_[index];
-            scene.add_node(node);
-        }
+        add_entities(scene, {level_, names_, std::span(bodies_).subspan(body), std::span(body_paths_).subspan(body),
+                             report_.scene, files_, models_, report_.problems});
         return scene;
     }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/export/godot/text_file.h"
-#include "engine/export/level.h"
+#include "engine/export/godot/bodies.h"
+#include "engine/export/godot/models.h"
+#include "engine/export/godot/output_files.h"
 
 namespace trowel::godot {
 
@@ -9,11 +10,20 @@ namespace trowel::godot {
 /// class and id. Of those that share a `targetname`, all but the oldest add their ids.
 std::vector<std::string> entity_names(const Level& level);
 
-/// A light or a marker.
-TextNode point_entity_node(const Level& level, const Entity& entity);
+/// What the build has made so far, and where it puts the rest.
+struct EntityBuild {
+    const Level& level;
+    const std::vector<std::string>& names;
+    std::span<const Body> bodies;             ///< Of the brush entities, in the level's order.
+    std::span<const std::string> body_paths;  ///< Their scenes. Empty for a volume.
+    Path scene_file;
+    OutputFiles& files;
+    ModelResources& models;
+    std::vector<Problem>& problems;
+};
 
-/// An instance of `scene`, placed at `origin`, which is in map units.
-TextNode brush_entity_node(const Level& level, const LevelEntity& entity, std::string scene, const Vec3& origin);
+/// Adds a node for each entity and one that carries their outputs, and writes the scripts that they need.
+void add_entities(TextFile& scene, const EntityBuild& build);
 
 std::string properties_text(const Properties& properties);
 

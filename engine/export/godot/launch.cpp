@@ -11,6 +11,7 @@
 #include "engine/core/text.h"
 #include "engine/export/godot/output_files.h"
 #include "engine/project/material.h"
+#include "engine/project/scene_classes.h"
 
 namespace trowel::godot {
 namespace {
@@ -124,8 +125,11 @@ Status import_assets(const Path& program, const Project& project, const std::sto
     std::string listing;
     for (const Path& file : files)
         listing += fmt::format("{} {}\n", modified_time(file).time_since_epoch().count(), file.string());
+    // A script can extend another by its name only once Godot has listed those names.
+    for (const auto& [name, path] : SceneClasses(project.root).global_classes())
+        listing += fmt::format("{} {}\n", name, path);
     const Path stamp = cache_file(project, "trowel_imported");
-    if (const Result<std::string> last = read_file(stamp); files.empty() || (last && *last == listing)) return {};
+    if (const Result<std::string> last = read_file(stamp); listing.empty() || (last && *last == listing)) return {};
 
     for (const Path& file : files)
         if (Status asked = ask_for_mipmaps(project, file); !asked) return asked;

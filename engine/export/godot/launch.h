@@ -14,8 +14,8 @@ namespace trowel::godot {
 /// The program that `setting` names, else the environment's GODOT, else one on PATH. Asks it for its version.
 Result<Path> find_godot(const std::string& setting);
 
-/// Has Godot import the project's images, models and sounds if any has come or changed since the last time. That takes
-/// a few seconds, and until then a mesh with such an image does not load.
+/// Has Godot import the project's images, models, sounds and named script classes if any has come or changed since the
+/// last time. That takes a few seconds, and until then a scene that uses one does not load.
 Status import_assets(const Path& program, const Project& project, const std::stop_token& stop = {});
 
 /// Where the player's eyes start, in map units and radians.

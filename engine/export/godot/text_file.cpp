@@ -17,6 +17,12 @@ std::string lines_of(const TextFields& properties) {
     return text;
 }
 
+std::string strings_text(const std::vector<std::string>& items) {
+    std::string text;
+    for (const std::string& item : items) text.append(text.empty() ? "" : ", ").append(string_text(item));
+    return text;
+}
+
 std::string constructor_text(std::string_view type, std::initializer_list<double> parts) {
     std::string text;
     for (const double part : parts) text.append(text.empty() ? "" : ", ").append(number_text(part));
@@ -110,7 +116,8 @@ void TextFile::add_node(const TextNode& node) {
     nodes_ += "\n[node name=" + string_text(node.name);
     if (!node.type.empty()) nodes_ += " type=" + string_text(node.type);
     if (!node.parent.empty()) nodes_ += " parent=" + string_text(node.parent);
-    if (!node.group.empty()) nodes_ += " groups=[" + string_text(node.group) + "]";
+    if (!node.node_paths.empty()) nodes_ += " node_paths=PackedStringArray(" + strings_text(node.node_paths) + ")";
+    if (!node.groups.empty()) nodes_ += " groups=[" + strings_text(node.groups) + "]";
     if (!node.scene.empty()) nodes_ += " instance=" + external("PackedScene", node.scene);
     nodes_ += "]\n" + lines_of(node.properties);
 }

@@ -20,6 +20,9 @@ std::string string_text(std::string_view text);
 std::string number_text(double value);
 std::string color_text(const Color& color);
 std::string vector_text(std::initializer_list<double> parts);
+inline std::string vector_text(const Vec3& v) {
+    return vector_text({v.x, v.y, v.z});
+}
 std::string transform_text(const Mat3& basis, const Vec3& origin);
 /// The keys are any text.
 std::string dictionary_text(const TextFields& fields);
@@ -35,8 +38,9 @@ struct TextNode {
     std::string type;          ///< Empty for an instance.
     std::string scene;         ///< The res:// path of what it is an instance of.
     std::string parent = ".";  ///< Empty for the root.
-    std::string group;
+    std::vector<std::string> groups;
     TextFields properties;
+    std::vector<std::string> node_paths;  ///< The properties whose paths stand for the nodes themselves.
 };
 
 /// One .tscn or .tres file. Ids come from paths and names, so that they are the same in every build.

@@ -88,6 +88,8 @@ var mood := Mood.ASLEEP
 @export var loot := preload("res://coin.tscn")
 @export var luck := randf() * 2.0
 @export var route: Array[Node3D]
+@export var odds: Array[int] = [1, -2]
+@export var table := {}
 @export_storage var hidden := 1
 var plain := 1
 
@@ -176,6 +178,8 @@ reach = Vector3(4, 5, 6)
                                                                    {"cry", Type::sound, ""},
                                                                    {"loot", Type::resource, "res://coin.tscn"},
                                                                    {"luck", Type::number, ""},
+                                                                   {"route", Type::target, ""},
+                                                                   {"odds", Type::text, "1, -2"},
                                                                    {"scale", Type::number, "1"}};
     for (const auto& [name, type, fallback] : expected) {
         INFO(name);
