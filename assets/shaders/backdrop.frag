@@ -1,5 +1,13 @@
 // What lies behind everything: with SKY, a gradient and the ground's grid; otherwise a 2D view's grid.
+// With LIT the gradient is the map's sky.
 #include "grid.glsl"
+#ifdef LIT
+#include "srgb.glsl"
+#include "sky.glsl"
+
+uniform mat3 workplane_axes;
+uniform vec4 veil_over_sky;  // Fog, or the plain colour where there is no sky.
+#endif
 
 in vec2 screen;
 
@@ -14,9 +22,13 @@ void main() {
     vec3 offset = half_width * screen.x + half_height * screen.y;
 #ifdef SKY
     vec3 ray = forward + offset;
+#ifdef LIT
+    vec3 shown = displayed(mix(sky_color(workplane_axes * normalize(ray)), veil_over_sky.rgb, veil_over_sky.a));
+#else
     float height = dot(normalize(ray), zenith);
     vec3 horizon = vec3(0.56, 0.63, 0.71);
     vec3 shown = mix(horizon, height > 0.0 ? vec3(0.24, 0.36, 0.55) : vec3(0.17, 0.18, 0.21), sqrt(min(abs(height) * (height > 0.0 ? 1.8 : 6.0), 1.0)));
+#endif
     float reach = -origin.y / ray.y;
     vec2 at = origin.xz + ray.xz * reach;
     float strength = reach > 0.0 ? min(abs(normalize(ray).y) * 5.0, 1.0) : 0.0;

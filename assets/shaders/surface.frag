@@ -1,6 +1,8 @@
-// Compiled with one of PLAIN, BLEND, TERRAIN, MARKER and INSPECT, and any of CUT, DITHER, GLOW and SEE_THROUGH.
+// Compiled with one of PLAIN, BLEND, TERRAIN, MARKER and INSPECT, and any of CUT, DITHER, GLOW, SEE_THROUGH and LIT.
+// With SHADOW it only leaves its depth.
 #include "blend.glsl"
 #include "grid.glsl"
+#include "srgb.glsl"
 
 in vec3 world;
 in vec3 world_normal;
@@ -28,6 +30,9 @@ layout(location = 0, index = 0) out vec4 result;
 
 #ifdef INSPECT
 #include "inspect.glsl"
+#endif
+#ifdef LIT
+#include "lighting.glsl"
 #endif
 #ifdef SEE_THROUGH
 #include "see_through.glsl"
@@ -76,20 +81,22 @@ void main() {
     if (albedo.a < alpha_threshold) discard;
 #endif
 
-#ifdef INSPECT
+#if defined(SHADOW)
+    vec3 shown = vec3(0.0);
+#elif defined(LIT)
+    vec3 shown = lit_color(albedo.rgb, glow, world, normalize(gl_FrontFacing ? world_normal : -world_normal));
+#elif defined(INSPECT)
     // Colours that are read against a key get only enough shading to show the shapes.
     vec3 shown = albedo.rgb * (view_mode == show_normals ? 1.0 : min(0.4 + 0.6 * light.g, 1.0));
 #else
-    // Linear to sRGB within 0.4%, from square roots alone: a software renderer pays dearly for pow.
-    vec3 root2 = sqrt(clamp(albedo.rgb * light + glow, 0.0, 1.0)), root4 = sqrt(root2);
-    vec3 shown = max(0.585122 * root2 + 0.783140 * root4 - 0.368262 * sqrt(root4), 0.0);
+    vec3 shown = to_srgb(albedo.rgb * light + glow);
 #endif
     float grey = dot(shown, vec3(0.3, 0.5, 0.2));
     shown = mix(shown, vec3(0.16 + 0.35 * grey), 0.8 * state.y);
     shown = mix(shown, veil.rgb, veil.a);
     shown = mix(shown, selection_tint.rgb, selection_tint.a * state.x);
 
-#ifndef MARKER
+#if !defined(MARKER) && !defined(SHADOW)
     vec3 facing = abs(grid_facing), pixel = max(fwidth(on_grid), 1e-6);
     bool on_x = facing.x > max(facing.y, facing.z), on_y = !on_x && facing.y >= facing.z;
     float cover = grid_cover(on_x ? on_grid.zy : on_y ? on_grid.xz : on_grid.xy, on_x ? pixel.zy : on_y ? pixel.xz : pixel.xy, max(grid_step, 1e-6));

@@ -9,6 +9,7 @@ namespace trowel {
 struct Chunk {
     std::vector<NodeRef> members;
     Parts parts;
+    bool is_slice = false;  ///< Of its one member, for good.
     bool outdated = false;
     bool has_selection = false;
     BatchLayout layout;

@@ -99,6 +99,7 @@ void GpuGeometry::place_in_slices(NodeRef ref, size_t parts) {
         Chunk& chunk = slices.chunks[k];
         if (chunk.outdated) return;
         chunk.members = {ref};
+        chunk.is_slice = true;
         chunk.parts = is_cut ? Parts{k * parts_per_slice, parts_per_slice} : Parts();
         chunk.parts.smoothing = slices.follower.smoothing();
         outdate(chunk);
@@ -126,11 +127,7 @@ void GpuGeometry::outdate_seams() {
 void GpuGeometry::rebuild_outdated() {
     bool has_empty_cell = false;
     for (Chunk* chunk : outdated_) {
-        if (chunk->members.size() == 1 && sliced_.contains(chunk->members[0])) {
-            const std::vector<Chunk>& own = sliced_.at(chunk->members[0]).chunks;
-            if (std::less_equal()(own.data(), chunk) && std::less_equal()(chunk, &own.back())) continue;
-        }
-        std::erase_if(chunk->members, [&](NodeRef ref) { return placed_[ref].cell != chunk; });
+        if (!chunk->is_slice) std::erase_if(chunk->members, [&](NodeRef ref) { return placed_[ref].cell != chunk; });
         has_empty_cell |= chunk->members.empty();
     }
     rebuild(outdated_, [&](size_t k, BatchPacker& packer) {

@@ -23,6 +23,7 @@ public:
     /// These hold the selected faces a second time, to be drawn over the rest.
     std::vector<const Chunk*> selected_faces() const;
     std::vector<Name> materials() const;
+    Box bounds() const { return scene_.index().bounds(); }
 
 private:
     struct Slices {

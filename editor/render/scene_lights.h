@@ -1,16 +1,17 @@
 #pragma once
 
+#include "editor/render/view_renderer.h"
 #include "engine/map/lighting.h"
-#include "engine/surfaces/scene.h"
 
 namespace trowel {
 
 struct PlacedLight {
     Light light;
     Vec3 position, direction;
+    glm::vec3 radiance;  ///< Its colour in linear light, times its energy.
 };
 
-/// The point and spot lights of a scene that start switched on, those in its instances included.
+/// The point and spot lights of a scene, those in its instances included.
 class SceneLights {
 public:
     void sync(const Scene& scene, std::span<const NodeRef> changed);
@@ -19,6 +20,20 @@ public:
 
 private:
     std::multimap<NodeRef, PlacedLight> lights_;
+};
+
+/// The lights in a view, listed for each cluster of its volume, so that a pixel pays only for those near it.
+class LightClusters {
+public:
+    /// Leaves out the lights that are hidden or start switched off.
+    void update(const Picture& picture, const Chunks& chunks, double units_per_meter);
+    /// Takes `unit` and the next.
+    void set_uniforms(Program& program, int unit) const;
+
+private:
+    Mat3 to_screen_{1};
+    Buffer light_buffer_, cluster_buffer_;
+    Texture lights_, clusters_;
 };
 
 }  // namespace trowel

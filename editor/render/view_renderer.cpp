@@ -4,15 +4,18 @@
 
 #include <algorithm>
 
+#include "editor/render/daylight.h"
 #include "editor/render/gpu_geometry.h"
 #include "editor/render/gpu_models.h"
+#include "editor/render/scene_lights.h"
+#include "editor/render/sun_shadows.h"
 
 namespace trowel {
 namespace {
 
 constexpr glm::vec3 paper(0.105f, 0.113f, 0.133f);
 constexpr float edge_fade_distance = 2400;
-constexpr int flag_unit = 4;
+constexpr int flag_unit = 4, shadow_unit = 5, light_unit = 6;
 constexpr const char* instanced = "#define INSTANCED\n";
 
 void draw_range(GLenum mode, IndexRange range) {
@@ -45,6 +48,7 @@ bool is_see_through(const Look& look, const Material& material) {
 struct Pass {
     std::vector<const Chunk*> chunks;
     std::vector<Plane> volume;
+    std::optional<glm::dmat4> clip_matrix;  ///< In place of the view's.
     Vec3 shift{0};
     uint8_t mask = Chunks::hidden, flags = 0;
     bool by_layer = false;  ///< Its edges take their layers' colours.
@@ -56,6 +60,8 @@ struct Pass {
 struct ViewRenderer::Kit {
     std::map<std::string, Program, std::less<>> programs;
     VertexArray no_vertices;
+    SunShadows shadows;
+    LightClusters lights;
 };
 
 /// The drawing of one picture.
@@ -74,7 +80,12 @@ private:
     Vec2 size_of(Name name) const { return texture_size(header_, name, materials_.get(name).material.texture_size); }
 
     Program& program(const std::string& name, const std::string& defines = {});
-    std::string surface_defines(const Look& look, const GpuMaterial& material) const;
+    bool is_drawn_in(ModelPass::Stage stage, const Look& look, const Material& material) const;
+    std::string surface_defines(ModelPass::Stage stage, const Look& look, const GpuMaterial& material) const;
+    /// What stays where it is, and what is selected, wherever it is being dragged.
+    std::array<Pass, 2> passes_in(const std::vector<Plane>& volume) const;
+    void draw_both(const std::array<Pass, 2>& passes, ModelPass::Stage stage);
+    void prepare_lighting();
     void set_placement(Program& program, const Pass& pass);
     void set_look(Program& program, const Look& look, const GpuMaterial& own);
     void set_up_surfaces(Program& program, const Pass& pass);
@@ -89,13 +100,24 @@ private:
     const Chunks& chunks_;
     GpuMaterials& materials_;
     const MapHeader& header_;
+    std::optional<Daylight> daylight_;  ///< In the lit view.
 };
 
 Program& ViewRenderer::Frame::program(const std::string& name, const std::string& defines) {
     return kit_.programs.try_emplace(name + defines, name, defines).first->second;
 }
 
-std::string ViewRenderer::Frame::surface_defines(const Look& look, const GpuMaterial& material) const {
+bool ViewRenderer::Frame::is_drawn_in(ModelPass::Stage stage, const Look& look, const Material& material) const {
+    // The game has nothing where a face is sky, and so shows the sky there.
+    if (daylight_ && material.tool == ToolMaterial::sky) return false;
+    if (stage == ModelPass::shadow && look.mapping == Mapping::marker) return false;
+    return is_see_through(look, material) == (stage == ModelPass::see_through);
+}
+
+std::string ViewRenderer::Frame::surface_defines(ModelPass::Stage stage, const Look& look, const GpuMaterial& material) const {
+    if (stage == ModelPass::shadow)
+        return has_own_alpha(look) && material.material.transparency == Transparency::cut
+                   ? "#define SHADOW\n#define CUT\n" : "#define SHADOW\n";
     std::string defines = "#define PLAIN\n";
     if (look.mapping == Mapping::marker) {
         defines = "#define MARKER\n";
@@ -112,12 +134,13 @@ std::string ViewRenderer::Frame::surface_defines(const Look& look, const GpuMate
             defines += material.material.dithered && !look.decal ? "#define CUT\n#define DITHER\n" : "#define CUT\n";
     }
     if (is_see_through(look, material.material)) defines += "#define SEE_THROUGH\n";
+    if (daylight_ && look.mapping != Mapping::marker && !is_ghost(material.material)) defines += "#define LIT\n";
     return defines;
 }
 
 void ViewRenderer::Frame::set_placement(Program& program, const Pass& pass) {
     program.use();
-    program.set("clip_matrix", glm::mat4(picture_.view.clip_matrix()));
+    program.set("clip_matrix", glm::mat4(pass.clip_matrix.value_or(picture_.view.clip_matrix())));
     program.set("origin", glm::vec3(picture_.view.origin()));
     program.set("shift", glm::vec3(pass.shift));
     program.set("node_flags", flag_unit);
@@ -174,7 +197,10 @@ void ViewRenderer::Frame::set_look(Program& program, const Look& look, const Gpu
     // Blends, terrain and decals are built with a shader of Trowel's, which takes none of this from the material.
     const bool is_own = has_own_alpha(look) && !look.decal && picture_.mode == ViewMode::materials;
     const BlendMode blend_mode = is_own ? material.blend_mode : BlendMode::mix;
-    program.set("shading", picture_.shaded && !(is_own && material.unshaded) ? 1.0f : 0.0f);
+    const bool has_finish = is_own && !material.is_shader;
+    program.set("finish", glm::vec3(look.blend.material.empty() ? (look.terrain ? 1 : material.roughness) : 0.9f,
+                                    has_finish && material.metallic_image.empty() ? material.metallic : 0, has_finish));
+    program.set("shading", (picture_.shaded || daylight_) && !(is_own && material.unshaded) ? 1.0f : 0.0f);
     program.set("paint_is_srgb", is_own && !materials_.renders_linearly ? 1 : 0);
     program.set("blend_mode", static_cast<int>(blend_mode));
     glBlendEquation(blend_mode == BlendMode::subtract ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
@@ -203,6 +229,13 @@ void ViewRenderer::Frame::set_up_surfaces(Program& program, const Pass& pass) {
     program.set("view_mode", static_cast<int>(picture_.mode));
     program.set("lowest_density", float{lowest_density});
     program.set("density_colors", density_colors);
+    if (!daylight_ || pass.clip_matrix) return;
+    daylight_->set_uniforms(program);
+    kit_.shadows.set_uniforms(program, shadow_unit);
+    kit_.lights.set_uniforms(program, light_unit);
+    program.set("meters_a_unit", static_cast<float>(1 / materials_.units_per_meter));
+    // The Compatibility renderer adds a light that has shadows to the finished picture.
+    program.set("sun_is_added_last", materials_.renders_linearly ? 0 : 1);
 }
 
 void ViewRenderer::Frame::draw_models(const Pass& pass, ModelPass::Stage stage,
@@ -225,7 +258,7 @@ void ViewRenderer::Frame::draw_surfaces(const Pass& pass, ModelPass::Stage stage
     std::unordered_map<Name, size_t> ranks;
     for (const Chunk* chunk : pass.chunks)
         for (const Batch& batch : chunk->layout.batches)
-            if (is_see_through(batch.look, material_of(batch.look).material) == see_through)
+            if (is_drawn_in(stage, batch.look, material_of(batch.look).material))
                 calls.push_back(
                     {chunk, &batch,
                      see_through ? ~calls.size() : ranks.try_emplace(batch.look.material, ranks.size()).first->second});
@@ -234,7 +267,7 @@ void ViewRenderer::Frame::draw_surfaces(const Pass& pass, ModelPass::Stage stage
 
     const Program* in_use = nullptr;
     const auto use = [&](const Look& look, const GpuMaterial& material, const char* more_defines) {
-        Program& shader = program("surface", surface_defines(look, material) + more_defines);
+        Program& shader = program("surface", surface_defines(stage, look, material) + more_defines);
         if (std::exchange(in_use, &shader) != &shader) set_up_surfaces(shader, pass);
         set_look(shader, look, material);
     };
@@ -249,7 +282,7 @@ void ViewRenderer::Frame::draw_surfaces(const Pass& pass, ModelPass::Stage stage
     }
     draw_models(pass, stage, [&](const GpuMaterial& material) {
         const Look of_model{.mapping = Mapping::repeats};
-        if (is_see_through(of_model, material.material) != see_through) return false;
+        if (!is_drawn_in(stage, of_model, material.material)) return false;
         use(of_model, material, instanced);
         return true;
     });
@@ -305,7 +338,7 @@ void ViewRenderer::Frame::draw_selection(const Pass& objects, const Pass& faces)
 
 void ViewRenderer::Frame::draw_backdrop() {
     const View& view = picture_.view;
-    Program& shader = program("backdrop", view.is_3d() ? "#define SKY\n" : "");
+    Program& shader = program("backdrop", daylight_ ? "#define SKY\n#define LIT\n" : view.is_3d() ? "#define SKY\n" : "");
     const Vec2 half = view.size / 2.0 / (view.is_3d() ? view.focal_length() : view.camera.zoom);
     shader.use();
     const Workplane& plane = view.camera.workplane;
@@ -318,6 +351,8 @@ void ViewRenderer::Frame::draw_backdrop() {
     shader.set("across_color", axis_colors[view.is_3d() ? 0 : major_axis(right)]);
     shader.set("along_color", axis_colors[view.is_3d() ? 2 : major_axis(up)]);
     shader.set("paper", paper);
+    shader.set("workplane_axes", glm::mat3(plane.axes));
+    if (daylight_) daylight_->set_uniforms(shader);
     shader.set("grid_step", static_cast<float>(picture_.grid_step));
     glDisable(GL_CULL_FACE);
     glPolygonOffset(0, 0);
@@ -325,25 +360,54 @@ void ViewRenderer::Frame::draw_backdrop() {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
+std::array<Pass, 2> ViewRenderer::Frame::passes_in(const std::vector<Plane>& volume) const {
+    const View& view = picture_.view;
+    const Shift& shift = picture_.shift;
+    constexpr uint8_t state = Chunks::hidden | Chunks::selected;
+    return {Pass{.chunks = chunks_.geometry().visible({view, volume}),
+                 .volume = volume,
+                 .mask = shift.by != Vec3(0) && !shift.copies ? state : Chunks::hidden,
+                 .by_layer = !view.is_3d()},
+            Pass{.chunks = chunks_.geometry().visible({view, volume, shift.by, true}),
+                 .volume = volume,
+                 .shift = shift.by,
+                 .mask = state,
+                 .flags = Chunks::selected}};
+}
+
+void ViewRenderer::Frame::draw_both(const std::array<Pass, 2>& passes, ModelPass::Stage stage) {
+    if (!picture_.view.is_3d() && !picture_.textured_2d) return;
+    draw_surfaces(passes[0], stage);
+    if (passes[1].shift != Vec3(0)) draw_surfaces(passes[1], stage);
+}
+
+void ViewRenderer::Frame::prepare_lighting() {
+    daylight_.emplace(header_.properties, !chunks_.lights().by_node().empty());
+    kit_.lights.update(picture_, chunks_, materials_.units_per_meter);
+    const Shift& shift = picture_.shift;
+    const auto gather = [&](const std::vector<Plane>& volume) {
+        std::array<Pass, 2> passes = passes_in(volume);
+        std::vector<uint64_t> state = {chunks_.revision(), materials_.revision(), shift.copies};
+        for (int axis = 0; axis < 3; ++axis) state.push_back(std::bit_cast<uint64_t>(shift.by[axis]));
+        // Terrain's chunks change with the view.
+        for (const Chunk* chunk : passes[0].chunks) state.push_back(std::bit_cast<uintptr_t>(chunk));
+        return SunShadows::Casters{state, [this, passes](const glm::dmat4& clip_matrix) mutable {
+                                       for (Pass& pass : passes) pass.clip_matrix = clip_matrix;
+                                       draw_both(passes, ModelPass::shadow);
+                                   }};
+    };
+    Box bounds = chunks_.geometry().bounds();
+    bounds.add(bounds.moved(shift.by));
+    kit_.shadows.update(daylight_->sun_basis(), picture_.view.eye(), bounds, materials_.units_per_meter, gather);
+}
+
 void ViewRenderer::Frame::draw() {
     const View& view = picture_.view;
-    GpuGeometry& geometry = chunks_.geometry();
-    constexpr uint8_t state = Chunks::hidden | Chunks::selected;
-    const bool shifted = picture_.shift.by != Vec3(0);
-    Pass still{.volume = view.volume(),
-               .mask = shifted && !picture_.shift.copies ? state : Chunks::hidden,
-               .by_layer = !view.is_3d()};
-    Pass selected{.volume = still.volume, .shift = picture_.shift.by, .mask = state, .flags = Chunks::selected};
-    still.chunks = geometry.visible({view, still.volume});
-    selected.chunks = geometry.visible({view, still.volume, selected.shift, true});
+    std::array<Pass, 2> passes = passes_in(view.volume());
+    auto& [still, selected] = passes;
     std::ranges::sort(still.chunks, {},
                       [&](const Chunk* chunk) { return distance_to(chunk->layout.bounds, view.eye()); });
-    const Pass faces{.chunks = geometry.selected_faces()};
-    const auto draw_all_surfaces = [&](ModelPass::Stage stage) {
-        if (!view.is_3d() && !picture_.textured_2d) return;
-        draw_surfaces(still, stage);
-        if (shifted) draw_surfaces(selected, stage);
-    };
+    const Pass faces{.chunks = chunks_.geometry().selected_faces()};
 
     bind(flag_unit, chunks_.flag_texture());
     glDisable(GL_SCISSOR_TEST);
@@ -352,14 +416,15 @@ void ViewRenderer::Frame::draw() {
     glEnable(GL_POLYGON_OFFSET_FILL);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
+    if (picture_.lit && view.is_3d() && picture_.mode == ViewMode::materials) prepare_lighting();
     glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
-    draw_all_surfaces(ModelPass::opaque);
+    draw_both(passes, ModelPass::opaque);
     glDepthMask(GL_FALSE);
     draw_backdrop();
 
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_SRC1_COLOR);
-    draw_all_surfaces(ModelPass::see_through);
+    draw_both(passes, ModelPass::see_through);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     if (!view.is_3d()) {

@@ -10,7 +10,8 @@ Picture picture_of(const Editor& editor, const View& view) {
             settings.show_edges,
             settings.textured_2d,
             settings.shaded,
-            editor.view_mode};
+            editor.view_mode,
+            settings.lit};
 }
 
 }  // namespace trowel

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/geometry/smoothing.h"
-
 namespace trowel {
 namespace {
 
@@ -74,18 +72,6 @@ void triangulate(const Polygons& shape, const Face& face, const Vec3& normal, ui
         emit(0, 1, 3);
         emit(1, 2, 3);
     }
-}
-
-std::vector<Vec3> smooth_normals(const Polygons& shape, double degrees) {
-    if (degrees <= 0) return {};
-    const Smoothing smoothing(shape);
-    if (smoothing.budget().exceeded()) return {};
-    const double least_cosine = smoothing_cosine(degrees);
-    std::vector<Vec3> result(shape.indices.size());
-    for (uint32_t face = 0; face < shape.faces.size(); ++face)
-        for (uint32_t k = shape.faces[face].first, end = k + shape.faces[face].count; k < end; ++k)
-            result[k] = smoothing.normal_at(face, shape.indices[k], least_cosine);
-    return result;
 }
 
 }  // namespace trowel

@@ -4,7 +4,9 @@
 #include <set>
 
 #include "engine/geometry/brush.h"
+#include "engine/project/model_library.h"
 #include "engine/surfaces/part_follower.h"
+#include "engine/surfaces/seams.h"
 #include "engine/surfaces/stand_ins.h"
 #include "engine/surfaces/terrain_patch.h"
 
@@ -54,9 +56,69 @@ bool outlines_touch(const std::vector<Vec3>& a, const std::vector<Vec3>& b, cons
     return any_left(a, fence);
 }
 
+void trace_triangles(const Ray& ray, const Map& map, NodeRef ref, const Surfaces& meshed, const Surface& surface,
+                     std::span<const uint32_t> indices, Hit& best) {
+    for (size_t k = 0; k < indices.size(); k += 3) {
+        const Vec3 &a = meshed.vertices[indices[k]].position, &b = meshed.vertices[indices[k + 1]].position,
+                   &c = meshed.vertices[indices[k + 2]].position;
+        // A decal lies on its wall, and is drawn in front of it.
+        const double distance = distance_to(ray, a, b, c, surface.decal),
+                     ranked = distance - (surface.decal ? 0.01 : 0);
+        if (ranked >= best.distance) continue;
+        best = {.node = ref,
+                .distance = ranked,
+                .point = ray.at(distance),
+                .normal = glm::normalize(glm::cross(b - a, c - a))};
+        if (map.node(ref).polygons()) best.face = surface.part;
+    }
+}
+
+bool crosses(const Ray& ray, const Box& box, double reach) {
+    const Vec3 slope = glm::clamp(1.0 / ray.direction, -1e30, 1e30);
+    const Vec3 a = (box.min - plane_tolerance - ray.origin) * slope,
+               b = (box.max + plane_tolerance - ray.origin) * slope;
+    const Vec3 near = glm::min(a, b), far = glm::max(a, b);
+    return std::max({near.x, near.y, near.z, 0.0}) <= std::min({far.x, far.y, far.z, reach});
+}
+
+/// A displacement or a tile of terrain, with a box around each run of its triangles.
+struct MeshedGrid {
+    static constexpr size_t run = 48;  ///< Indices.
+
+    std::weak_ptr<const Node> node;
+    uint32_t part = 0;
+    Surfaces meshed;
+    std::vector<Box> runs;
+};
+
+/// The latest few are kept, since a brush's cursor casts dozens of rays at the same ground.
+const MeshedGrid& meshed_grid(const NodePtr& node, uint32_t part) {
+    thread_local std::array<MeshedGrid, 32> kept;
+    thread_local size_t made = 0;
+    for (const MeshedGrid& grid : kept)
+        if (grid.part == part && !grid.node.owner_before(node) && !node.owner_before(grid.node)) return grid;
+    MeshedGrid& grid = kept[made++ % kept.size()];
+    grid.node = node;
+    grid.part = part;
+    grid.meshed.clear();
+    static const MapHeader plain;
+    mesh_node(*node, plain, grid.meshed, {part, 1, false});
+    grid.runs.assign((grid.meshed.indices.size() + MeshedGrid::run - 1) / MeshedGrid::run, {});
+    for (size_t k = 0; k < grid.meshed.indices.size(); ++k)
+        grid.runs[k / MeshedGrid::run].add(grid.meshed.vertices[grid.meshed.indices[k]].position);
+    return grid;
+}
+
+void trace_grid(const Ray& ray, const Map& map, NodeRef ref, const MeshedGrid& grid, Hit& best) {
+    const std::span<const uint32_t> indices = grid.meshed.indices;
+    for (size_t k = 0, first = 0; k < grid.runs.size(); ++k, first += MeshedGrid::run)
+        if (crosses(ray, grid.runs[k], best.distance))
+            trace_triangles(ray, map, ref, grid.meshed, grid.meshed.surfaces[0],
+                            indices.subspan(first, std::min(MeshedGrid::run, indices.size() - first)), best);
+}
+
 Box part_bounds(const Node& node, const Project& project, uint32_t part) {
     if (part >= part_count(node)) return {};
-    if (const auto* terrain = node.as<Terrain>()) return patch_bounds(*terrain, tile_patch(*terrain, part));
     if (const auto* scatter = node.as<Scatter>()) return placement_bounds(*scatter, project, part);
     const Polygons& shape = *node.polygons();
     Box box = node.kind() == NodeKind::brush && shape.faces[part].displacement() ? node.bounds : Box();
@@ -68,7 +130,7 @@ Box part_bounds(const Node& node, const Project& project, uint32_t part) {
 
 struct Picker::PartIndex {
     PartFollower follower;
-    std::shared_ptr<ModelLibrary> models;  ///< Whose sizes it holds.
+    std::pair<std::shared_ptr<ModelLibrary>, uint64_t> models;  ///< Whose sizes it holds, and their revision.
     BoxTree tree;
 };
 
@@ -77,12 +139,13 @@ Picker::Picker(const Scene& scene) : scene_(scene) {}
 Picker::~Picker() = default;
 
 const BoxTree* Picker::part_index(NodeRef ref, size_t number, const NodePtr& piece) {
-    // A tile of terrain is as much work as hundreds of faces.
-    if (piece->kind() != NodeKind::terrain && part_count(*piece) <= most_parts_without_index) return nullptr;
+    if (piece->kind() == NodeKind::terrain || part_count(*piece) <= most_parts_without_index) return nullptr;
     const std::pair key(ref, number);
-    if (!part_indices_.contains(key) || part_indices_[key]->models != scene_.project().models) {
+    const std::shared_ptr<ModelLibrary>& library = scene_.project().models;
+    const std::pair models(library, library ? library->revision() : 0);
+    if (!part_indices_.contains(key) || part_indices_[key]->models != models) {
         std::erase_if(part_indices_, [&](const auto& entry) { return !scene_.map().contains(entry.first.first); });
-        part_indices_[key] = std::make_unique<PartIndex>(PartIndex{.models = scene_.project().models});
+        part_indices_[key] = std::make_unique<PartIndex>(PartIndex{.models = models});
     }
     PartIndex& index = *part_indices_[key];
     if (index.follower.node() == piece) return &index.tree;
@@ -106,28 +169,25 @@ void Picker::trace_parts(const Ray& ray, NodeRef ref, const Node& piece, Parts p
     meshed.clear();
     mesh_for_editor(piece, scene_.map().header(), scene_.project(), meshed,
                     {parts.first, parts.count, false, shows_bases});
-    for (const Surface& surface : meshed.surfaces) {
-        const std::span<const uint32_t> indices = meshed.indices_of(surface);
-        for (size_t k = 0; k < indices.size(); k += 3) {
-            const Vec3 &a = meshed.vertices[indices[k]].position, &b = meshed.vertices[indices[k + 1]].position,
-                       &c = meshed.vertices[indices[k + 2]].position;
-            // A decal lies on its wall, and is drawn in front of it.
-            const double distance = distance_to(ray, a, b, c, surface.decal),
-                         ranked = distance - (surface.decal ? 0.01 : 0);
-            if (ranked >= best.distance) continue;
-            best = {.node = ref,
-                    .distance = ranked,
-                    .point = ray.at(distance),
-                    .normal = glm::normalize(glm::cross(b - a, c - a))};
-            if (scene_.map().node(ref).polygons()) best.face = surface.part;
-        }
-    }
+    for (const Surface& surface : meshed.surfaces)
+        trace_triangles(ray, scene_.map(), ref, meshed, surface, meshed.indices_of(surface), best);
 }
 
 void Picker::trace(const Ray& ray, NodeRef ref, Hit& best) {
     size_t number = 0;
     scene_.for_each_piece(ref, [&](const NodePtr& piece) {
         const BoxTree* index = part_index(ref, number++, piece);
+        const auto trace_part = [&](uint32_t part) {
+            trace_grid(ray, scene_.map(), ref, meshed_grid(piece, part), best);
+        };
+        if (piece->kind() == NodeKind::terrain)
+            return search_tiles(
+                *piece, ray.origin, [&](const Box& box) { return crosses(ray, box, best.distance); }, trace_part);
+        if (!shows_bases && has_sheets(*piece)) {
+            for (uint32_t part = 0; part < part_count(*piece) && crosses(ray, piece->bounds, best.distance); ++part)
+                if (piece->polygons()->faces[part].displacement()) trace_part(part);
+            return;
+        }
         if (!index) return trace_parts(ray, ref, *piece, {}, best);
         index->trace(ray, [&](uint32_t part) { return trace_parts(ray, ref, *piece, {part, 1}, best), best.distance; });
     });
@@ -146,10 +206,11 @@ bool Picker::any_part(NodeRef ref, const std::function<bool(const Box&)>& wanted
                              {parts.first, parts.count, false, shows_bases});
             found = test(*piece, scratch_);
         };
+        const auto still_wanted = [&](const Box& box) { return !found && wanted(box); };
+        const auto try_part = [&](uint32_t part) { try_parts({part, 1}); };
+        if (piece->kind() == NodeKind::terrain) return search_tiles(*piece, Vec3(0), still_wanted, try_part);
         const BoxTree* index = part_index(ref, own_number, piece);
-        if (!index) return try_parts({});
-        index->search([&](const Box& box) { return !found && wanted(box); },
-                      [&](uint32_t part) { try_parts({part, 1}); });
+        index ? index->search(still_wanted, try_part) : try_parts({});
     });
     return found;
 }

@@ -52,6 +52,30 @@ Box patch_bounds(const Terrain& terrain, const TerrainPatch& patch) {
     return Box{{low.x, lowest, low.y}, {high.x, highest, high.y}}.moved(terrain.origin);
 }
 
+void search_tiles(const Node& node, const Vec3& from, const std::function<bool(const Box&)>& wanted,
+                  const std::function<void(uint32_t)>& visit) {
+    const Terrain& terrain = *node.as<Terrain>();
+    const glm::ivec2 counts = tile_counts(terrain);
+    std::vector<std::array<glm::ivec2, 2>> pending = {{glm::ivec2(0), counts}};
+    while (!pending.empty()) {
+        const auto [low, high] = pending.back();
+        pending.pop_back();
+        const Vec2 start = Vec2(low * terrain_tile_cells) * terrain.cell_size + Vec2(terrain.origin.x, terrain.origin.z);
+        const Vec2 end = start + Vec2((high - low) * terrain_tile_cells) * terrain.cell_size;
+        if (!wanted({{start.x, node.bounds.min.y, start.y}, {end.x, node.bounds.max.y, end.y}})) continue;
+        if (high == low + 1) {
+            const uint32_t tile = low.y * counts.x + low.x;
+            if (wanted(patch_bounds(terrain, tile_patch(terrain, tile)))) visit(tile);
+            continue;
+        }
+        const int axis = high.x - low.x < high.y - low.y;
+        std::array<glm::ivec2, 2> near = {low, high}, far = near;
+        near[1][axis] = far[0][axis] = (low[axis] + high[axis]) / 2;
+        if (from[2 * axis] > (start[axis] + end[axis]) / 2) std::swap(near, far);
+        pending.insert(pending.end(), {far, near});
+    }
+}
+
 void mesh_terrain_patch(const Terrain& terrain, const TerrainPatch& patch, uint32_t part, Surfaces& out) {
     Surface& surface = out.begin_surface(part);
     surface.mapping = Mapping::terrain;

@@ -19,6 +19,10 @@ glm::ivec2 tile_counts(const Terrain& terrain);
 TerrainPatch tile_patch(const Terrain& terrain, uint32_t tile);
 /// Of all its points, whatever the stride.
 Box patch_bounds(const Terrain& terrain, const TerrainPatch& patch);
+/// Visits the tiles of a terrain whose bounds are `wanted`, those nearer to `from` first as a rule. `wanted` must also
+/// accept any box around those. It needs no index, and so nothing has to follow an edit.
+void search_tiles(const Node& node, const Vec3& from, const std::function<bool(const Box&)>& wanted,
+                  const std::function<void(uint32_t)>& visit);
 /// Appends one surface.
 void mesh_terrain_patch(const Terrain& terrain, const TerrainPatch& patch, uint32_t part, Surfaces& out);
 

@@ -1,12 +1,12 @@
 extends "job.gd"
 ## Draws "scene" unlit from "eye" with "angles" and "fov", into the PNG "file" of "width" and "height".
+## With "lit" it is drawn as the game would draw it.
 
 
 func _answer(request: Dictionary) -> Dictionary:
 	var view := SubViewport.new()
 	view.size.x = request.width
 	view.size.y = request.height
-	view.debug_draw = Viewport.DEBUG_DRAW_UNSHADED
 	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	root.add_child(view)
 	add_scene(str(request.scene))
@@ -17,10 +17,12 @@ func _answer(request: Dictionary) -> Dictionary:
 	camera.position = vector(eye)
 	camera.rotation = vector(angles)
 	camera.fov = request.fov
-	# No sky and no tone mapping, over a colour that the test can tell from the level's.
-	camera.environment = Environment.new()
-	camera.environment.background_mode = Environment.BG_COLOR
-	camera.environment.background_color = Color.MAGENTA
+	if not request.has("lit"):
+		# No sky and no tone mapping, over a colour that the test can tell from the level's.
+		view.debug_draw = Viewport.DEBUG_DRAW_UNSHADED
+		camera.environment = Environment.new()
+		camera.environment.background_mode = Environment.BG_COLOR
+		camera.environment.background_color = Color.MAGENTA
 	view.add_child(camera)
 	for frame: int in 2:
 		await RenderingServer.frame_post_draw

@@ -6,51 +6,13 @@
 
 #include <set>
 
-#include "editor/app/application.h"
 #include "editor/render/batches.h"
 #include "engine/commands/painting.h"
 #include "engine/geometry/brush.h"
-#include "tests/engine/export/workshop.h"
-#include "tests/gui/screen.h"
+#include "tests/gui/in_process.h"
 
 namespace trowel::test {
 namespace {
-
-struct InProcess : Workshop {
-    InProcess() {
-        setenv("DISPLAY", screen.display().c_str(), 1);
-        unsetenv("WAYLAND_DISPLAY");
-        application.emplace(Settings{
-            .window_size = {700, 900}, .quality = Quality::fast, .show_outliner = false, .thumbnail_size = 32});
-    }
-
-    Editor& open() {
-        Editor& editor = application->interface.editor;
-        editor.replace_document(std::make_unique<Document>(document.map(), map_file()));
-        application->settle();
-        return editor;
-    }
-
-    /// Looking down -Z from the origin, with a unit a pixel at Z = -100.
-    Image draw(Picture picture) {
-        Editor& editor = application->interface.editor;
-        picture.view.size = {120, 120};
-        picture.view.camera = {.position = Vec3(0), .yaw = 0, .pitch = 0, .workplane = picture.view.camera.workplane};
-        picture.edges = picture.shaded = false;
-        target.begin({120, 120}, 0);
-        renderer.draw(picture, *editor.chunks, *editor.materials, editor.document().map().header());
-        target.end();
-        Image image{{120, 120}, std::vector<uint8_t>(size_t{120} * 120 * 4)};
-        glBindTexture(GL_TEXTURE_2D, target.texture());
-        glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
-        return image;
-    }
-
-    const Screen screen{folder / "display"};
-    std::optional<Application> application;
-    ViewRenderer renderer;
-    RenderTarget target;
-};
 
 /// From the middle, with Y up.
 Vec3 color_at(const Image& image, int x, int y) {

@@ -1,0 +1,83 @@
+#include <glm/trigonometric.hpp>
+
+#include "tests/engine/surfaces/ground_shapes.h"
+#include "tests/godot/godot.h"
+#include "tests/gui/in_process.h"
+
+namespace trowel::test {
+namespace {
+
+/// The most that a channel differs at each pixel, sorted. The rows of `theirs` run the other way.
+std::vector<int> differences(const Image& ours, const Image& theirs) {
+    std::vector<int> gaps;
+    for (int y = 0; y < ours.size.y; ++y) {
+        for (int x = 0; x < ours.size.x; ++x) {
+            const uint8_t *a = &ours.pixels[4 * (y * ours.size.x + x)],
+                          *b = &theirs.pixels[4 * ((ours.size.y - 1 - y) * ours.size.x + x)];
+            gaps.push_back(std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])}));
+        }
+    }
+    std::ranges::sort(gaps);
+    return gaps;
+}
+
+}  // namespace
+
+TEST_CASE("the lit view shows the sun, shadows, sky, fog and lights as Godot does, and follows edits", "[godot][gui]") {
+    InProcess studio;
+    studio.folder.write("project.godot",
+                        "config_version=5\n[rendering]\nrenderer/rendering_method=\"gl_compatibility\"\n");
+    studio.folder.write(
+        "textures/plain.tres",
+        "[gd_resource type=\"StandardMaterial3D\" format=3]\n[resource]\nalbedo_color = Color(0.7, 0.6, 0.5, 1)\n");
+    studio.box({-400, -16, -400}, {400, 0, 400}, "plain");
+    const NodeRef pillar = studio.box({-200, 0, -32}, {-150, 160, 32}, "plain");
+    studio.box({0, 0, -200}, {300, 200, -180}, "plain");
+    add(studio.document, terrain_over({-1000, -1424}, {65, 33}, 32, rolling, Name("plain")));
+    const NodeRef lamp = studio.entity(
+        "light", {{"light_color", "255 80 40"}, {"light_energy", "3"}, {"omni_range", "6"}}, {80, 50, -120});
+    add(studio.document,
+        Entity{Name("light_spot"),
+               {200, 140, 60},
+               {-70, 20, 0},
+               {{"light_color", "60 120 255"}, {"light_energy", "12"}, {"spot_angle_attenuation", "0.5"}}});
+    studio.entity("light", {{"light_energy", "20"}, {"start_on", "0"}}, {-100, 40, 100});
+    Editor& editor = studio.open();
+    Document& document = editor.document();
+    const Picture picture{.view = {.camera = {.position = {0, 180, 330}, .yaw = 0, .pitch = -0.3}, .size = {400, 300}},
+                          .grid_step = 0,
+                          .edges = false,
+                          .lit = true};
+    const auto compare = [&] {
+        editor.sync();
+        const Image ours = studio.render(picture);
+        REQUIRE_FALSE(has_error(godot::build_scene(document.map(), studio.map_file()).problems));
+        const View& view = picture.view;
+        run_in_godot(studio.folder / "", "photograph.gd",
+                     {{"scene", "res://maps/level.tscn"},
+                      {"file", studio.folder / "godot.png"},
+                      {"lit", true},
+                      {"width", view.size.x},
+                      {"height", view.size.y},
+                      {"eye", json_of(view.eye() / 32.0)},
+                      {"angles", {view.camera.pitch, 0, 0}},
+                      {"fov", glm::degrees(2 * std::atan(view.size.y / 2 / view.focal_length()))}},
+                     studio.screen.display());
+        const std::vector<int> gaps = differences(ours, must(read_image(studio.folder / "godot.png")));
+        CHECK(gaps[gaps.size() / 2] <= 3);
+        CHECK(gaps[gaps.size() * 95 / 100] <= 12);
+    };
+    compare();
+
+    const auto move = [](Node& node) { node = transformed(node, Transform::move({60, 0, 40}), Alignment::locked); };
+    auto header = std::make_shared<MapHeader>(document.map().header());
+    header->properties = {{"sun_angles", "-30 -120"}, {"sun_energy", "0.6"}, {"ambient_color", "120 60 160"},
+                          {"ambient_energy", "0.5"},  {"sky_energy", "0.8"}, {"fog_density", "0.01"}};
+    document.commit({"Keys", {.header = header}});
+    editor.sync();
+    studio.render(picture);
+    for (const NodeRef ref : {pillar, lamp}) document.commit({"Move", changed(document.map(), ref, move)});
+    compare();
+}
+
+}  // namespace trowel::test
