@@ -5,12 +5,16 @@
 #include "editor/tools/snapping.h"
 #include "engine/commands/recutting.h"
 #include "engine/geometry/split.h"
+#include "engine/modelling/operations.h"
+#include "engine/modelling/planar.h"
 
 namespace trowel {
 namespace {
 
 /// Past this many brushes only the cut is drawn, and only on so many of them.
 constexpr size_t most_previewed = 1000;
+/// The same for the faces of the meshes.
+constexpr size_t most_previewed_faces = 10000;
 
 /// Three corners that lie well apart, in the face's own order.
 std::vector<Spot> spots_on(const Polygons& shape, const Face& face, const Vec3& normal) {
@@ -22,8 +26,29 @@ std::vector<Spot> spots_on(const Polygons& shape, const Face& face, const Vec3& 
     return {{first, normal}, {*std::min(second, third), normal}, {*std::max(second, third), normal}};
 }
 
-bool is_on_face(const Polygons& brush, const Plane& plane, const Vec3& point) {
-    return std::abs(plane.distance(point)) < flatness_tolerance && brush.bounds().grown(1).touches({point, point});
+/// Adds the line in which `plane` crosses each face.
+void trace_cut(const Polygons& mesh, const Plane& plane, std::vector<std::vector<Vec3>>& cuts) {
+    for (const Face& face : mesh.faces) {
+        const auto is_behind = [&](uint32_t vertex) { return plane.distance(mesh.vertices[vertex]) <= 0; };
+        if (std::ranges::all_of(mesh.indices_of(face), is_behind) ||
+            std::ranges::none_of(mesh.indices_of(face), is_behind))
+            continue;
+        std::vector<Vec3> line = clip_outline(mesh.corners(face), plane);
+        std::erase_if(line, [&](const Vec3& point) { return plane.distance(point) < -weld_tolerance; });
+        if (line.size() == 2) cuts.push_back(std::move(line));
+    }
+}
+
+/// What is in front of `plane`, with convex faces, as overlays need them.
+Polygons ghost_of(const Polygons& shape, const Plane& plane) {
+    const Result<Remeshed> half = clip_mesh(Topology(shape), plane.flipped());
+    if (!half) return {};
+    const Topology mesh(half->shape);
+    Components concave;
+    for (const uint32_t face : mesh.faces())
+        if (!is_convex(mesh.shape, mesh.shape.faces[face], mesh.normal(face))) concave.faces.push_back(face);
+    const Result<Remeshed> split = triangulate_faces(mesh, concave);
+    return (split ? split : half)->shape;
 }
 
 }  // namespace
@@ -49,12 +74,14 @@ void ClipTool::read_selection() {
     state_ = document().state();
     selected_ = document().selection().objects;
     brushes_.clear();
+    mesh_faces_ = 0;
     bounds_ = selected_.empty() ? workspace_.last_selection : document().selection_bounds();
     Map alone = new_map();
     Edit edit;
     for (const Recut& shape : selected_shapes(document().map(), document().selection())) {
         const NodePtr& node = document().map().shared(shape.ref);
-        if (obstacle_to_cutting(*node) != Obstacle::none) continue;
+        if (!node->as<Mesh>() && obstacle_to_cutting(*node) != Obstacle::none) continue;
+        if (node->as<Mesh>()) mesh_faces_ += node->polygons()->faces.size();
         const auto ref = static_cast<NodeRef>(alone.next_ref() + brushes_.size());
         edit.changes.push_back({.ref = ref, .node = node, .parent = alone.first_child(root)});
         brushes_.push_back(node);
@@ -74,7 +101,7 @@ void ClipTool::refresh() {
         discarded_.clear();
         const std::optional<Plane> plane = plane_of(points_);
         if (plane) sketch(*plane, cuts_, discarded_);
-        if (!discarded_.empty() && brushes_.size() <= most_previewed) {
+        if (!discarded_.empty() && brushes_.size() <= most_previewed && mesh_faces_ <= most_previewed_faces) {
             kept_ = clip_step(document().map(), document().selection(), *plane, static_cast<Keep>(keep_));
             Map after = document().map();
             after.apply(kept_.edit);
@@ -91,8 +118,15 @@ void ClipTool::sketch(const Plane& plane, std::vector<std::vector<Vec3>>& cuts,
     const Keep keep = static_cast<Keep>(keep_);
     const Plane outward = keep == Keep::front ? plane.flipped() : plane;
     for (const NodePtr& brush : brushes_) {
-        if (cuts.size() == most_previewed) break;
+        if (cuts.size() >= most_previewed) break;
         const bool shows_rest = keep != Keep::both && discarded.size() < most_previewed;
+        if (brush->as<Mesh>()) {
+            trace_cut(*brush->polygons(), outward, cuts);
+            if (shows_rest && mesh_faces_ <= most_previewed_faces &&
+                side_of(*brush->polygons(), outward) != Where::back)
+                discarded.push_back(ghost_of(*brush->polygons(), outward));
+            continue;
+        }
         Result<Halves> halves = split_brush(*brush->polygons(), {outward, Half::rough, Half::dropped});
         if (!halves || halves->where == Where::back) continue;
         if (halves->where == Where::both) cuts.push_back(halves->front.corners(halves->front.faces.back()));
@@ -116,10 +150,14 @@ Vec3 ClipTool::depth_of_cut(const Spot& first, const Spot& second) const {
     for (const NodePtr& brush : brushes_) {
         if (!brush->bounds.grown(1).touches({first.at, first.at})) continue;
         for (const Face& face : brush->polygons()->faces) {
-            const Plane plane = *brush->polygons()->plane(face);
-            if (is_on_face(*brush->polygons(), plane, first.at) && is_on_face(*brush->polygons(), plane, second.at) &&
-                (!shared || glm::dot(plane.normal, seen) > glm::dot(*shared, seen)))
-                shared = plane.normal;
+            const std::optional<Plane> plane = brush->polygons()->plane(face);
+            const auto holds = [&](const Vec3& point) {
+                return std::abs(plane->distance(point)) < flatness_tolerance &&
+                       brush->bounds.grown(1).touches({point, point});
+            };
+            if (plane && holds(first.at) && holds(second.at) &&
+                (!shared || glm::dot(plane->normal, seen) > glm::dot(*shared, seen)))
+                shared = plane->normal;
         }
     }
     const bool first_is_squarer = std::abs(glm::dot(first.normal, along)) <= std::abs(glm::dot(second.normal, along));
@@ -221,7 +259,7 @@ void ClipTool::cycle_side() {
 
 Status ClipTool::apply() {
     drop_preview();
-    if (document().selection().objects.empty()) return Error{"Select the brushes to cut first."};
+    if (document().selection().objects.empty()) return Error{"Select the brushes or meshes to cut first."};
     const std::optional<Plane> plane = plane_of(points_);
     if (!plane) return Error{"Place two or three points first."};
     Step step = clip_step(document().map(), document().selection(), *plane, static_cast<Keep>(keep_));
@@ -234,7 +272,7 @@ Status ClipTool::apply() {
 void ClipTool::draw(Overlay& overlay, const View& view, double pixel) const {
     for (const Polygons& brush : discarded_) draw_ghost(overlay, brush, view);
     for (const std::vector<Vec3>& cut : cuts_) {
-        if (static_cast<Keep>(keep_) == Keep::both) overlay.patches.push_back({cut, Ink::handle});
+        if (static_cast<Keep>(keep_) == Keep::both && cut.size() > 2) overlay.patches.push_back({cut, Ink::handle});
         overlay.outline(cut, Ink::handle);
     }
     std::vector<Vec3> corners;

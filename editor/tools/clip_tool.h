@@ -6,7 +6,8 @@
 
 namespace trowel {
 
-/// Cuts the selected brushes by a plane through two or three points. What would be kept is the document's preview.
+/// Cuts the selected brushes and meshes by a plane through two or three points. What would be kept is the document's
+/// preview.
 class ClipTool : public Tool {
 public:
     using Tool::Tool;
@@ -57,7 +58,8 @@ private:
 
     std::optional<uint64_t> state_;
     std::vector<NodeRef> selected_;
-    std::vector<NodePtr> brushes_;  ///< Those of the selection that can be cut.
+    std::vector<NodePtr> brushes_;  ///< Those of the selection that can be cut, meshes included.
+    size_t mesh_faces_ = 0;
     Box bounds_;
     Workspace uncut_;  ///< Holds only them, so that points stick to the part that the preview has taken away too.
 

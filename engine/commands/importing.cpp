@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "engine/commands/objects.h"
 #include "engine/commands/subtrees.h"
 #include "engine/core/text.h"
+#include "engine/export/godot/model_materials.h"
 #include "engine/formats/fgd/fgd.h"
 #include "engine/formats/import/source_text.h"
 #include "engine/formats/wad/wad.h"
 #include "engine/map/edit_builder.h"
-#include "engine/project/any_map.h"
+#include "engine/project/model_file.h"
+#include "engine/project/model_import.h"
 #include "engine/project/named_files.h"
 
 namespace trowel {
@@ -40,6 +43,46 @@ Step import_step(const Document& document, Map source, const Path& file) {
     Step step{"Import", builder.finish(), Selection().of_objects(as_objects(source, tops, copies))};
     step.edit.header = std::move(header);
     return step;
+}
+
+bool imports_as_meshes(const Path& file) {
+    const std::string extension = extension_of(file);
+    return extension == ".obj" || extension == ".glb" || extension == ".gltf";
+}
+
+Result<OpenedMap> import_model(const Path& file, const Project& project, Name plain) {
+    const Result<Model> model = read_model(file, project);
+    if (!model) return model.error();
+    const double scale = project.settings.units_per_meter;
+    if (model->parts.empty()) return Error{file.string() + ": there are no faces in it"};
+    if (const Status fits = check_within_world({model->bounds.min * scale, model->bounds.max * scale}); !fits)
+        return Error{fmt::format("{}: it is too large for a map, when its units are read as metres", file.string())};
+    OpenedMap opened{new_map(), Encoding::binary, extension_of(file) == ".obj" ? "OBJ" : "glTF"};
+    for (const std::string& text : model->left_out) opened.notes.push_back({Note::Kind::skipped, text});
+    const std::vector<Name> materials = godot::import_materials(*model, file, project, plain, opened.notes);
+    EditBuilder builder(opened.map);
+    for (Node& node : meshes_of_model(*model, materials, scale)) builder.add(std::move(node), opened.map.first_child(root));
+    Edit edit = builder.finish();
+    if (edit.empty()) return Error{file.string() + ": none of its faces has any area"};
+    opened.map.apply(std::move(edit));
+    return opened;
+}
+
+Result<Step> place_model_step(const Document& document, const Map& model, const Path& file, const Vec3& by) {
+    Result<NodeRef> parent = document.place_for_new();
+    if (!parent) return parent.error();
+    std::vector<NodeRef> meshes;
+    Box bounds;
+    model.for_each_below(model.first_child(root), [&](NodeRef ref) {
+        meshes.push_back(ref);
+        bounds.add(model.node(ref).bounds);
+    });
+    if (const Status fits = check_within_world(bounds.moved(by)); !fits) return fits.error();
+    EditBuilder builder(document.map());
+    const bool groups = meshes.size() > 1 && depth_of(document.map(), *parent) + 2 <= max_node_depth;
+    if (groups) parent = builder.add({.content = Group{as_utf8(file.stem().string())}}, *parent);
+    std::vector<NodeRef> made = builder.copy(model, meshes, by, Alignment::locked, [&](NodeRef) { return *parent; });
+    return Step{"Import", builder.finish(), document.selection().of_objects(groups ? std::vector{*parent} : std::move(made))};
 }
 
 Result<Step> attach_step(const Document& document, const Path& file) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/commands/components.h"
+#include "engine/commands/importing.h"
 #include "engine/commands/meshes.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/shapes.h"
@@ -165,6 +166,16 @@ Status run_to_brushes(Document& document, const Args&) {
         step.remark += fmt::format("The UVs of {} became the nearest projection. ", counted(unmapped, "face"));
     if (smooth > 0) step.remark += "Brushes are shaded flat.";
     step.remark = std::string(trim(step.remark));
+    return commit(document, std::move(step));
+}
+
+Status run_import(Document& document, const Args& args) {
+    const Path file = document.project().resolve(args.get<std::string>("path"), document.file().parent_path());
+    if (!imports_as_meshes(file)) return Error{"The path has to name an .obj, .glb or .gltf file."};
+    const Result<OpenedMap> model = import_model(file, document.project(), document.options.material);
+    if (!model) return model.error();
+    Result<Step> step = place_model_step(document, model->map, file, args.get<Vec3>("at"));
+    for (const Note& note : step ? model->notes : Notes()) step->remark += (step->remark.empty() ? "" : "; ") + note.text;
     return commit(document, std::move(step));
 }
 
