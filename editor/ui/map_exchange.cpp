@@ -16,11 +16,15 @@ bool is_attachment(const Path& file) {
 }
 
 std::string headline(const Path& file, std::string_view dialect, const Map& map) {
-    size_t brushes = 0, entities = 0;
+    size_t brushes = 0, entities = 0, meshes = 0, faces = 0;
     map.for_each_below(root, [&](NodeRef ref) {
         brushes += map.kind(ref) == NodeKind::brush;
         entities += map.kind(ref) == NodeKind::entity;
+        if (map.kind(ref) == NodeKind::mesh) ++meshes, faces += map.node(ref).polygons()->faces.size();
     });
+    if (imports_as_meshes(file))
+        return fmt::format("Imported {}: {} with {}.", file.filename().string(), counted(meshes, "mesh", "meshes"),
+                           counted(faces, "face"));
     return fmt::format("Imported {}{}: {} and {}.", file.filename().string(),
                        dialect.empty() ? "" : fmt::format(" ({})", dialect), counted(brushes, "brush", "brushes"),
                        counted(entities, "entity", "entities"));
@@ -30,18 +34,18 @@ std::string headline(const Path& file, std::string_view dialect, const Map& map)
 
 void MapExchange::add_to_editor() {
     const Param path{.name = "path", .fallback = std::string(), .optional = true};
-    editor_.commands.add(
-        {.id = "file.import",
-         .label = "Import…",
-         .help = "Adds a .map, .vmf or .gtm to this map as new layers, or has it use a .wad or an .fgd.",
-         .menu = "File",
-         .starts_section = true,
-         .params = {path},
-         .run = [this](Document&, const Args& args) {
-             if (args.contains("path")) return import_file(args.get<std::string>("path"));
-             chooser_.emplace(FileChooser::Purpose::importing, start_folder_());
-             return Status();
-         }});
+    editor_.commands.add({.id = "file.import",
+                          .label = "Import…",
+                          .help = "Adds a .map, .vmf or .gtm to this map as new layers, or an .obj, .glb or .gltf as "
+                                  "meshes, or has it use a .wad or an .fgd.",
+                          .menu = "File",
+                          .starts_section = true,
+                          .params = {path},
+                          .run = [this](Document&, const Args& args) {
+                              if (args.contains("path")) return import_file(args.get<std::string>("path"));
+                              chooser_.emplace(FileChooser::Purpose::importing, start_folder_());
+                              return Status();
+                          }});
     editor_.commands.add(
         {.id = "file.export",
          .label = "Export…",
@@ -66,8 +70,9 @@ void MapExchange::add_to_editor() {
                               .run = [this, only_used](Document&, const Args&) { return extract(only_used); }});
     report_.add_to_editor();
     editor_.file_takers.emplace_back([this](const Path& file) {
-        if (is_attachment(file)) editor_.invoke("file.import", {{"path", file.string()}});
-        return is_attachment(file);
+        const bool takes = is_attachment(file) || imports_as_meshes(file);
+        if (takes) editor_.invoke("file.import", {{"path", file.string()}});
+        return takes;
     });
 }
 
@@ -87,6 +92,7 @@ Status MapExchange::start(std::string activity, std::string failure_title, std::
 
 Status MapExchange::import_file(const Path& file) {
     if (is_attachment(file)) return commit(editor_.document(), attach_step(editor_.document(), file));
+    if (imports_as_meshes(file)) return import_meshes(file);
     return start("Importing…", "The file cannot be imported", [this, file]() -> Result<Ending> {
         Result<OpenedMap> opened = load_any_map(file);
         if (!opened) return opened.error();
@@ -99,6 +105,23 @@ Status MapExchange::import_file(const Path& file) {
             report_.show(headline(file, source.dialect, source.map), std::move(source.notes));
         });
     });
+}
+
+Status MapExchange::import_meshes(const Path& file) {
+    const Document& document = editor_.document();
+    return start("Importing…", "The model cannot be imported",
+                 [this, file, project = document.project(), plain = document.options.material]() -> Result<Ending> {
+                     Result<OpenedMap> opened = import_model(file, project, plain);
+                     if (!opened) return opened.error();
+                     return Ending([this, file, source = std::move(*opened)] {
+                         editor_.input.reset();
+                         const Status placed =
+                             commit(editor_.document(), place_model_step(editor_.document(), source.map, file));
+                         if (!placed) return on_failure(failure_title_, placed.error().message);
+                         editor_.invoke("view.focus");
+                         report_.show(headline(file, source.dialect, source.map), source.notes);
+                     });
+                 });
 }
 
 Status MapExchange::export_file(const Path& file) {

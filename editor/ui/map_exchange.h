@@ -33,6 +33,7 @@ private:
 
     Status start(std::string activity, std::string failure_title, std::function<Result<Ending>()> work);
     Status import_file(const Path& file);
+    Status import_meshes(const Path& file);
     Status export_file(const Path& file);
     Status extract(bool only_used);
 

@@ -175,7 +175,8 @@ Status run_import(Document& document, const Args& args) {
     const Result<OpenedMap> model = import_model(file, document.project(), document.options.material);
     if (!model) return model.error();
     Result<Step> step = place_model_step(document, model->map, file, args.get<Vec3>("at"));
-    for (const Note& note : step ? model->notes : Notes()) step->remark += (step->remark.empty() ? "" : "; ") + note.text;
+    for (const Note& note : step ? model->notes : Notes())
+        step->remark += (step->remark.empty() ? "" : "; ") + note.text;
     return commit(document, std::move(step));
 }
 
@@ -338,6 +339,14 @@ void add_mesh_object_commands(CommandTable& table) {
                           {axis("y"), sides, rings, thickness});
     add_primitive_command(table, PrimitiveKind::arch, "Adds an arch that is open along the axis, as one mesh.",
                           {axis("z"), sides, thickness});
+    table.add({.id = "mesh.import",
+               .label = "Add Model as Meshes",
+               .help = "Adds an OBJ or glTF file as editable meshes, with its origin at a point. The path starts with "
+                       "res:// or from the map's folder.",
+               .menu = "Mesh/Add",
+               .starts_section = true,
+               .params = {{"path", std::string()}, {"at", Vec3(0)}},
+               .run = run_import});
     table.add(
         {.id = "mesh.from_brushes",
          .label = "Convert to Mesh",

@@ -3,27 +3,10 @@
 #include <numbers>
 #include <numeric>
 
+#include "engine/geometry/places.h"
+
 namespace trowel {
 namespace {
-
-std::vector<uint32_t> first_at_place_of_each(std::span<const Vec3> points) {
-    std::vector<std::pair<double, uint32_t>> ranked(points.size());
-    for (uint32_t k = 0; k < points.size(); ++k)
-        ranked[k] = {glm::dot(points[k], Vec3(0.4142135623, 0.3183098861, 0.2360679774)), k};
-    std::ranges::sort(ranked);
-    std::vector<uint32_t> firsts(points.size()), lowest(points.size(), ~0u);
-    size_t kept = 0;
-    for (size_t next = 0; next < ranked.size(); ++next) {
-        const auto [rank, index] = ranked[next];
-        firsts[index] = index;
-        for (size_t k = kept; firsts[index] == index && k > 0 && rank - ranked[k - 1].first <= weld_tolerance; --k)
-            if (welded(points[ranked[k - 1].second], points[index])) firsts[index] = ranked[k - 1].second;
-        if (firsts[index] == index) ranked[kept++] = {rank, index};
-        lowest[firsts[index]] = std::min(lowest[firsts[index]], index);
-    }
-    for (uint32_t& first : firsts) first = lowest[first];
-    return firsts;
-}
 
 template <class T>
 void make_set(std::vector<T>& items) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/core/text.h"
+#include "engine/export/godot/models.h"
 #include "engine/project/image_import.h"
 #include "engine/project/material.h"
 
@@ -21,7 +22,8 @@ std::string plain_stem(std::string_view name, std::string_view fallback) {
     const bool keeps_letters = is_utf8(stem) && stem.size() <= longest;
     stem.resize(std::min(stem.size(), longest));
     for (char& letter : stem)
-        if (const auto byte = static_cast<unsigned char>(letter); byte > '~' ? !keeps_letters : !std::isalnum(byte) && byte != '-')
+        if (const auto byte = static_cast<unsigned char>(letter);
+            byte > '~' ? !keeps_letters : !std::isalnum(byte) && byte != '-')
             letter = '_';
     return stem.empty() ? std::string(fallback) : stem;
 }
@@ -38,7 +40,9 @@ bool has_image(const ModelMaterial& material) {
 class MaterialImporter {
 public:
     MaterialImporter(const Project& project, const Path& file, Notes& notes)
-        : project_(project), catalog_(project), folder_(plain_stem(file.stem().string(), "model")), notes_(notes) {}
+        : project_(project), catalog_(project), folder_(plain_stem(file.stem().string(), "model")), notes_(notes) {
+        if (tool_material(project.settings, Name(folder_ + "/material")) != ToolMaterial::none) folder_ += "_model";
+    }
 
     Name name_for(const ModelMaterial& from, Name plain) {
         if (from.name.empty() && !has_image(from) && from.albedo == Color(1)) return plain;
@@ -60,7 +64,8 @@ public:
     size_t written = 0, unwritten = 0;
 
 private:
-    /// Trowel's exports name materials by their paths. A bare name may match by chance, so then the image has to as well.
+    /// Trowel's exports name materials by their paths. A bare name may match by chance, so then the image has to as
+    /// well.
     bool is_known(const ModelMaterial& from) const {
         if (from.name.empty() || !is_utf8(from.name)) return false;
         const Material known = catalog_.describe(Name(from.name));
@@ -75,13 +80,18 @@ private:
         files_.clear();
         problems_.clear();
         const auto link = [&](TextFile& text, const Path& image, std::string_view bytes, std::string_view suffix) {
+            if (image.empty() && bytes.empty()) return std::string();
             const Result<std::string> content = image.empty() ? std::string(bytes) : read_file(image);
             if (!content || (!image.empty() && !is_image_name(project_, image))) {
-                problems_.push_back(content ? image.string() + ": it is not an image that the project can use" : content.error().message);
+                problems_.push_back(content ? image.string() + ": it is not an image that the project can use"
+                                            : content.error().message);
                 return std::string();
             }
-            if (!image.empty() && !project_.resource_path(image).empty()) return text.external("Texture2D", project_.resource_path(image));
-            const std::string extension = !image.empty() ? extension_of(image) : bytes.starts_with("\xff\xd8") ? ".jpg" : ".png";
+            if (!image.empty() && !project_.resource_path(image).empty())
+                return text.external("Texture2D", project_.resource_path(image));
+            const std::string extension = !image.empty()                  ? extension_of(image)
+                                          : bytes.starts_with("\xff\xd8") ? ".jpg"
+                                                                          : ".png";
             const Path target = project_.texture_folder() / (name + std::string(suffix) + extension);
             files_.emplace_back(target, *content);
             return text.external("Texture2D", project_.resource_path(target));
@@ -90,7 +100,8 @@ private:
         const Path target = project_.material_folder() / (name + "." + project_.settings.material_extension);
         files_.emplace_back(target, std::move(text));
         const Material taken = catalog_.describe(Name(name));
-        if ((!taken.file.empty() || !taken.albedo_image.empty() || taken.albedo_pixels) && taken.file != target) return false;
+        if ((!taken.file.empty() || !taken.albedo_image.empty() || taken.albedo_pixels) && taken.file != target)
+            return false;
         return std::ranges::all_of(files_, [](const auto& file) {
             std::error_code error;
             return !fs::exists(fs::symlink_status(file.first, error)) || holds(file.first, file.second);
@@ -107,7 +118,7 @@ private:
 
     const Project& project_;
     const MaterialCatalog catalog_;
-    const std::string folder_;
+    std::string folder_;
     Notes& notes_;
     std::set<std::string> taken_;
     std::vector<std::pair<Path, std::string>> files_;
@@ -116,51 +127,22 @@ private:
 
 }  // namespace
 
-std::string standard_material(const ModelMaterial& from, const TextureLinker& texture, bool srgb_colors) {
-    // The numbers are those of BaseMaterial3D's enumerations.
-    TextFile file;
-    TextFields fields = {{"resource_name", string_text(from.name)},
-                         {"transparency", from.blended ? "4" : from.cut_out ? "2" : "0"},
-                         {"alpha_scissor_threshold", number_text(from.alpha_threshold)},
-                         {"cull_mode", from.two_sided ? "2" : "0"},
-                         {"shading_mode", from.unshaded ? "0" : "1"},
-                         {"texture_filter", from.nearest ? "2" : "5"},
-                         {"vertex_color_use_as_albedo", "true"},
-                         {"vertex_color_is_srgb", srgb_colors ? "true" : "false"},
-                         {"albedo_color", color_text(from.albedo)},
-                         {"roughness", number_text(from.roughness)},
-                         {"metallic", number_text(from.metallic)},
-                         {"emission_enabled", from.emission == glm::vec3(0) ? "false" : "true"},
-                         {"emission", color_text(Color(from.emission, 1))}};
-    if (const std::string albedo = has_image(from) ? texture(file, from.image, from.image_bytes, "") : ""; !albedo.empty())
-        fields.emplace_back("albedo_texture", albedo);
-    for (const ModelMap& map : from.maps) {
-        constexpr const char* suffixes[] = {"_normal", "_roughness", "_emission"};
-        const std::string image = texture(file, map.image, map.image_bytes, suffixes[static_cast<size_t>(map.role)]);
-        if (image.empty()) continue;
-        if (map.role == ModelMap::Role::normal) {
-            fields.insert(fields.end(), {{"normal_enabled", "true"}, {"normal_texture", image}});
-        } else if (map.role == ModelMap::Role::emission) {
-            fields.insert(fields.end(), {{"emission_operator", "1"}, {"emission_texture", image}});
-        } else {
-            fields.insert(fields.end(), {{"roughness_texture", image}, {"roughness_texture_channel", "1"},
-                                         {"metallic_texture", image}, {"metallic_texture_channel", "2"}});
-        }
-    }
-    return file.as_resource("StandardMaterial3D", fields);
-}
-
-std::vector<Name> import_materials(const Model& model, const Path& file, const Project& project, Name plain, Notes& notes) {
+std::vector<Name> import_materials(const Model& model, const Path& file, const Project& project, Name plain,
+                                   Notes& notes) {
     MaterialImporter importer(project, file, notes);
     std::vector<Name> names(model.materials.size());
     for (const ModelPart& part : model.parts)
-        if (names[part.material].empty()) names[part.material] = importer.name_for(model.materials[part.material], plain);
+        if (names[part.material].empty())
+            names[part.material] = importer.name_for(model.materials[part.material], plain);
     if (importer.written > 0)
-        notes.push_back({Note::Kind::converted, fmt::format("Wrote its materials as {} in {}/{}", counted(importer.written, "file"),
-                                                            project.settings.texture_folder, importer.folder())});
+        notes.push_back(
+            {Note::Kind::converted, fmt::format("Wrote its materials as {} in {}/{}", counted(importer.written, "file"),
+                                                project.settings.texture_folder, importer.folder())});
     if (importer.unwritten > 0)
-        notes.push_back({Note::Kind::missing, fmt::format("{} nowhere to go. Save the map inside a Godot project, and import the model again.",
-                                                          counted(importer.unwritten, "material has", "materials have"))});
+        notes.push_back(
+            {Note::Kind::missing,
+             fmt::format("{} nowhere to go. Save the map inside a Godot project, and import the model again.",
+                         counted(importer.unwritten, "material has", "materials have"))});
     return names;
 }
 
