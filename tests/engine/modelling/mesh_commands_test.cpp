@@ -90,7 +90,10 @@ TEST_CASE("a brush becomes a mesh that draws the same, displaced or painted, and
     CHECK(user.node().id == before.id);
     const MapHeader& header = user.document.map().header();
     CHECK(picture_of(user.node(), header, kind == 2) == picture_of(before, header, kind == 2));
-    if (kind == 2) return void(CHECK(contains(user.refused("mesh.to_brushes"), "open")));
+    if (kind == 2) {
+        CHECK(contains(user.refused("mesh.to_brushes"), "open"));
+        return;
+    }
     user.run("mesh.to_brushes");
     REQUIRE(user.node().as<Brush>());
     CHECK(picture_of(user.node(), header, true) == picture_of(before, header, true));
