@@ -9,7 +9,7 @@
 
 namespace trowel::cli {
 
-Status check(std::span<const std::string> files) {
+Status check(std::span<const std::string> files, VcmSides sides) {
     size_t errors = 0, warnings = 0;
     const auto report = [&](bool is_error, std::string_view message) {
         ++(is_error ? errors : warnings);
@@ -25,12 +25,17 @@ Status check(std::span<const std::string> files) {
             for (const Note& note : wad.notes()) report(note.is_error(), note.text);
             continue;
         }
-        const Result<OpenedMap> loaded = load_any_map(file);
+        const Result<OpenedMap> loaded = load_any_map(file, sides);
         if (!loaded) {
             report(true, loaded.error().message);
             continue;
         }
         for (const Note& note : loaded->notes) report(note.is_error(), fmt::format("{}: {}", file, note.text));
+        if (loaded->map.header().model) {
+            for (const Note& note : find_missing(loaded->map, file))
+                report(false, fmt::format("{}: {}", file, note.text));
+            continue;
+        }
         for (const Problem& problem :
              check_map(loaded->map, file, MaterialCatalog(find_project(file, loaded->map.header().properties))))
             report(problem.is_error, fmt::format("{}: {}", file, problem.message));

@@ -1,11 +1,16 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 #include "editor/cli/jobs.h"
 #include "engine/core/text.h"
 #include "engine/formats/fgd/fgd.h"
+#include "engine/formats/vcm/nodes.h"
+#include "engine/formats/vcm/pack.h"
 #include "engine/formats/wad/wad.h"
 #include "engine/geometry/brush.h"
+#include "engine/project/wireframe_document.h"
 
 namespace trowel::cli {
 namespace {
@@ -59,15 +64,28 @@ void row(std::string name, const auto& value) {
     fmt::print("{:<15}{}\n", name + ":", value);
 }
 
+Json point_json(const Vec3& at) {
+    return {at.x, at.y, at.z};
+}
+
+Json bounds_json(const Box& box) {
+    return box.empty() ? Json() : Json{{"min", point_json(box.min)}, {"max", point_json(box.max)}};
+}
+
+std::string point_text(const Vec3& at) {
+    return fmt::format("({}, {}, {})", short_number(at.x), short_number(at.y), short_number(at.z));
+}
+
+void print_bounds(const Box& box) {
+    if (!box.empty()) row("bounds", point_text(box.min) + " to " + point_text(box.max));
+}
+
 void print_json(const OpenedMap& loaded, const Summary& summary) {
     Json json = {{"format", loaded.map.header().format}, {"encoding", encoding_name(loaded.encoding)}};
     if (!loaded.dialect.empty()) json = {{"format", loaded.dialect}, {"encoding", "text"}};
     for (const auto& [name, count] : summary.counts()) json[name] = count;
     json["volume"] = summary.volume;
-    const auto point = [](const Vec3& at) { return Json{at.x, at.y, at.z}; };
-    json["bounds"] = nullptr;
-    if (!summary.bounds.empty())
-        json["bounds"] = {{"min", point(summary.bounds.min)}, {"max", point(summary.bounds.max)}};
+    json["bounds"] = bounds_json(summary.bounds);
     json["materials"] = Json::array();
     for (const Name material : summary.materials) json["materials"].push_back(material.str());
     print(json);
@@ -79,10 +97,7 @@ void print_text(const OpenedMap& loaded, const Summary& summary) {
                       : loaded.dialect);
     for (const auto& [name, count] : summary.counts())
         if (count > 0) row(name, count);
-    const auto point = [](const Vec3& at) {
-        return fmt::format("({}, {}, {})", short_number(at.x), short_number(at.y), short_number(at.z));
-    };
-    if (!summary.bounds.empty()) row("bounds", point(summary.bounds.min) + " to " + point(summary.bounds.max));
+    print_bounds(summary.bounds);
     row("materials", summary.materials.size());
     for (const Name material : summary.materials) fmt::print("  {}\n", material.str());
 }
@@ -126,13 +141,65 @@ Status fgd_info(const Path& file, bool as_json) {
     return {};
 }
 
+void print_rows(const Json& json) {
+    for (const auto& [name, value] : json.items()) row(name, value.is_string() ? value.get<std::string>() : value.dump());
+}
+
+void wireframe_info(const Wireframe& wireframe, bool as_json) {
+    (as_json ? print : print_rows)({{"format", "cfmesh"}, {"name", wireframe.meta_text("name")}, {"points", wireframe.points.size()}, {"lines", wireframe.lines.size()}});
+}
+
+void vcm_info(const vcm::Value& model, const Path& file, bool as_json, bool squash) {
+    const vcm::Contents contents = model.contents();
+    const vcm::Pack pack(file);
+    const bool has_parts = contents.bones.size() > 1 && !squash && !pack.squashes();
+    const Model built = vcm::to_model(contents, file);
+    size_t triangles = 0;
+    for (const ModelPart& part : built.parts) triangles += part.indices.size() / 3;
+    std::set<std::string> textures;
+    for (const ModelMaterial& material : built.materials) textures.insert(material.name);
+    Json json = {{"format", "VCM"},
+                 {"spelling", model.layout.spelling == vcm::Spelling::xml ? "XML" : "@"},
+                 {"box_sides", vcm::version_of(contents.convention)},
+                 {"boxes", contents.boxes},
+                 {"rects", contents.rects},
+                 {"tris", contents.tris},
+                 {"triangles", triangles}};
+    if (!as_json) {
+        print_rows(json);
+        print_bounds(built.bounds);
+        row("textures", textures.size());
+        for (const std::string& texture : textures) fmt::print("  {}\n", texture);
+        row("parts", has_parts ? contents.bones.size() : 1);
+        if (!has_parts) fmt::print("  {}\n", pack.model_name());
+    }
+    json.update({{"looks_old", contents.looks_old},
+                 {"bounds", bounds_json(built.bounds)},
+                 {"materials", textures},
+                 {"bones", Json::array()},
+                 {"parts", has_parts ? Json::array() : Json::array({pack.model_name()})}});
+    for (const vcm::Bone& bone : std::span(contents.bones).first(has_parts ? contents.bones.size() : 0)) {
+        const std::string part = pack.model_name() + "." + bone.name;
+        json["parts"].push_back(part);
+        json["bones"].push_back({{"name", bone.name}, {"parent", bone.parent}, {"pivot", point_json(bone.pivot)}});
+        if (!as_json)
+            fmt::print("  {}{}\n", part,
+                       bone.parent < 0
+                           ? ""
+                           : fmt::format(", in {}, at {}", contents.bones[bone.parent].name, point_text(bone.pivot)));
+    }
+    if (as_json) print(json);
+}
+
 }  // namespace
 
-Status info(const Path& file, bool as_json) {
+Status info(const Path& file, bool as_json, VcmSides sides, bool squash) {
     if (extension_of(file) == ".wad") return wad_info(file, as_json);
     if (extension_of(file) == ".fgd") return fgd_info(file, as_json);
-    const Result<OpenedMap> loaded = open_map(file, Missing::listed);
+    const Result<OpenedMap> loaded = open_map(file, Missing::listed, sides);
     if (!loaded) return loaded.error();
+    if (const Wireframe* wireframe = wireframe_of(loaded->map)) return wireframe_info(*wireframe, as_json), Status();
+    if (const vcm::Value* model = vcm::value_of(loaded->map)) return vcm_info(*model, file, as_json, squash), Status();
     (as_json ? print_json : print_text)(*loaded, summarise(loaded->map));
     return {};
 }

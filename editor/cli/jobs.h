@@ -2,20 +2,22 @@
 
 // What trowel-cli does. Results go to standard output, and messages to standard error.
 
-#include "engine/export/level.h"
-#include "engine/project/any_map.h"
+#include "engine/export/any_format.h"
 
 namespace trowel::cli {
 
-/// Of a map, a .wad or an .fgd.
-Status info(const Path& file, bool as_json);
+/// How to read a VCM model that does not say which box sides it has.
+using VcmSides = std::optional<vcm::Convention>;
+
+/// Of a map, a model, a .wad or an .fgd.
+Status info(const Path& file, bool as_json, VcmSides sides, bool squash);
 
 /// Fails if any file has an error.
-Status check(std::span<const std::string> files);
+Status check(std::span<const std::string> files, VcmSides sides);
 
 /// The extensions that `convert` writes.
 std::vector<std::string> output_extensions();
-Status convert(const Path& in, const Path& out, LevelOptions options);
+Status convert(const Path& in, const Path& out, VcmSides sides, const ExportOptions& options);
 
 /// All the textures of a .wad, or those that a map uses. An empty `folder` is the project's texture folder.
 Status extract(const Path& file, Path folder);
@@ -29,6 +31,6 @@ void warn(const Path& file, std::string_view message);
 /// `Missing::listed` is for a job that would not come across the missing materials itself.
 enum class Missing { unlisted, listed };
 /// Loads a map of any format, and prints the report on it.
-Result<OpenedMap> open_map(const Path& file, Missing missing = Missing::unlisted);
+Result<OpenedMap> open_map(const Path& file, Missing missing = Missing::unlisted, VcmSides sides = {});
 
 }  // namespace trowel::cli

@@ -4,6 +4,7 @@
 
 #include "editor/cli/jobs.h"
 #include "editor/cli/run.h"
+#include "engine/formats/vcm/shapes.h"
 #include "engine/scripting/reference.h"
 
 namespace trowel::cli {
@@ -27,25 +28,51 @@ int run(int count, char** arguments) {
     std::string in, out, script;
     std::vector<std::string> files;
     bool as_json = false;
-    LevelOptions options;
+    ExportOptions options;
+    VcmSides sides;
+    const auto add_sides = [](CLI::App* to, const char* name, VcmSides& value, const char* help) {
+        const auto take = [&value](const std::string& version) {
+            value = version == "0.31" ? vcm::Convention::v0_31 : vcm::Convention::v0_32;
+        };
+        to->add_option_function<std::string>(name, take, help)->check(CLI::IsMember({"0.31", "0.32"}));
+    };
+    const auto add_vcm_options = [&](CLI::App* to, bool squashes) {
+        add_sides(to, "--vcm-sides", sides, "The VoxelCore version whose box sides a VCM model has; by default 0.32");
+        if (squashes) to->add_flag("--squash", options.squash, "Take a VCM model as one piece, without its skeleton");
+    };
 
-    CLI::App* job =
-        app.add_subcommand("info", "Print a map's counts, bounds and materials, or what a .wad or .fgd holds");
+    CLI::App* job = app.add_subcommand(
+        "info", "Print a map's or a model's counts, bounds and materials, or what a .wad or .fgd holds");
     job->add_option("FILE", in, "The map")->required();
     job->add_flag("--json", as_json, "Print JSON");
-    job->callback([&] { status = info(in, as_json); });
+    add_vcm_options(job, true);
+    job->callback([&] { status = info(in, as_json, sides, options.squash); });
 
-    job = app.add_subcommand("check", "List the problems in maps; the exit status is 1 if any is an error");
+    job = app.add_subcommand("check", "List the problems in maps and models; the exit status is 1 if any is an error");
     job->add_option("FILE", files, "The maps")->required();
-    job->callback([&] { status = check(files); });
+    add_vcm_options(job, false);
+    job->callback([&] { status = check(files, sides); });
 
-    job = app.add_subcommand("convert", "Write a map in the format that OUT's extension names");
+    job = app.add_subcommand("convert", "Write a map or a model in the format that OUT's extension names");
     job->add_option("IN", in, "The map")->required();
-    job->add_option("OUT", out, ".gtm or .tdm (binary map), .json (text map), .map, .glb or .obj")
+    job->add_option("OUT", out,
+                    ".gtm or .tdm (binary map), .json (text map), .map, .glb, .obj, .vcm or .xml (VoxelCore), "
+ ".cfmesh.json, .h or .png (wireframe)")
         ->required()
         ->check(check_output_name);
-    job->add_flag("--keep-hidden-faces", options.keep_hidden_faces, "Export covered and buried faces too");
-    job->callback([&] { status = convert(in, out, options); });
+    job->add_flag("--keep-hidden-faces", options.level.keep_hidden_faces, "Export covered and buried faces too");
+    add_vcm_options(job, true);
+    add_sides(job, "--out-vcm-sides", options.vcm_sides, "The version to write a VCM model for, keeping its look");
+    const auto take_pose = [&](const std::string& text) {
+        const Result<DevicePose> pose = parse_pose(text);
+        if (!pose) throw CLI::ValidationError("--pose", pose.error().message);
+        options.wireframe.pose = *pose;
+    };
+    job->add_option_function<std::string>("--pose", take_pose, "For a wireframe's .png: yaw,pitch,roll,scale,depth");
+    job->add_flag("--simplify", options.wireframe.simplify, "Bring a wireframe within its limits");
+    job->add_option("--size", options.wireframe.size, "The longest side of a wireframe that is made")->check(CLI::Range(2.0, 254.0));
+    job->add_option("--angle", options.wireframe.angle, "Faces that meet at fewer degrees leave no line in a wireframe")->check(CLI::Range(0.1, 120.0));
+    job->callback([&] { status = convert(in, out, sides, options); });
 
     job = app.add_subcommand("extract", "Write the textures of a WAD, or the WAD textures that a map uses, as PNG");
     job->add_option("FILE", in, "The .wad or the map")->required();
@@ -57,8 +84,8 @@ int run(int count, char** arguments) {
     job->add_option("--out", out, "The scene; by default beside the map")->check([](const std::string& name) {
         return extension_of(name) == ".tscn" ? "" : name + " should end in .tscn";
     });
-    job->add_flag("--keep-hidden-faces", options.keep_hidden_faces, "Build covered and buried faces too");
-    job->callback([&] { status = build(in, out, options); });
+    job->add_flag("--keep-hidden-faces", options.level.keep_hidden_faces, "Build covered and buried faces too");
+    job->callback([&] { status = build(in, out, options.level); });
 
     job = app.add_subcommand("run", "Run a Lua script on a map");
     job->add_option("SCRIPT", script, "The .lua file")->required();

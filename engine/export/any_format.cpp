@@ -8,9 +8,12 @@
 #include "engine/core/text.h"
 #include "engine/export/gltf.h"
 #include "engine/export/obj.h"
+#include "engine/export/vcm.h"
 #include "engine/formats/quake_map/quake_map.h"
+#include "engine/formats/vcm/nodes.h"
+#include "engine/formats/vcm/rewriting.h"
 #include "engine/map/edit_builder.h"
-#include "engine/project/any_map.h"
+#include "engine/project/wireframe_document.h"
 #include "engine/surfaces/prefabs.h"
 
 namespace trowel {
@@ -32,19 +35,41 @@ Result<Notes> save_quake_map(Map map, const Path& source, const Path& out) {
     return std::move(written.notes);
 }
 
-Result<Notes> save_model(const Map& map, const Path& source, const Path& out, LevelOptions options) {
+Status save_plain(const PlainScene& scene, const Path& out) {
+    return extension_of(out) == ".glb" ? export_glb(scene, out) : export_obj(scene, out);
+}
+
+Status save_vcm(const vcm::Value& model, const Path& source, const Path& out, const ExportOptions& options) {
+    if (vcm::is_model_file(out)) {
+        Result<std::string> text = model.bytes(out);
+        if (!text) return text.error();
+        if (options.vcm_sides) *text = vcm::converted(*text, vcm::spelling_of(out), *options.vcm_sides);
+        return write_file(out, *text, Backup::keep);
+    }
+    if (extension_of(out) != ".glb" && extension_of(out) != ".obj")
+        return Error{out.string() + ": a VCM model is written as .vcm, .xml, .glb or .obj"};
+    const Status readable = model.check_readable();
+    return readable ? save_plain(plain_scene(model.contents(), source, options.squash), out) : readable;
+}
+
+Result<Notes> save_model(const Map& map, const Path& source, const Path& out, const ExportOptions& options) {
     std::vector<Problem> problems;
-    const std::optional<Level> level =
-        make_level(map, source, MaterialCatalog(find_project(source, map.header().properties)), options, problems);
+    const std::optional<Level> level = make_level(
+        map, source, MaterialCatalog(find_project(source, map.header().properties)), options.level, problems);
     Notes notes;
     for (Problem& problem : problems) {
         if (problem.is_error) return Error{fmt::format("{}: {}", source.string(), problem.message)};
         notes.push_back({Note::Kind::missing, std::move(problem.message)});
     }
     const auto is_in_wad = [](const auto& entry) { return entry.second.albedo_pixels != nullptr; };
-    if (extension_of(out) == ".obj" && std::ranges::any_of(level->materials, is_in_wad))
+    if (extension_of(out) != ".glb" && std::ranges::any_of(level->materials, is_in_wad))
         notes.push_back({Note::Kind::skipped, "textures in WAD files are left out: extract them first"});
-    const Status saved = extension_of(out) == ".glb" ? export_glb(*level, out) : export_obj(*level, out);
+    const Status saved =
+        vcm::is_model_file(out)
+            ? write_file(out,
+                         vcm_text(*level, vcm::spelling_of(out), options.vcm_sides.value_or(vcm::Convention::v0_32)),
+                         Backup::keep)
+            : save_plain(plain_scene(*level), out);
     if (!saved) return saved.error();
     return notes;
 }
@@ -81,16 +106,22 @@ MapText quake_map_text(Map map, const Path& source) {
 }
 
 std::vector<std::string> writable_extensions() {
-    return {".gtm", ".json", ".tdm", ".map", ".glb", ".obj"};
+    return {".gtm", ".json", ".tdm", ".map", ".glb", ".obj", ".vcm", ".xml", ".h", ".png"};
 }
 
-Result<Notes> save_any_map(Map map, const Path& source, const Path& out, LevelOptions options) {
+Result<Notes> save_any_map(Map map, const Path& source, const Path& out, const ExportOptions& options) {
     const std::string extension = extension_of(out);
     if (const std::vector<std::string> known = writable_extensions(); std::ranges::count(known, extension) == 0)
         return Error{fmt::format("{} should end in one of {}", out.string(), fmt::join(known, " "))};
     if (std::error_code absent; is_imported(source) && std::filesystem::equivalent(source, out, absent))
         return Error{out.string() + " is the imported file, which is never written over. Choose another name"};
-    if (extension == ".glb" || extension == ".obj") return save_model(map, source, out, options);
+    if (wireframe_of(map) || is_wireframe_output(out)) return save_as_wireframe(map, source, out, options.wireframe);
+    if (const vcm::Value* model = vcm::value_of(map)) {
+        const Status saved = save_vcm(*model, source, out, options);
+        return saved ? Result<Notes>(Notes()) : saved.error();
+    }
+    if (extension == ".glb" || extension == ".obj" || vcm::is_model_file(out))
+        return save_model(map, source, out, options);
     if (extension == ".map") {
         map.apply({.header = relocation(map, source, out).header});
         return save_quake_map(std::move(map), source, out);

@@ -6,7 +6,6 @@
 #include <cstring>
 #include <sstream>
 
-#include "engine/export/batches.h"
 #include "engine/project/image.h"
 
 namespace trowel {
@@ -36,13 +35,13 @@ Result<std::string> png_or_jpeg(const Path& file) {
 
 class GltfBuilder {
 public:
-    explicit GltfBuilder(const Level& level) : level_(level) {
+    explicit GltfBuilder(const PlainScene& scene) : scene_(scene) {
         model_.asset.generator = "Trowel";
         model_.buffers.emplace_back();
     }
 
     Result<std::string> build(const std::string& name) {
-        const std::vector<PlainObject> objects = plain_objects(level_);
+        const std::vector<PlainObject>& objects = scene_.objects;
         size_t size = 0;
         for (const PlainObject& object : objects)
             for (const GameBatch& batch : object.batches)
@@ -51,13 +50,19 @@ public:
 
         tinygltf::Node top;
         top.name = name;
-        for (const PlainObject& object : objects) {
+        for (size_t index = 0; index < objects.size(); ++index) {
+            const PlainScene::Joint joint =
+                scene_.joints.empty() ? PlainScene::Joint{objects[index].name} : scene_.joints[index];
             tinygltf::Mesh mesh;
             tinygltf::Node node;
-            node.name = mesh.name = object.name;
-            for (const GameBatch& batch : object.batches) mesh.primitives.push_back(primitive(batch));
-            node.mesh = append(model_.meshes, std::move(mesh));
-            top.children.push_back(append(model_.nodes, std::move(node)));
+            mesh.name = objects[index].name;
+            node.name = joint.name;
+            if (joint.parent >= 0) node.translation = numbers(joint.pivot - scene_.joints[joint.parent].pivot);
+            for (const GameBatch& batch : objects[index].batches)
+                mesh.primitives.push_back(primitive(batch, joint.pivot));
+            if (!mesh.primitives.empty()) node.mesh = append(model_.meshes, std::move(mesh));
+            const int added = append(model_.nodes, std::move(node));
+            (joint.parent < 0 ? top : model_.nodes[joint.parent]).children.push_back(added);
         }
         model_.defaultScene = 0;
         model_.scenes.emplace_back().nodes = {append(model_.nodes, std::move(top))};
@@ -107,22 +112,23 @@ private:
                             TINYGLTF_COMPONENT_TYPE_FLOAT);
     }
 
-    tinygltf::Primitive primitive(const GameBatch& batch) {
+    tinygltf::Primitive primitive(const GameBatch& batch, const glm::vec3& origin) {
         tinygltf::Primitive result;
         result.mode = TINYGLTF_MODE_TRIANGLES;
         result.indices = add_accessor(add_view<uint32_t>(batch.indices, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER),
                                       batch.indices.size(), TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
-        result.attributes["POSITION"] = add_attribute(batch, &GameVertex::position);
+        const auto position = [&](const GameVertex& vertex) { return vertex.position - origin; };
+        result.attributes["POSITION"] = add_attribute(batch, position);
         Box bounds;
-        for (const GameVertex& vertex : batch.vertices) bounds.add(vertex.position);
+        for (const GameVertex& vertex : batch.vertices) bounds.add(position(vertex));
         model_.accessors.back().minValues = numbers(bounds.min);
         model_.accessors.back().maxValues = numbers(bounds.max);
         result.attributes["NORMAL"] = add_attribute(batch, &GameVertex::normal);
         result.attributes["TEXCOORD_0"] = add_attribute(batch, &GameVertex::uv);
-        if (!level_.materials.at(batch.look.material).normal_image.empty())
+        if (!scene_.materials.at(batch.look.material).normal_image.empty())
             result.attributes["TANGENT"] = add_attribute(batch, &GameVertex::tangent);
         // Without alpha, which is a blend weight here and would be opacity there.
-        if (batch.tinted && level_.materials.at(batch.look.material).vertex_colors)
+        if (batch.tinted && scene_.materials.at(batch.look.material).vertex_colors)
             result.attributes["COLOR_0"] = add_attribute(
                 batch, [](const GameVertex& vertex) { return glm::clamp(glm::vec3(vertex.color), 0.0f, 1.0f); });
 
@@ -174,9 +180,10 @@ private:
     }
 
     tinygltf::Material material(const GameLook& look) {
-        const Material& source = level_.materials.at(look.material);
+        const Material& source = scene_.materials.at(look.material);
         tinygltf::Material result;
-        result.name = look.material.str();
+        result.name = scene_.name_of(look.material).str();
+        if (source.unshaded) use_extension("KHR_materials_unlit", result.extensions, {});
         result.doubleSided = look.decal || source.cull != Cull::back;
         if (source.transparency == Transparency::cut) {
             result.alphaMode = "MASK";
@@ -204,7 +211,7 @@ private:
         return result;
     }
 
-    const Level& level_;
+    const PlainScene& scene_;
     tinygltf::Model model_;
     std::map<std::pair<Name, bool>, int> materials_;
     std::map<Path, int> images_;
@@ -213,8 +220,8 @@ private:
 
 }  // namespace
 
-Status export_glb(const Level& level, const Path& file) {
-    const Result<std::string> bytes = GltfBuilder(level).build(file.stem());
+Status export_glb(const PlainScene& scene, const Path& file) {
+    const Result<std::string> bytes = GltfBuilder(scene).build(file.stem());
     if (!bytes) return Error{file.string() + ": cannot be written: " + bytes.error().message};
     return write_file(file, *bytes);
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/export/level.h"
+#include "engine/export/plain_scene.h"
 
 namespace trowel {
 
-/// Binary glTF with its images inside: a mesh for the world and one for each brush entity.
-Status export_glb(const Level& level, const Path& file);
+/// Binary glTF with its images inside: a node for each object.
+Status export_glb(const PlainScene& scene, const Path& file);
 
 }  // namespace trowel

@@ -3,10 +3,9 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include <set>
+#include <map>
 
 #include "engine/core/parallel.h"
-#include "engine/export/batches.h"
 
 namespace trowel {
 namespace {
@@ -21,7 +20,7 @@ std::string one_line(std::string text) {
 }
 
 /// `first` is the number that the batch's first vertex gets in the file.
-std::string batch_text(const GameBatch& batch, size_t first) {
+std::string batch_text(const GameBatch& batch, Name material, size_t first) {
     fmt::memory_buffer text;
     const fmt::appender out(text);
     for (const GameVertex& vertex : batch.vertices) {
@@ -30,7 +29,7 @@ std::string batch_text(const GameBatch& batch, size_t first) {
         fmt::format_to(out, FMT_COMPILE("v {} {} {}\nvt {} {}\nvn {} {} {}\n"), at.x, at.y, at.z, vertex.uv.x + 0.0f,
                        1 - vertex.uv.y, normal.x, normal.y, normal.z);
     }
-    fmt::format_to(out, "usemtl {}\n", one_line(batch.look.material.str()));
+    fmt::format_to(out, "usemtl {}\n", one_line(material.str()));
     for (size_t at = 0; at < batch.indices.size(); at += 3) {
         const size_t a = first + batch.indices[at], b = first + batch.indices[at + 1],
                      c = first + batch.indices[at + 2];
@@ -56,25 +55,28 @@ std::string material_text(Name name, const Material& material, const Path& folde
 
 }  // namespace
 
-Status export_obj(const Level& level, const Path& file) {
+Status export_obj(const PlainScene& scene, const Path& file) {
     const Path library = Path(file).replace_extension(".mtl");
     std::string text = fmt::format("mtllib {}\n", one_line(library.filename()));
-    std::set<Name> used;
+    std::map<Name, Name> used;
     size_t next_vertex = 1;
-    for (const PlainObject& object : plain_objects(level)) {
+    for (const PlainObject& object : scene.objects) {
+        if (object.batches.empty()) continue;
         std::vector<size_t> firsts;
         for (const GameBatch& batch : object.batches) {
             firsts.push_back(std::exchange(next_vertex, next_vertex + batch.vertices.size()));
-            used.insert(batch.look.material);
+            used.emplace(scene.name_of(batch.look.material), batch.look.material);
         }
         std::vector<std::string> parts(firsts.size());
-        parallel_for(parts.size(), 1, [&](size_t at) { parts[at] = batch_text(object.batches[at], firsts[at]); });
+        parallel_for(parts.size(), 1, [&](size_t at) {
+            parts[at] = batch_text(object.batches[at], scene.name_of(object.batches[at].look.material), firsts[at]);
+        });
         text += fmt::format("o {}\n", one_line(object.name));
         for (std::string& part : parts) text += std::exchange(part, {});
     }
     std::string materials;
     const Path folder = file.has_parent_path() ? file.parent_path() : ".";
-    for (const Name name : used) materials += material_text(name, level.materials.at(name), folder);
+    for (const auto& [name, key] : used) materials += material_text(name, scene.materials.at(key), folder);
     if (Status written = write_file(file, text); !written) return written;
     return write_file(library, materials);
 }

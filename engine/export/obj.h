@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/export/level.h"
+#include "engine/export/plain_scene.h"
 
 namespace trowel {
 
 /// Wavefront OBJ, and beside it a .mtl of the same name that refers to the project's images.
-Status export_obj(const Level& level, const Path& file);
+Status export_obj(const PlainScene& scene, const Path& file);
 
 }  // namespace trowel

@@ -8,10 +8,13 @@
 
 #include "engine/core/text.h"
 #include "engine/formats/quake_map/quake_map.h"
+#include "engine/formats/vcm/nodes.h"
+#include "engine/formats/vcm/rewriting.h"
 #include "engine/formats/vmf/vmf.h"
 #include "engine/map/edit_builder.h"
 #include "engine/project/material.h"
 #include "engine/project/named_files.h"
+#include "engine/project/wireframe_document.h"
 
 namespace trowel {
 namespace {
@@ -20,6 +23,16 @@ Result<OpenedMap> opened(Result<Imported> imported) {
     if (!imported) return imported.error();
     return OpenedMap{std::move(imported->map), Encoding::binary, std::move(imported->dialect),
                      std::move(imported->notes)};
+}
+
+/// One with a syntax error opens too, so that its text can be mended.
+Result<OpenedMap> load_vcm(const Path& file, std::optional<vcm::Convention> sides) {
+    Result<std::string> text = vcm::load_text(file);
+    if (!text) return text.error();
+    const vcm::Spelling spelling = vcm::spelling_of(file);
+    const vcm::Contents contents = vcm::read(*text, spelling, sides);
+    if (sides) *text = vcm::marked(std::move(*text), spelling, contents.convention);
+    return OpenedMap{.map = vcm::show(std::move(*text), spelling), .notes = vcm::notes_on(contents)};
 }
 
 }  // namespace
@@ -38,7 +51,9 @@ Result<OpenedMap> read_map_text(std::string_view text, const Path& file, const P
     }));
 }
 
-Result<OpenedMap> load_any_map(const Path& file) {
+Result<OpenedMap> load_any_map(const Path& file, std::optional<vcm::Convention> sides) {
+    if (is_wireframe_file(file)) return open_wireframe(file);
+    if (vcm::is_model_file(file)) return load_vcm(file, sides);
     if (is_imported(file)) {
         const Result<std::string> text = read_text_file(file, max_import_mebibytes);
         if (!text) return text.error();
@@ -74,8 +89,9 @@ Notes find_missing(const Map& map, const Path& file) {
     const Project& project = catalog.project();
     notes.push_back(
         {Note::Kind::missing, fmt::format("{} not found{}: {}", counted(lost.size(), "material was", "materials were"),
-                                          project.is_starter ? ", and the map is in no Godot project"
-                                                             : " in " + project.settings.texture_folder,
+                                          project.vcm_file     ? " in its content pack"
+                                          : project.is_starter ? ", and the map is in no Godot project"
+                                                               : " in " + project.settings.texture_folder,
                                           fmt::join(lost, ", "))});
     return notes;
 }

@@ -5,6 +5,10 @@
 
 namespace trowel {
 
+namespace vcm {
+enum class Convention;
+}
+
 struct OpenedMap {
     Map map;
     Encoding encoding = Encoding::binary;
@@ -15,8 +19,9 @@ struct OpenedMap {
 /// Whether a file of this name is in another editor's format, which Save never writes.
 bool is_imported(const Path& file);
 
-/// Reads a .map or a .vmf by its extension, and anything else as Trowel's own format.
-Result<OpenedMap> load_any_map(const Path& file);
+/// Reads a .map, a .vmf or a model by its extension, and anything else as Trowel's own format. `sides` is for a VCM
+/// model that does not say which it has.
+Result<OpenedMap> load_any_map(const Path& file, std::optional<vcm::Convention> sides = {});
 
 /// .map text from the clipboard, for the map that is stored at `file`, which may be empty.
 Result<OpenedMap> read_map_text(std::string_view text, const Path& file, const Properties& worldspawn);

@@ -8,6 +8,8 @@
 #include <set>
 
 #include "engine/core/text.h"
+#include "engine/formats/vcm/nodes.h"
+#include "engine/formats/vcm/pack.h"
 #include "engine/project/image.h"
 #include "engine/project/text_resource.h"
 #include "engine/project/wad_textures.h"
@@ -70,6 +72,40 @@ bool stand_in_for_built_in(std::string_view name, Material& material) {
     return false;
 }
 
+/// For a slot that no block fills: a hue of its own, with a corner marked so that its region can be made out.
+std::shared_ptr<const Image> slot_image(std::string_view name) {
+    constexpr std::array<std::array<int, 3>, 7> hues = {{{196, 132, 124},
+                                                         {214, 164, 116},
+                                                         {132, 160, 120},
+                                                         {168, 196, 132},
+                                                         {120, 144, 190},
+                                                         {140, 180, 208},
+                                                         {170, 172, 180}}};
+    const bool is_numbered = name.size() == 2 && name[1] >= '0' && name[1] <= '5';
+    Image image{{16, 16}};
+    for (int texel = 0; texel < 256; ++texel) {
+        const int x = texel % 16, y = texel / 16, light = x < 4 && y < 4 ? 115 : (x / 2 + y / 2) % 2 == 0 ? 100 : 91;
+        for (const int part : hues[is_numbered ? name[1] - '0' : 6]) image.pixels.push_back(part * light / 100);
+        image.pixels.push_back(name == vcm::no_side ? 0 : 255);
+    }
+    return std::make_shared<Image>(std::move(image));
+}
+
+Material pack_material(const std::string& name, const Path& image) {
+    Material material{.albedo_image = image,
+                      .texture_size = Vec2(vcm::texels_per_repeat),
+                      .transparency = Transparency::cut,
+                      .nearest = true};
+    if (!image.empty()) {
+        if (const Result<glm::ivec2> size = read_image_size(image); !size) material.problem = size.error().message;
+    } else if (name.starts_with('$') || name == vcm::no_side || name == vcm::own_slots) {
+        material.albedo_pixels = slot_image(name);
+    } else {
+        material.problem = "the content pack has no image of that name";
+    }
+    return material;
+}
+
 }  // namespace
 
 fs::file_time_type modified_time(const Path& path) {
@@ -119,6 +155,20 @@ void apply_resource(const TextResource& resource, const Project& project, Materi
 }
 
 MaterialCatalog::MaterialCatalog(Project project) : project_(std::move(project)) {
+    if (project_.vcm_file) {
+        const vcm::Pack pack(*project_.vcm_file);
+        std::set<std::string> listed = {"$0", "$1", "$2", "$3", "$4", "$5", std::string(vcm::own_slots)};
+        for (const Path& folder : pack.texture_folders()) {
+            for (const auto& [key, entry] : scan(folder, {"png"})) {
+                images_.try_emplace(key, entry);
+                listed.insert(pack.texture_name(entry.name));
+            }
+        }
+        for (const auto& [slot, texture] : pack.slots()) images_[slot] = {slot, pack.image(texture)};
+        for (const std::string& name : listed) names_.emplace_back(name);
+        wads_ = std::make_shared<WadTextures>(std::vector<Path>(), project_);
+        return;
+    }
     const ProjectSettings& settings = project_.settings;
     images_ = scan(project_.texture_folder(), settings.image_extensions);
     materials_ = scan(project_.material_folder(), {settings.material_extension});
@@ -192,6 +242,7 @@ Path MaterialCatalog::find_image(std::string_view name) const {
 }
 
 Material MaterialCatalog::describe(Name name) const {
+    if (project_.vcm_file) return pack_material(name.str(), find_image(vcm::image_path(name.str())));
     Material material{.tool = tool_material(project_.settings, name),
                       .texture_size = Vec2(project_.settings.fallback_texture_size)};
     const std::string spelled = file_name_of(name);

@@ -2,7 +2,7 @@
 
 // Picking and dragging rectangles of an image, in its pixels.
 
-#include "engine/texturing/texels.h"
+#include "editor/tools/uv/canvas.h"
 
 namespace trowel {
 
@@ -29,5 +29,22 @@ private:
     std::optional<double> side_near(int axis, double value) const;
     double settled(int axis, double value) const;
 };
+
+/// Such as "16 × 8".
+std::string size_text(const TexelBox& region);
+void add_filled(Overlay& overlay, const TexelBox& region, Ink ink);
+/// Lights up the sides that a press would take.
+void add_gripped(Overlay& overlay, const TexelBox& region, const glm::ivec2& sides);
+
+struct HeldRegion {
+    TexelBox region;
+    glm::ivec2 sides;
+};
+
+/// Draws a rectangle, or drags the gripped sides of one. It ends in `drop`, or else shows and commits `step_for`.
+std::unique_ptr<Drag> start_dragging_region(Workspace& workspace, const Pointer& press, RegionSnap snap,
+                                            const std::optional<HeldRegion>& held,
+                                            std::function<void(const TexelBox&)> drop,
+                                            std::function<Step(const TexelBox&)> step_for = {});
 
 }  // namespace trowel

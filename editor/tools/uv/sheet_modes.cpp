@@ -3,84 +3,8 @@
 #include <fmt/format.h>
 
 #include "editor/tools/uv/regions.h"
-#include "engine/core/text.h"
-#include "engine/texturing/gestures.h"
 
 namespace trowel {
-namespace {
-
-std::string size_text(const TexelBox& region) {
-    return short_number(region.size().x, 1) + " × " + short_number(region.size().y, 1);
-}
-
-void add_filled(Overlay& overlay, const TexelBox& region, Ink ink) {
-    Overlay::Patch& patch = overlay.patches.emplace_back(Overlay::Patch{{}, ink});
-    for (const Vec2& corner : corners_of(region)) patch.corners.push_back(in_view(corner));
-    add_outline(overlay, corners_of(region), ink);
-}
-
-/// Draws a rectangle, or drags the gripped sides of one.
-class RegionDrag : public Drag {
-public:
-    struct Held {
-        TexelBox region;
-        glm::ivec2 sides;
-    };
-
-    RegionDrag(Workspace& workspace, const Pointer& press, RegionSnap snap, const std::optional<Held>& held,
-               std::function<void(const TexelBox&)> drop)
-        : Drag(workspace),
-          from_(canvas_point(press)),
-          snap_(std::move(snap)),
-          step_(snap_.step),
-          held_(held),
-          drop_(std::move(drop)) {}
-
-    void update(const Pointer& pointer) override {
-        at_ = canvas_point(pointer);
-        snap_.step = pointer.unsnapped ? 1 : step_;
-        snap_.reach = pointer.unsnapped ? 0 : std::min(canvas_reach(pointer), step_ / 2);
-        Vec2 by = at_ - from_;
-        if (pointer.axis_lock) by[1 - *pointer.axis_lock] = 0;
-        region_ = held_ ? snap_.dragged(held_->region, held_->sides, by) : snap_.drawn(from_, at_);
-        if (!pointer.typed.empty()) take_typed(pointer);
-    }
-    void finish() override {
-        if (region_.size().x > 0 && region_.size().y > 0) drop_(region_);
-    }
-    void draw(Overlay& overlay) const override {
-        add_filled(overlay, region_, Ink::handle);
-        overlay.labels.push_back({in_view(at_), size_text(region_), Ink::handle});
-    }
-    std::vector<Hint> hints() const override {
-        return {{"Space", "to any pixel"}, {"Number", "exact"}, {"Esc", "cancel"}};
-    }
-
-private:
-    /// The numbers are the size of a new one, or else how far what is held goes.
-    void take_typed(const Pointer& pointer) {
-        const RegionSnap exact{.image = snap_.image};
-        const Vec2 typed = typed_slide(pointer.typed, pointer.axis_lock);
-        if (held_) {
-            const bool only_down = held_->sides.x == 0 && held_->sides.y != 0;
-            region_ = exact.dragged(held_->region, held_->sides, only_down ? typed_slide(pointer.typed, 1) : typed);
-            return;
-        }
-        const glm::bvec2 backward = glm::lessThan(at_, from_);
-        const Vec2 start = glm::mix(region_.min, region_.max, backward);
-        const Vec2 size = glm::mix(glm::abs(typed), region_.size(), glm::equal(typed, Vec2(0)));
-        region_ = exact.drawn(start, start + glm::mix(size, -size, backward));
-    }
-
-    Vec2 from_, at_{0};
-    RegionSnap snap_;
-    double step_;
-    std::optional<Held> held_;
-    TexelBox region_;
-    std::function<void(const TexelBox&)> drop_;
-};
-
-}  // namespace
 
 std::optional<UvBackdrop> SheetMode::backdrop() const {
     return UvBackdrop{open_.material(), TexelMap::stretch(Vec2(0), 1.0 / open_.pixels()), true};
@@ -166,12 +90,7 @@ std::optional<glm::ivec2> HotspotMode::grip_at(const Pointer& pointer) const {
 std::vector<Hint> HotspotMode::hover(const Pointer& pointer, Overlay& overlay) const {
     const std::optional<glm::ivec2> sides = grip_at(pointer);
     if (!sides) return show_hovered(pointer, overlay), gestures();
-    for (const int axis : {0, 1}) {
-        if ((*sides)[axis] == 0) continue;
-        TexelBox side = open_.regions()[*chosen_];
-        side.min[axis] = side.max[axis] = ((*sides)[axis] < 0 ? side.min : side.max)[axis];
-        overlay.lines.push_back({in_view(side.min), in_view(side.max), Ink::hot});
-    }
+    add_gripped(overlay, open_.regions()[*chosen_], *sides);
     return {
         {"Drag", *sides == glm::ivec2(0) ? "move" : "resize"}, {"Shift+drag", "draw another"}, {"Delete", "remove"}};
 }
@@ -188,7 +107,7 @@ bool HotspotMode::click(const Pointer& pointer) {
 std::unique_ptr<Drag> HotspotMode::start_drag(const Pointer& press) {
     if (const Status allowed = open_.writable(document()); !allowed) return workspace_.report(allowed), nullptr;
     RegionSnap snap{.image = open_.pixels(), .step = step, .others = open_.regions()};
-    std::optional<RegionDrag::Held> held;
+    std::optional<HeldRegion> held;
     if (const std::optional<glm::ivec2> sides = grip_at(press)) {
         held = {snap.others[*chosen_], *sides};
         snap.others.erase(snap.others.begin() + static_cast<ptrdiff_t>(*chosen_));
@@ -201,7 +120,7 @@ std::unique_ptr<Drag> HotspotMode::start_drag(const Pointer& press) {
         if (is_new) hotspot.tile = hotspot.strip_axis() && region.size() != open_.pixels();
         store(is_new ? open_.hotspots().size() : *chosen_, hotspot);
     };
-    return std::make_unique<RegionDrag>(workspace_, press, std::move(snap), held, drop);
+    return start_dragging_region(workspace_, press, std::move(snap), held, drop);
 }
 
 void HotspotMode::change_chosen(const std::optional<Hotspot>& hotspot) {

@@ -9,13 +9,14 @@ UvEditor::UvEditor(Workspace& workspace)
       align_(make_align_mode(workspace, shown_)),
       corners_(make_corner_mode(workspace, shown_)),
       trim_(std::make_unique<TrimMode>(workspace, shown_, open_)),
+      regions_(make_region_mode(workspace, shown_)),
       hotspots_(std::make_unique<HotspotMode>(workspace, shown_, open_)) {
     refresh();
 }
 
 UvMode& UvEditor::mode() const {
-    return *std::array<UvMode*, 4>{align_.get(), corners_.get(), trim_.get(),
-                                   hotspots_.get()}[static_cast<size_t>(page_)];
+    return *std::array<UvMode*, 5>{align_.get(), corners_.get(), trim_.get(), hotspots_.get(),
+                                   regions_.get()}[static_cast<size_t>(page_)];
 }
 
 void UvEditor::refresh() {
@@ -30,7 +31,7 @@ void UvEditor::refresh() {
         if (!earlier || earlier->refs != shown_->refs) {
             align_->restart();
             corners_->restart();
-            if (!shows_sheet) framed_.reset();
+            if (!shows_sheet && page_ != Page::regions) framed_.reset();
         }
     }
     if (input.drag()) return;

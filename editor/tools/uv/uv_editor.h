@@ -7,7 +7,7 @@ namespace trowel {
 /// All that the UV editor does, apart from drawing. It lasts as long as the workspace's document.
 class UvEditor {
 public:
-    enum class Page { align, corners, trim, hotspots };
+    enum class Page { align, corners, trim, hotspots, regions };
 
     explicit UvEditor(Workspace& workspace);
     UvEditor(const UvEditor&) = delete;
@@ -46,7 +46,7 @@ private:
     OpenHotspots open_;
     std::optional<std::pair<Name, Page>> sheet_reason_;  ///< What its material was chosen for.
     Name last_sheet_{"trim/sheet"};
-    std::unique_ptr<UvMode> align_, corners_, trim_;
+    std::unique_ptr<UvMode> align_, corners_, trim_, regions_;
     std::unique_ptr<HotspotMode> hotspots_;
 
 public:

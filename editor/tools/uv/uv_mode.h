@@ -49,6 +49,8 @@ protected:
 std::unique_ptr<UvMode> make_align_mode(Workspace& workspace, const Shown& shown);
 /// The texture lies still, and faces and a mesh's corners are dragged over it.
 std::unique_ptr<UvMode> make_corner_mode(Workspace& workspace, const Shown& shown);
+/// For a VCM model: the image lies still, and the regions of its boxes' sides are dragged over it.
+std::unique_ptr<UvMode> make_region_mode(Workspace& workspace, const Shown& shown);
 
 /// Draws the borders of the tiles that `view` shows, unless they are too many to tell apart.
 void add_tile_borders(Overlay& overlay, const View& view, const TexelMap& to_repeats);

@@ -54,6 +54,14 @@ void UvPanel::draw() {
     hovered_ = !editor_.input.engaged() && ImGui::IsWindowHovered();
     if (materials_watch_.changed(editor_, editor_.materials->revision())) uv.forget_materials();
     if (!editor_.input.drag() || uv.shown().faces.size() <= most_followed_faces) uv.refresh();
+    if (editor_.document().kind() == vcm_document) {
+        uv.turn_to(Page::regions);
+        ImGui::AlignTextToFramePadding();
+        heading(elided(uv.mode().backdrop()->material.str(), ImGui::GetContentRegionAvail().x - px(36), true));
+        ImGui::SameLine();
+        draw_frame_button();
+        return draw_canvas();
+    }
     draw_tabs();
     uv.turn_to(page);
 
@@ -98,6 +106,10 @@ void UvPanel::draw_tabs() {
         ImGui::SameLine(0, px(1));
     }
     ImGui::PopStyleVar();
+    draw_frame_button();
+}
+
+void UvPanel::draw_frame_button() {
     ImGui::SetCursorPosX(
         std::max(ImGui::GetCursorPosX(), ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight() - px(2)));
     ImGui::PushID("frame");

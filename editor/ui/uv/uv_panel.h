@@ -22,6 +22,7 @@ public:
 
 private:
     void draw_tabs();
+    void draw_frame_button();
     void draw_pivot_fields();
     /// A field that shows `neutral`, and applies `step_for` of whatever is typed or dragged in it.
     void draw_relative_field(const char* help, double neutral, double step, float width, ImU32 mark,

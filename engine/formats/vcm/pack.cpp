@@ -43,6 +43,11 @@ std::string name_in(Json& entry) {
 
 }  // namespace
 
+std::string image_path(std::string texture) {
+    std::ranges::replace(texture, ':', '/');
+    return texture;
+}
+
 Pack::Pack(const Path& model_file) {
     if (model_file.empty()) return;
     std::error_code error;
@@ -99,8 +104,7 @@ void Pack::read_blocks(const Path& folder) {
 Path Pack::image(std::string_view texture) const {
     if (const auto slot = slots_.find(texture); slot != slots_.end()) texture = slot->second;
     if (texture.starts_with('$') || texture.find("..") != std::string_view::npos) return {};
-    std::string path = std::string(texture) + ".png";
-    std::ranges::replace(path, ':', '/');
+    const std::string path = image_path(std::string(texture)) + ".png";
     for (const Path& folder : texture_folders_)
         if (Path found = find_in_any_case(folder, path); !found.empty()) return found;
     return {};

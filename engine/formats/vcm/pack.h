@@ -7,6 +7,9 @@
 
 namespace trowel::vcm {
 
+/// Where the image of "atlas:name" or "path/name" is below a texture folder, without its extension.
+std::string image_path(std::string texture);
+
 /// The content pack that a model lies in, as it was on disk when this was made.
 class Pack {
 public:

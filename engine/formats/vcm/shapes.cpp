@@ -201,19 +201,21 @@ BoxShape ElementReader::box() {
     return box;
 }
 
-Region ElementReader::region() {
-    const Vec2 size = element_.name == "rect" && !element_.find("region") && !failed_
-                          ? Vec2(glm::length(ElementReader(element_).vector<3>("right")),
-                                 glm::length(ElementReader(element_).vector<3>("up")))
-                          : Vec2(1);
+Region ElementReader::stated_region(const Vec2& size) {
     return scaled(vector<4>("region", scaled(whole_image, size)), vector<2>("region-scale", Vec2(1)));
+}
+
+Region ElementReader::region() {
+    if (element_.name == "rect") return stated_region({glm::length(vector<3>("right")), glm::length(vector<3>("up"))});
+    const std::array<Vec2, 4> uvs = tri({}).uvs;
+    return {glm::min(uvs[0], glm::min(uvs[1], uvs[2])), glm::max(uvs[0], glm::max(uvs[1], uvs[2]))};
 }
 
 Polygon ElementReader::rect(const Frame& frame) {
     expect_only({"from", "right", "up", "flip", "texture", "region", "region-scale", "shading", "normal", "cull-face"});
     const Vec3 from = vector<3>("from"), right = vector<3>("right"), up = vector<3>("up");
     const std::array<Vec3, 4> corners = {from + right, from, from + up, from + right + up};
-    const std::array<Vec2, 4> uvs = corners_of(region());
+    const std::array<Vec2, 4> uvs = corners_of(stated_region({glm::length(right), glm::length(up)}));
     const std::string flip = text("flip");
     const int swap = flip == "h" ? 1 : flip == "v" ? 3 : 0;
     const Vec3 normal = glm::cross(unit_or_zero(up), unit_or_zero(right)) * (swap == 0 ? 1.0 : -1.0);
@@ -233,7 +235,7 @@ Polygon ElementReader::tri(const Frame& frame) {
     if (element_.find("uv")) {
         read_numbers("uv", uv, false);
     } else {
-        const Region r = region();
+        const Region r = stated_region(Vec2(1));
         const double right = r.x + std::abs(r.z - r.x);
         uv = {r.x, r.y, right, r.y, right, r.y + std::abs(r.w - r.y)};
     }

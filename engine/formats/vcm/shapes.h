@@ -94,7 +94,7 @@ public:
     std::string text(std::string_view name, std::string_view fallback = {}) const;
     BoneShape bone();
     BoxShape box();
-    /// Of a rect or a tri.
+    /// Of a rect, or the bounds of a tri's UVs.
     Region region();
     /// Of a primitive, in the model. A box gives its six sides, deleted or not.
     std::vector<Polygon> polygons(const Frame& frame);
@@ -104,6 +104,7 @@ private:
     void read_numbers(std::string_view name, std::span<double> numbers, bool required);
     void expect_only(std::initializer_list<std::string_view> names);
     Mat3 rotation();
+    Region stated_region(const Vec2& size);
     Polygon rect(const Frame& frame);
     Polygon tri(const Frame& frame);
 

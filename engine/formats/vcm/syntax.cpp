@@ -285,16 +285,10 @@ private:
         std::string head = (is_xml ? "<" : "@") + plain_name(element.name);
         for (const Attribute& attribute : element.attributes) {
             if (element.find(attribute.name) != &attribute) continue;  // XML allows no repeats.
-            const std::string& name = attribute.name;
-            const bool is_text = name == "texture" || name == "name";
-            const bool is_list = name == "tags" || name == "delete" || attribute.value.find(',') != std::string::npos;
+            const Form form = form_of(attribute.name, attribute.value);
             std::string value = attribute.value;
-            if (is_list && !is_text) std::ranges::replace_if(value, is_space, ' ');
-            head += ' ' + attribute_text(plain_name(name), value,
-                                         is_text   ? Form::text
-                                         : is_list ? Form::list
-                                                   : Form::word,
-                                         to_);
+            if (form == Form::list) std::ranges::replace_if(value, is_space, ' ');
+            head += ' ' + attribute_text(plain_name(attribute.name), value, form, to_);
         }
         if (element.children.empty()) return line(head + (is_xml ? "/>" : ""), depth);
         line(head + (is_xml ? ">" : " {"), depth);
@@ -314,6 +308,12 @@ const Attribute* Element::find(std::string_view attribute) const {
     for (size_t k = attributes.size(); k-- > 0;)
         if (attributes[k].name == attribute) return &attributes[k];
     return nullptr;
+}
+
+Form form_of(std::string_view attribute, std::string_view value) {
+    if (attribute == "texture" || attribute == "name") return Form::text;
+    return attribute == "tags" || attribute == "delete" || value.find(',') != std::string_view::npos ? Form::list
+                                                                                                     : Form::word;
 }
 
 Syntax parse(std::string_view text, Spelling spelling) {
@@ -390,7 +390,7 @@ void ElementText::set_numbers(std::string_view attribute, std::span<const double
     for (size_t k = 0; k < numbers.size(); ++k) {
         const std::string_view item = items.size() == 1 ? items[0] : items.size() == numbers.size() ? items[k] : "";
         const std::optional<double> was = leading_number(item);
-        const bool stays = was && std::abs(*was - numbers[k]) < 3e-7;
+        const bool stays = was && std::abs(*was - numbers[k]) < 5e-7;
         differs |= !stays;
         if (k > 0) list += ',';
         list += stays ? std::string(item)
@@ -443,7 +443,7 @@ std::optional<double> leading_number(std::string_view text, std::string_view* re
 
 std::string number_text(double value) {
     const double rounded = std::round(value * 1e5) / 1e5;
-    return fmt::format("{}", static_cast<float>(std::abs(value - rounded) < 1e-7 ? rounded : value) + 0.0f);
+    return fmt::format("{}", static_cast<float>(std::abs(value - rounded) < 4e-7 ? rounded : value) + 0.0f);
 }
 
 std::vector<std::string_view> items_of(std::string_view list) {

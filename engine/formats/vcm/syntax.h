@@ -70,6 +70,7 @@ Position position_after(std::string_view text, Position from = {});
 
 /// How a value is set off in the `@` spelling.
 enum class Form { list, text, word };
+Form form_of(std::string_view attribute, std::string_view value);
 
 /// How a file lays out its lines.
 struct Layout {

@@ -14,6 +14,7 @@ namespace trowel::vcm {
 namespace {
 
 constexpr size_t most_findings = 200;
+constexpr std::string_view convention_mark = "box sides: ";
 
 class Builder {
 public:
@@ -135,6 +136,10 @@ std::string_view version_of(Convention convention) {
     return convention == Convention::v0_31 ? "0.31" : "0.32";
 }
 
+std::string convention_comment(Convention convention, Spelling spelling) {
+    return comment_of(fmt::format("{}{}", convention_mark, version_of(convention)), spelling);
+}
+
 std::optional<std::pair<Convention, Comment>> stated_convention(std::string_view text, const Syntax& syntax) {
     for (const Comment& comment : syntax.comments) {
         const std::string_view words = comment_words(text.substr(comment.begin, comment.end - comment.begin));
@@ -175,7 +180,7 @@ Result<std::string> load_text(const Path& file) {
     return is_utf16 ? read_text_file(file, max_mebibytes) : bytes;
 }
 
-Model to_model(const Contents& contents, const Path& file) {
+Model to_model(const Contents& contents, const Path& file, std::vector<size_t>* bones) {
     const Pack pack(file);
     Model model;
     std::map<std::pair<std::string_view, bool>, uint32_t> materials;
@@ -190,6 +195,7 @@ Model to_model(const Contents& contents, const Path& file) {
                                            .nearest = true});
             if (&polygon == bone.polygons.data() || model.parts.back().material != material->second)
                 model.parts.push_back({.node = as_utf8(bone.name), .material = material->second});
+            if (bones) bones->resize(model.parts.size(), &bone - contents.bones.data());
             ModelPart& part = model.parts.back();
             const auto first = static_cast<uint32_t>(part.vertices.size());
             const Vec3 normal = has_area(polygon.normal) ? glm::normalize(polygon.normal) : unit_axis(up_axis);

@@ -42,9 +42,9 @@ Spelling spelling_of(const Path& file);
 
 /// "0.31" or "0.32".
 std::string_view version_of(Convention convention);
-/// The format has no version mark, so Trowel keeps one in a comment with these words and the version.
-constexpr std::string_view convention_mark = "box sides: ";
-/// The comment that says so, if there is one.
+/// The format has no version mark, so Trowel keeps one in a comment.
+std::string convention_comment(Convention convention, Spelling spelling);
+/// That comment, if there is one.
 std::optional<std::pair<Convention, Comment>> stated_convention(std::string_view text, const Syntax& syntax);
 
 /// `convention` is for a text that states none.
@@ -54,8 +54,9 @@ Notes notes_on(const Contents& contents);
 /// A file's bytes, with UTF-16 made into UTF-8.
 Result<std::string> load_text(const Path& file);
 
-/// With the textures of the content pack around `file`. Each part is named after its bone.
-Model to_model(const Contents& contents, const Path& file);
+/// With the textures of the content pack around `file`. Each part is named after its bone, whose index
+/// `bones` gets.
+Model to_model(const Contents& contents, const Path& file, std::vector<size_t>* bones = nullptr);
 /// Fails if the file has a syntax error.
 Result<Model> load_model(const Path& file);
 
