@@ -1,12 +1,22 @@
 #include "editor/cli/jobs.h"
+#include "engine/commands/importing.h"
 #include "engine/formats/vcm/vcm.h"
 
 namespace trowel::cli {
 namespace {
 
 Result<Notes> converted(const Path& in, const Path& out, VcmSides sides, ExportOptions options) {
-    if (extension_of(in) == ".obj" && is_wireframe_output(out)) return save_obj_as_wireframe(in, out, options.wireframe);
+    if (extension_of(in) == ".obj" && is_wireframe_output(out))
+        return save_obj_as_wireframe(in, out, options.wireframe);
     const bool is_model = extension_of(out) == ".glb" || extension_of(out) == ".obj" || vcm::is_model_file(out);
+    // Any other model, and a VCM model that becomes a map, is taken as meshes, with its materials where it is going.
+    if (imports_as_meshes(in) || (vcm::is_model_file(in) && !is_model && !is_wireframe_output(out))) {
+        const Path home = Path(out).replace_extension(".gtm");
+        Result<OpenedMap> imported = import_model(in, find_project(home));
+        if (!imported) return imported.error();
+        for (const Note& note : imported->notes) warn(in, note.text);
+        return save_any_map(std::move(imported->map), home, out, options);
+    }
     Result<OpenedMap> loaded = open_map(in, is_model ? Missing::unlisted : Missing::listed, sides);
     if (!loaded) return loaded.error();
     if (sides && !options.vcm_sides) options.vcm_sides = vcm::is_model_file(in) ? vcm::Convention::v0_32 : sides;
