@@ -15,6 +15,7 @@ constexpr size_t most_drawn = 6000;
 constexpr size_t most_drawn_large = 400;
 constexpr size_t most_chosen_dots = 2000;
 constexpr size_t most_faces_of_small_mesh = most_drawn / 4;
+constexpr uint32_t no_face = ~0u;
 constexpr double edge_reach = 6;
 
 }  // namespace
@@ -49,10 +50,9 @@ void CornerHandles::for_each(const std::function<bool(const Box&)>& wanted, cons
     std::vector<Vec3> ring;
     bool going = true;
     for_each_selected_shape(map_, selection_, [&](NodeRef ref) {
-        if (!going || !wanted(map_.node(ref).bounds)) return;
+        if (!going || !wanted(map_.node(ref).bounds) || skips(ref)) return;
         const Polygons& shape = *map_.node(ref).polygons();
         const bool is_large = shape.faces.size() > most_faces_of_small_mesh;
-        if (is_large && skips_large_meshes) return;
         const std::span<const Box> runs = is_large && runs_ ? runs_->of(map_, ref) : std::span<const Box>();
         for (uint32_t index = 0; going && index < shape.faces.size(); ++index) {
             if (!runs.empty() && index % FaceRuns::length == 0 && !wanted(runs[index / FaceRuns::length])) {
@@ -72,8 +72,12 @@ void CornerHandles::for_each(const std::function<bool(const Box&)>& wanted, cons
     });
 }
 
+bool CornerHandles::skips(NodeRef ref) const {
+    return skips_large_meshes && map_.node(ref).polygons()->faces.size() > most_faces_of_small_mesh;
+}
+
 bool CornerHandles::in_sight(const CornerHandle& handle, const Vec3& point) const {
-    if (!may_be_covered(handle.ref)) return true;
+    if (!picker_ || !view_.is_3d() || map_.kind(handle.ref) != NodeKind::mesh || skips(handle.ref)) return true;
     const Vec3 sight = point - view_.eye();
     const std::optional<Hit> hit = picker_->nearest({view_.eye(), glm::normalize(sight)}, [&](NodeRef ref) {
         return selection_.covers(map_, ref) && is_visible(map_, ref);
@@ -176,48 +180,56 @@ ChosenHandles::ChosenHandles(const Map& map, const Selection& selection, Compone
     for (const ChosenParts& parts :
          kind == Component::vertex ? chosen_vertices(map, selection) : chosen_components(map, selection).shapes) {
         const Polygons& shape = *map.node(parts.ref).polygons();
-        const size_t before = picks_.corners.size();
         vertices.add(shape, parts, Component::vertex);
         picks_.add(shape, parts, kind);
-        any_on_mesh_ |= picks_.corners.size() > before && map.kind(parts.ref) == NodeKind::mesh;
+        if (kind == Component::vertex) parts_.insert(parts_.end(), parts.vertices.size(), {parts.ref, no_face, 1});
+        if (kind == Component::edge) parts_.insert(parts_.end(), parts.edges.size(), {parts.ref, no_face, 2});
         if (kind == Component::face)
-            for (const uint32_t face : parts.faces) sizes_.push_back(shape.faces[face].count);
+            for (const uint32_t face : parts.faces) parts_.push_back({parts.ref, face, shape.faces[face].count});
+        any_on_mesh_ |= !parts_.empty() && map.kind(parts_.back().ref) == NodeKind::mesh;
     }
-    corners_ = Places(vertices.corners);
-    middles_ = Places(picks_.middles);
+    places_ = Places(kind == Component::vertex ? picks_.corners : picks_.middles);
+    if (kind == Component::vertex) return;
+    const Places used(picks_.corners);
+    std::ranges::copy_if(vertices.corners, std::back_inserter(loose_),
+                         [&](const Vec3& corner) { return !used.contains(corner); });
 }
 
-void ChosenHandles::for_each(const std::function<void(std::span<const Vec3>, const Vec3&)>& visit) const {
+void ChosenHandles::for_each(const std::function<void(const CornerHandle&)>& visit) const {
     std::span<const Vec3> rest = picks_.corners;
-    for (size_t k = 0; !rest.empty(); ++k) {
-        const size_t size = kind_ == Component::face ? sizes_[k] : kind_ == Component::edge ? 2 : 1;
-        visit(rest.first(size), size == 1 ? rest[0] : picks_.middles[k]);
+    for (size_t k = 0; k < parts_.size(); ++k) {
+        const auto& [ref, face, size] = parts_[k];
+        visit({size == 1 ? rest[0] : picks_.middles[k], rest.first(size), true, ref, face});
         rest = rest.subspan(size);
     }
 }
 
 Picks ChosenHandles::picks(const Places& left_out) const {
     Picks kept;
-    for_each([&](std::span<const Vec3> corners, const Vec3& middle) {
-        if (!left_out.contains(middle)) kept.add(corners);
+    for_each([&](const CornerHandle& handle) {
+        if (!left_out.contains(handle.at)) kept.add(handle.corners);
     });
     return kept;
 }
 
-void ChosenHandles::draw(Overlay& overlay) const {
-    const auto dot = [&](const Places& places, float radius) {
-        const std::vector<Vec3>& points = places.points();
+void ChosenHandles::draw(Overlay& overlay, const CornerHandles& shown, Ink ink) const {
+    const auto sprinkle = [&](const std::vector<Vec3>& points) {
         for (size_t k = 0; k < points.size(); k += 1 + points.size() / most_chosen_dots)
-            overlay.dots.push_back({points[k], Ink::chosen, points.size() > most_drawn_large ? 1.75f : radius});
+            overlay.dots.push_back({points[k], ink, points.size() > most_drawn_large ? 1.75f : 2.5f});
     };
-    if (kind_ == Component::vertex) return dot(corners_, 4);
-    // Some of them would pass for all, and their corners show where they are.
-    if (picks_.corners.size() > 2 * most_drawn) return dot(corners_, 2.5f);
-    for_each([&](std::span<const Vec3> corners, const Vec3&) { outline_component(overlay, corners, Ink::chosen); });
-    // On a loop or a region, dots would hide the lines.
-    if (middles_.points().size() > most_drawn_large / 4) return;
-    dot(corners_, 2.5f);
-    dot(middles_, 4);
+    sprinkle(loose_);
+    // Some of their outlines would pass for all.
+    if (picks_.corners.size() > (kind_ == Component::vertex ? most_chosen_dots : 2 * most_drawn))
+        return sprinkle(places_.points());
+    // On a long loop or a region, dots would hide the lines.
+    const bool roomy = places_.points().size() <= most_drawn_large / (kind_ == Component::vertex ? 1 : 4);
+    for_each([&](const CornerHandle& handle) {
+        const bool clear = shown.in_sight(handle, handle.at);
+        if (clear) outline_component(overlay, handle.corners, ink);
+        if (!clear && kind_ != Component::vertex) overlay.outline(handle.corners, Ink::guide);
+        if (kind_ == Component::vertex || (clear && roomy))
+            overlay.dots.push_back({handle.at, ink, clear && roomy ? 4 : 1.75f});
+    });
 }
 
 void outline_component(Overlay& overlay, std::span<const Vec3> corners, Ink ink) {

@@ -61,11 +61,11 @@ public:
     /// Returns whether they are drawn in full.
     bool draw(Overlay& overlay, const std::vector<Plane>& volume, const Places& passed_over) const;
 
-    bool skips_large_meshes = false;
+    bool skips_large_meshes = false;  ///< For while they change on every frame.
 
 private:
     void for_each(const std::function<bool(const Box&)>& wanted, const Visit& visit) const;
-    bool may_be_covered(NodeRef ref) const { return picker_ && view_.is_3d() && map_.kind(ref) == NodeKind::mesh; }
+    bool skips(NodeRef ref) const;
 
     const Map& map_;
     const Selection& selection_;
@@ -81,22 +81,27 @@ public:
     ChosenHandles(const Map& map, const Selection& selection, Component kind);
 
     /// Where the handles are.
-    const Places& places() const { return kind_ == Component::vertex ? corners_ : middles_; }
-    /// Every selected corner, also of no whole edge or face.
-    const Places& corners() const { return corners_; }
+    const Places& places() const { return places_; }
     /// The handles, but for those at `left_out`.
     Picks picks(const Places& left_out = Places()) const;
     bool any_on_mesh() const { return any_on_mesh_; }
-    /// As many as is quick.
-    void draw(Overlay& overlay) const;
+    /// Those that `shown` finds covered are drawn faintly.
+    void draw(Overlay& overlay, const CornerHandles& shown, Ink ink = Ink::chosen) const;
 
 private:
-    void for_each(const std::function<void(std::span<const Vec3>, const Vec3& middle)>& visit) const;
+    struct Part {
+        NodeRef ref;
+        uint32_t face;
+        uint32_t size;  ///< How many of the corners of `picks_` it has.
+    };
+
+    void for_each(const std::function<void(const CornerHandle&)>& visit) const;
 
     Component kind_;
     Picks picks_;
-    std::vector<uint32_t> sizes_;  ///< How many of the corners of `picks_` each edge or face has.
-    Places corners_, middles_;
+    std::vector<Part> parts_;
+    Places places_;
+    std::vector<Vec3> loose_;  ///< Selected corners of no whole edge or face.
     bool any_on_mesh_ = false;
 };
 

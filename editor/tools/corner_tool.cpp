@@ -131,7 +131,7 @@ public:
             shown.skips_large_meshes = reshaping;
             drawn.overlay = {};
             drawn.crowded = !shown.draw(drawn.overlay, view.volume(), chosen().places());
-            chosen().draw(drawn.overlay);
+            chosen().draw(drawn.overlay, shown);
         }
         std::ranges::copy(drawn.overlay.patches, std::back_inserter(overlay.patches));
         std::ranges::copy(drawn.overlay.lines, std::back_inserter(overlay.lines));
@@ -195,6 +195,7 @@ public:
                 kind_ == Component::face ? Option{"Inset", Button{"inset"}} : Option{"Connect", Button{"mesh.connect"}},
                 {"Bevel", Button{"bevel"}},
                 {"Loop Cut", Button{"loop_cut"}},
+                {"Knife", Button{"tool.knife"}},
                 {"Dissolve", Button{"mesh.dissolve"}},
                 {"X-ray", &x_ray_, "Shows and selects the handles that a mesh covers."},
                 uv_lock};
@@ -294,7 +295,7 @@ private:
     std::optional<Vec3> jump_to(const Grip& grip, const Pointer& pointer) const {
         if (kind_ != Component::vertex || !pointer.keys.shift || !pointer.keys.alt || grip.chosen) return std::nullopt;
         std::optional<Vec3> shortest;
-        for (const Vec3& from : chosen().corners().points())
+        for (const Vec3& from : chosen().places().points())
             for (const Grip::Part& to : grip.stack)
                 if (!shortest || glm::distance(from, to.handle.at) < glm::length(*shortest))
                     shortest = to.handle.at - from;

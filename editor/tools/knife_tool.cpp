@@ -13,7 +13,9 @@ namespace {
 
 class KnifeTool : public Tool {
 public:
-    KnifeTool(Workspace& workspace, std::function<void()> done) : Tool(workspace), done_(std::move(done)) {}
+    KnifeTool(Workspace& workspace, std::function<void()> done) : Tool(workspace), done_(std::move(done)) {
+        document().select(with_corners(document().selection(), {}));
+    }
 
     Context context() const override { return Context::points; }
     bool shows_sizes() const override { return false; }
@@ -96,7 +98,8 @@ public:
 
 private:
     struct Point {
-        Vec3 at, eye;
+        Vec3 at;
+        View view;  ///< That it was placed in.
 
         bool operator==(const Point&) const = default;
     };
@@ -119,7 +122,7 @@ private:
 
     std::vector<Point> extended(std::vector<Point> path, const Pointer& pointer) const {
         const std::optional<Vec3> at = point_under(pointer);
-        if (at && (path.empty() || !welded(path.back().at, *at))) path.push_back({*at, pointer.view.eye()});
+        if (at && (path.empty() || !welded(path.back().at, *at))) path.push_back({*at, pointer.view});
         return path;
     }
 
@@ -127,9 +130,10 @@ private:
         std::vector<Vec3> places(path_.size());
         std::ranges::transform(path_, places.begin(), &Point::at);
         // Once the camera has moved, no one eye sees the whole line as it was drawn.
-        const bool one_eye = std::ranges::count(path_, path_[0].eye, &Point::eye) == std::ssize(path_);
+        const Vec3 eye = path_[0].view.eye();
+        const bool one_eye = std::ranges::all_of(path_, [&](const Point& point) { return point.view.eye() == eye; });
         return knife_step(document().map(), document().selection(), places,
-                          one_eye ? std::optional(path_[0].eye) : std::nullopt);
+                          one_eye ? std::optional(eye) : std::nullopt);
     }
 
     void set_path(std::vector<Point> path) {
@@ -137,7 +141,7 @@ private:
         path_ = std::move(path);
         lines_.clear();
         if (path_.size() < 2) return;
-        if (const Result<Step> cut = step()) lines_ = selected_edges_of(*cut, document().map(), Ink::handle);
+        if (const Result<Step> cut = step()) lines_ = selected_edges_of(*cut, document(), path_.back().view);
         if (!lines_.empty()) return;
         // What cannot be cut yet may be, with a further point.
         for (size_t k = 1; k < path_.size(); ++k) lines_.push_back({path_[k - 1].at, path_[k].at, Ink::refused});

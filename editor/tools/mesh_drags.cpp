@@ -184,7 +184,7 @@ public:
         step_ = ends_ ? loop_cut_step(map_, selection_, (*ends_)[0], (*ends_)[1], cuts_, share_)
                       : Error{"Point at a selected mesh to cut it."};
         refusal_ = step_ || !ends_ ? "" : step_.error().message;
-        lines_ = step_ ? selected_edges_of(*step_, map_, Ink::handle) : std::vector<Overlay::Line>();
+        lines_ = step_ ? selected_edges_of(*step_, document_, pointer.view) : std::vector<Overlay::Line>();
     }
 
     void finish() override { workspace_.report(commit_reshaped(document_, std::move(step_))); }
@@ -340,13 +340,15 @@ Result<std::unique_ptr<Drag>> start_loop_cutting(Workspace& workspace) {
     return std::unique_ptr<Drag>(std::make_unique<LoopCutDrag>(workspace));
 }
 
-std::vector<Overlay::Line> selected_edges_of(const Step& step, Map map, Ink ink) {
-    std::vector<Overlay::Line> lines;
-    if (!step.selection) return lines;
-    map.apply(step.edit);
-    const std::vector<Vec3> ends = ChosenHandles(map, *step.selection, Component::edge).picks().corners;
-    for (size_t k = 0; k < ends.size(); k += 2) lines.push_back({ends[k], ends[k + 1], ink});
-    return lines;
+std::vector<Overlay::Line> selected_edges_of(const Step& step, Document& document, const View& view) {
+    if (!step.selection) return {};
+    Map after = document.map();
+    after.apply(step.edit);
+    Overlay overlay;
+    const CornerHandles before(document.map(), document.selection(), Component::edge, view, nullptr,
+                               &document.picker());
+    ChosenHandles(after, *step.selection, Component::edge).draw(overlay, before, Ink::handle);
+    return overlay.lines;
 }
 
 bool has_selected_mesh(const Document& document) {

@@ -23,8 +23,8 @@ Result<std::unique_ptr<Drag>> start_insetting(Workspace& workspace, const Pointe
 /// Cuts across the edge of a selected mesh that the pointer is nearest, and on round its ring.
 Result<std::unique_ptr<Drag>> start_loop_cutting(Workspace& workspace);
 
-/// The edges that `step` leaves selected, as lines.
-std::vector<Overlay::Line> selected_edges_of(const Step& step, Map map, Ink ink);
+/// The edges that `step` would leave selected, as lines that are faint where `view` has them covered.
+std::vector<Overlay::Line> selected_edges_of(const Step& step, Document& document, const View& view);
 
 bool has_selected_mesh(const Document& document);
 

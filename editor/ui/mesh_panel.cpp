@@ -56,11 +56,7 @@ const MeshPanel::Facts& MeshPanel::facts() {
         facts_.faces += shape.faces.size();
         facts_.open_edges += open;
         facts_.convex += open == 0 && shape.faces.size() <= most_faces_examined_freely && brush_of_mesh(shape);
-        if (const SmoothingBudget budget = smoothing_budget(shape); budget.exceeded()) {
-            ++facts_.over_budget;
-            facts_.needed = budget.needed;
-            facts_.allowed = budget.allowed;
-        }
+        facts_.over_budget += smoothing_budget(shape).exceeded();
     }
     return facts_;
 }
@@ -111,10 +107,8 @@ void MeshPanel::draw_smoothing() {
             editor_.workspace.report(commit(document, step_to(from + change.value)));
     }
     if (facts_.over_budget == 0) return;
-    wrapped(fmt::format("{} over the smoothing budget, and so shaded flat at any angle: too many faces meet at one "
-                        "vertex. It needs {} and may have {}.",
-                        meshes_.size() > 1 ? counted(facts_.over_budget, "mesh is", "meshes are") : "This mesh is",
-                        counted(facts_.needed, "comparison"), trim(counted(facts_.allowed, "", " "))),
+    wrapped((meshes_.size() > 1 ? counted(facts_.over_budget, "mesh is", "meshes are") : "This mesh is") +
+                " over the smoothing budget, and so shaded flat: too many faces meet at one vertex.",
             theme::warning);
 }
 

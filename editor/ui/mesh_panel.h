@@ -22,7 +22,6 @@ private:
     struct Facts {
         size_t vertices = 0, edges = 0, faces = 0, open_edges = 0;
         size_t convex = 0, over_budget = 0;
-        uint64_t needed = 0, allowed = 0;  ///< Comparisons, of the last that is over the smoothing budget.
     };
 
     const Facts& facts();

@@ -7,8 +7,6 @@
 namespace trowel {
 namespace {
 
-constexpr const char* knife_glyph = "\uebbb";
-
 using Start = std::function<Result<std::unique_ptr<Drag>>(const Pointer&)>;
 
 /// Adds a command that follows the pointer until a click. It then leaves components selected, so from a tool that would
@@ -85,9 +83,10 @@ void add_modelling(Editor& editor, Viewports& viewports) {
                      .label = "Knife Tool",
                      .help = "Click points on the selected mesh, and press Enter to cut new edges along them.",
                      .keys = {"K"}},
-                    knife_glyph, [&editor](Workspace& workspace) {
+                    nullptr, [&editor](Workspace& workspace) {
                         return make_knife_tool(workspace, [&editor] { editor.invoke("tool.edge"); });
                     });
+    editor.tools.pop_back();  // Its button is in the strip of the vertex, edge and face tools.
     auto& panel = editor.own<MeshPanel>(editor);
     editor.panels.push_back({.dock = Dock::inspector,
                              .title = MeshPanel::title,

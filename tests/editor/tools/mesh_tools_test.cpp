@@ -185,7 +185,7 @@ TEST_CASE("a loop cut slides along the edge under the pointer, and the wheel add
     const auto start = [&] { user.input.begin_modal(must(start_loop_cutting(user.workspace))); };
     start();
     user.move_to(Vec3(18, 64, 60));
-    CHECK(std::ranges::count(user.feedback().lines, Ink::handle, &Overlay::Line::ink) == 4);
+    CHECK(std::ranges::count(user.feedback().lines, Ink::handle, &Overlay::Line::ink) == 2);
     user.click({18, 64, 60});
     CHECK(user.document.selection_bounds() == Box{{16, 0, 0}, {16, 64, 64}});
     user.run("undo");
