@@ -202,7 +202,9 @@ void ScatterPanel::draw() {
             "go on with its set.",
             theme::muted);
     if (item_ < scatter.items.size()) draw_item(scatter);
-    if (ImGui::CollapsingHeader("In the game")) draw_settings(scatter);
+    const char* const title = scatter.collision == Scatter::Collision::none ? "In the game: not solid###in the game"
+                                                                            : "In the game: solid###in the game";
+    if (ImGui::CollapsingHeader(title)) draw_settings(scatter);
     draw_actions(scatter);
 }
 

@@ -339,14 +339,14 @@ size_t Scatterer::drop(bool afresh) {
         const ScatterItem& rules = scatter_.items[*item];
         const Vec3 own_up = rotation_from_angles(old.angles)[up_axis], foot = old.position + own_up * rules.sink;
         // What grows on a wall or hangs from a ceiling goes back onto that.
-        const Vec3 up = own_up.y < 0.3 && rules.align > 0 ? own_up : unit_axis(up_axis);
-        const std::optional<Hit> ground = ground_near(foot, up, bounds);
+        const bool clings = own_up.y < 0.3 && rules.align > 0;
+        const std::optional<Hit> ground = ground_near(foot, clings ? own_up : unit_axis(up_axis), bounds);
         stranded += !ground;
         if (!ground || (!afresh && glm::distance(ground->point, foot) < 0.1)) continue;
         Placement& placement = scatter_.placements.edit(index);
         if (afresh) {
             placement = stand(*item, ground->point, ground->normal, rules.random_yaw ? random(-180, 180) : 0);
-        } else if (rules.align > 0 && up != own_up) {
+        } else if (rules.align > 0 && !clings) {
             placement = stand(*item, ground->point, ground->normal, old.angles.y);
             placement.scale = old.scale;
         } else {

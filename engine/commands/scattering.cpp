@@ -14,6 +14,8 @@ namespace {
 
 constexpr const char* menu = "Ground/Scatter";
 constexpr double foliage_range = 2400;
+/// Metres. A set that starts with a lower model is walked through, and one with a taller model may be walked under.
+constexpr double knee_height = 0.7, head_height = 2.5;
 
 const std::vector<std::string> kind_names = {"props", "foliage"}, collision_names = {"none", "convex", "trimesh"};
 
@@ -49,15 +51,16 @@ Step replaced(const Map& map, NodeRef set, std::string label, Scatter scatter) {
     return {std::move(label), builder.finish()};
 }
 
+void set_kind(Scatter& scatter, Scatter::Kind kind) {
+    if (std::exchange(scatter.kind, kind) == kind) return;
+    const bool is_foliage = kind == Scatter::Kind::foliage;
+    scatter.collision = is_foliage ? Scatter::Collision::none : Scatter::Collision::convex;
+    scatter.cast_shadows = !is_foliage;
+    scatter.visibility_range = is_foliage ? foliage_range : 0;
+}
+
 Status take_settings(const Args& args, Scatter& scatter) {
-    if (args.contains("kind")) {
-        const auto kind = static_cast<Scatter::Kind>(choice_in(args, "kind", kind_names));
-        if (const bool is_foliage = kind == Scatter::Kind::foliage; std::exchange(scatter.kind, kind) != kind) {
-            scatter.collision = is_foliage ? Scatter::Collision::none : Scatter::Collision::convex;
-            scatter.cast_shadows = !is_foliage;
-            scatter.visibility_range = is_foliage ? foliage_range : 0;
-        }
-    }
+    if (args.contains("kind")) set_kind(scatter, static_cast<Scatter::Kind>(choice_in(args, "kind", kind_names)));
     if (args.contains("collision"))
         scatter.collision = static_cast<Scatter::Collision>(choice_in(args, "collision", collision_names));
     take(args, "cast_shadows", scatter.cast_shadows);
@@ -100,7 +103,7 @@ Result<ScatterItem> new_item(const Project& project, const Args& args) {
     if (loaded && loaded->draws()) {
         const Vec3 size = loaded->model.bounds.size() * project.settings.units_per_meter;
         const double width = std::max(size.x, size.z);
-        item.spacing = std::clamp(std::ceil(size.y > width ? width * 0.8 : width * 1.2), 1.0, 1e6);
+        item.spacing = std::clamp(std::ceil(width * 0.8), 1.0, 1e6);
         item.align = size.y < width * 1.1 ? 1 : 0;
     }
     if (const Status taken = take_item(args, item); !taken) return taken.error();
@@ -137,6 +140,9 @@ Result<Step> create(const Document& document, const Args& args) {
         if (!item) return item.error();
         scatter.items = {*item};
         scatter.name = Name(Path(item->source).stem().string());
+        const Box bounds = document.project().models->get(item->source)->model.bounds;
+        if (!bounds.empty() && bounds.size().y < knee_height) set_kind(scatter, Scatter::Kind::foliage);
+        if (!bounds.empty() && bounds.size().y > head_height) scatter.collision = Scatter::Collision::trimesh;
     }
     if (args.contains("name")) scatter.name = Name(args.get<std::string>("name"));
     if (const Status taken = take_settings(args, scatter); !taken) return taken.error();

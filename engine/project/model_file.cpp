@@ -27,6 +27,17 @@ void take_transform(const TextSection& node, Transform& transform) {
     }
 }
 
+/// The file that a model's import settings put in place of one of its materials, if any.
+std::string_view external_material(std::string_view subresources, std::string_view name) {
+    constexpr size_t none = std::string_view::npos;
+    const size_t start = subresources.find(fmt::format("\"{}\": {{", name), subresources.find(R"("materials": {)"));
+    if (start == none) return {};
+    const std::string_view settings = subresources.substr(start, subresources.find('}', start) - start);
+    const size_t path = settings.find("res://");
+    if (path == none || settings.find(R"("use_external/enabled": true)") == none) return {};
+    return settings.substr(path, settings.find('"', path) - path);
+}
+
 /// Reads one model, and each file that it is put together from once.
 class Assembler {
 public:
@@ -86,36 +97,50 @@ private:
                 vector_of(section, "offset_mesh", Vec3(0))};
             for (ModelObject& object : std::span(tree.objects).subspan(1))
                 if (object.parent == 0) object.transform = sized * object.transform;
+            for (ModelMaterial& material : tree.materials)
+                if (const std::string_view path =
+                        external_material(property(section.values, "_subresources"), material.name);
+                    !path.empty())
+                    material = read_material(project_.resolve(path, {}));
         }
+    }
+
+    /// Nobody can tell what a shader does, and most on scattered models are for leaves.
+    ModelMaterial described(const TextResource& resource, const Path& file) const {
+        Material look{.file = file};
+        apply_resource(resource, project_, look);
+        return {.albedo = look.albedo,
+                .image = look.albedo_image,
+                .cut_out = look.transparency == Transparency::cut || look.is_shader,
+                .blended = look.transparency == Transparency::blended,
+                .two_sided = look.cull == Cull::none || look.is_shader,
+                .unshaded = look.unshaded,
+                .nearest = look.nearest,
+                .alpha_threshold = look.alpha_threshold};
+    }
+
+    ModelMaterial read_material(const Path& file) {
+        const Result<TextResource> resource = read_resource(file);
+        ModelMaterial material = resource ? described(*resource, file) : ModelMaterial();
+        material.name = file.stem().string();
+        material.resource = file;
+        return material;
     }
 
     /// The index in `tree` of the material that `value` names in `owner`, which is in `file`.
     std::optional<uint32_t> add_material(const TextResource& owner, const Path& file, std::string_view value,
                                          ModelTree& tree) {
         ModelMaterial result;
-        TextResource resource;
-        Material look{.file = file};
         if (const TextSection* inner = owner.sub_resource(value)) {
-            resource = {*inner, std::string(property(inner->heading, "type")), owner.external_paths};
+            result = described({*inner, std::string(property(inner->heading, "type")), owner.external_paths}, file);
             result.resource_text = owner.extracted(*inner, [&](std::string_view path) {
                 return project_.resource_path(project_.resolve(path, file.parent_path()));
             });
         } else if (const std::string_view path = owner.path_of(value); !path.empty()) {
-            look.file = result.resource = project_.resolve(path, file.parent_path());
-            result.name = result.resource.stem().string();
-            if (Result<TextResource> read = read_resource(look.file)) resource = *std::move(read);
+            result = read_material(project_.resolve(path, file.parent_path()));
         } else {
             return std::nullopt;
         }
-        apply_resource(resource, project_, look);
-        result.albedo = look.albedo;
-        result.image = look.albedo_image;
-        result.cut_out = look.transparency == Transparency::cut || look.is_shader;
-        result.blended = look.transparency == Transparency::blended;
-        result.two_sided = look.cull == Cull::none || look.is_shader;
-        result.unshaded = look.unshaded;
-        result.nearest = look.nearest;
-        result.alpha_threshold = look.alpha_threshold;
         const auto same = std::ranges::find_if(tree.materials, [&](const ModelMaterial& other) {
             return other.resource == result.resource && other.resource_text == result.resource_text;
         });

@@ -145,6 +145,9 @@ TEST_CASE("a scatter set's settings are checked, and a kind brings its defaults"
     meadow.run("scatter.set", {{"kind", std::string("foliage")}});
     CHECK((meadow.scatter().collision == Scatter::Collision::none && !meadow.scatter().cast_shadows));
     CHECK(meadow.scatter().visibility_range == 2400);
+    meadow.run("scatter.create", {{"source", std::string("res://models/grass.glb")}});
+    CHECK(meadow.document.map().node(selected_scatter_set(meadow.document)).as<Scatter>()->collision ==
+          Scatter::Collision::none);
     const auto why = [&](std::string_view id, Args args) {
         return refusal(meadow.table.run(id, meadow.document, std::move(args)));
     };

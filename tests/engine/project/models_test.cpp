@@ -27,7 +27,7 @@ Path write_gltf(const Scratch& scratch, std::string_view rest, std::string_view 
                       {{"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "VEC4"}},
                       {{"bufferView": 0, "byteOffset": 84, "componentType": 5121, "count": 3, "type": "VEC4"}}],
         "images": [{{"uri": "my%20leaf.png"}}], "textures": [{{"source": 0}}],
-        "materials": [{{"alphaMode": "MASK", "doubleSided": true,
+        "materials": [{{"name": "Leaf", "alphaMode": "MASK", "doubleSided": true,
                         "pbrMetallicRoughness": {{"baseColorFactor": [0.2140, 1, 1, 1], "baseColorTexture": {{"index": 0}}}}}}],
         "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0, "WEIGHTS_0": 2, "JOINTS_0": 3}},
                                       "indices": 1, "material": 0}}]}}],
@@ -81,8 +81,24 @@ TEST_CASE("a glTF model has its nodes' transforms, its materials, and no collisi
 
     CHECK(spans(must(read_model(file, project, "Leaf_001")), {{-2, 0, 0}, {0, 2, 0}}));
     CHECK(contains(refusal(read_model(file, project, "Twig")), "no node named \"Twig\""));
-    scratch.write("one.gltf.import", "[remap]\nimporter=\"scene\"\n\n[params]\nnodes/root_scale=0.5\n");
-    CHECK(spans(must(read_model(file, project)), {{4, 0, 0}, {5, 1, 0}}));
+    scratch.write("wind.tres",
+                  "[gd_resource type=\"StandardMaterial3D\"]\n[resource]\nalbedo_color = Color(0, 1, 0, 1)\n");
+    scratch.write("one.gltf.import", R"([params]
+nodes/root_scale=0.5
+_subresources={
+"materials": {
+"Leaf": {
+"use_external/enabled": true,
+"use_external/fallback_path": "res://wind.tres",
+"use_external/path": "uid://b4"
+}
+}
+}
+)");
+    const Model imported = must(read_model(file, project));
+    CHECK(spans(imported, {{4, 0, 0}, {5, 1, 0}}));
+    CHECK(imported.materials.at(0).resource == scratch / "wind.tres");
+    CHECK(imported.materials[0].albedo == Color(0, 1, 0, 1));
 }
 
 TEST_CASE("a skin is placed by its joints and not by its own node") {
