@@ -5,7 +5,7 @@
 
 #include "engine/core/text.h"
 #include "engine/geometry/transforms.h"
-#include "engine/map/keys.h"
+#include "engine/project/classes.h"
 #include "engine/project/material.h"
 #include "engine/project/model_file.h"
 
@@ -141,14 +141,8 @@ std::optional<ShownModel> shown_model(const Entity& entity, const Project& proje
         if (path.empty() || !project.models || !(path.starts_with("res://") || is_model_file(path))) continue;
         if (path != own && !is_model_file(path)) continue;
         const std::string_view node = path == own ? trim(property(entity.properties, "model_node")) : "";
-        const std::vector<double> factors = key_numbers(entity.properties, "scale");
-        Vec3 scale =
-            factors.size() >= 3 ? Vec3(factors[0], factors[1], factors[2]) : Vec3(factors.empty() ? 1 : factors[0]);
-        if (const Vec3 size = glm::abs(scale);
-            std::min({size.x, size.y, size.z}) < 1e-6 || std::max({size.x, size.y, size.z}) > 1e6)
-            scale = Vec3(1);
-        const Mat3 linear =
-            rotation_from_angles(effective_angles(entity)) * scaling(scale * project.settings.units_per_meter);
+        const Mat3 linear = rotation_from_angles(effective_angles(entity)) *
+                            scaling(model_scale(entity) * project.settings.units_per_meter);
         return ShownModel{
             std::string(path), std::string(node), project.models->get(path, node), {linear, entity.origin}};
     }
