@@ -183,9 +183,9 @@ void add_view_commands(Editor& editor, Viewports& viewports) {
     editor.add_switch({.id = "view.shaded", .label = "Shading", .menu = "View"}, settings.shaded);
     editor.add_switch({.id = "view.metres", .label = "Lengths in Metres", .menu = "View"}, settings.metres);
     editor.add_switch(
-        {.id = "view.outliner", .label = "Outliner", .menu = "View", .starts_section = true, .keys = {"Ctrl+1"}},
+        {.id = "view.outliner", .label = "Outliner", .menu = "View", .starts_section = true, .keys = {"Ctrl+Shift+1"}},
         settings.show_outliner);
-    editor.add_switch({.id = "view.inspector", .label = "Face and Materials", .menu = "View", .keys = {"Ctrl+3"}},
+    editor.add_switch({.id = "view.inspector", .label = "Inspector", .menu = "View", .keys = {"Ctrl+Shift+3"}},
                       settings.show_inspector);
     editor.add_switch({.id = "grid.show", .label = "Show Grid", .menu = "Grid", .keys = {"0"}}, settings.show_grid);
 }

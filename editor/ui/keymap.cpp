@@ -15,9 +15,10 @@ PresetKeys preset_keys(Habits habits) {
     switch (habits) {
         case Habits::trenchbroom: break;
         case Habits::hammer:
-            return {{"tool.select", "Shift+S"}, {"tool.draw", "Shift+B"},       {"tool.clip", "Shift+X"},
-                    {"tool.vertex", "Shift+V"}, {"tool.texture", "Shift+A"},    {"transform", "Ctrl+M"},
-                    {"mouse.pan", "Space"},     {"view.inspector", "Alt+Enter"}};
+            return {{"tool.select", "Shift+S"},     {"tool.draw", "Shift+B"},        {"tool.clip", "Shift+X"},
+                    {"tool.vertex", "Shift+V"},     {"tool.texture", "Shift+A"},     {"transform", "Ctrl+M"},
+                    {"mouse.pan", "Space"},         {"view.inspector", "Alt+Enter"}, {"tool.place", "Shift+E"},
+                    {"entity.tie_search", "Ctrl+T"}};
         case Habits::blender:
             return {{"modal.move", "G"},    {"modal.rotate", "R"}, {"modal.scale", "S"},
                     {"tool.vertex", "1"},   {"tool.edge", "2"},    {"tool.face", "3"},

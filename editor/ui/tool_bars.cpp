@@ -119,7 +119,11 @@ void add_tool_commands(Editor& editor) {
 }
 
 void draw_tool_buttons(Editor& editor) {
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(3)});
+    // The gaps close up in a low window, and in a lower one still the wheel brings the rest into view.
+    const float spare = ImGui::GetWindowHeight() - px(24) - ImGui::GetFrameHeight() * editor.tools.size();
+    if (ImGui::IsWindowHovered()) ImGui::SetScrollY(ImGui::GetScrollY() - ImGui::GetIO().MouseWheel * px(60));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
+                        {0, std::clamp(std::floor(spare / editor.tools.size()), 0.0f, px(3))});
     for (const auto& [id, glyph] : editor.tools) {
         if (!is_offered(*editor.commands.find(id), editor.document())) continue;
         if (editor.commands.find(id)->starts_section) ImGui::Separator();
