@@ -8,6 +8,7 @@
 
 #include "engine/core/text.h"
 #include "engine/geometry/transforms.h"
+#include "engine/map/turning.h"
 
 namespace trowel {
 namespace {
@@ -36,34 +37,6 @@ Box own_bounds(Node& node) {
         for (size_t k = 0; k < scatter->placements.size(); ++k) box.add(scatter->placements[k].position);
     }
     return box;
-}
-
-/// The turn or mirror in `linear`, without its stretch. A shear counts as none.
-Mat3 orthogonal_part(Mat3 linear) {
-    const Mat3 slant = linear - Mat3(1), squared = slant * slant;
-    if (glm::length(squared[0]) + glm::length(squared[1]) + glm::length(squared[2]) < 1e-12) return Mat3(1);
-    // Averaging a matrix with its inverse transpose converges on the orthogonal factor of its polar decomposition.
-    for (int round = 0; round < 64 && !is_rigid(linear); ++round)
-        linear = (linear + glm::transpose(glm::inverse(linear))) / 2.0;
-    return linear;
-}
-
-/// Angles cannot hold a mirror, so what is mirrored keeps its mirrored forward and up, and swaps its left and right.
-Vec3 turned(const Vec3& angles, const Transform& transform) {
-    if (transform.only_moves()) return angles;
-    const Mat3 before = rotation_from_angles(angles);
-    Mat3 after = orthogonal_part(transform.linear) * before;
-    after[0] = glm::cross(after[1], after[2]);
-    const bool is_same = glm::distance(after[1], before[1]) + glm::distance(after[2], before[2]) < 1e-9;
-    return is_same ? angles : angles_from_rotation(after);
-}
-
-void turn_entity(Entity& entity, const Transform& transform) {
-    if (transform.only_moves()) return;
-    const Vec3 before = effective_angles(entity), after = turned(before, transform);
-    if (after == before) return;
-    entity.angles = after;
-    for (const char* overriding : {"angles", "mangle", "angle"}) entity.properties.erase(overriding);
 }
 
 /// Call before the corners are transformed.
@@ -163,7 +136,7 @@ Node transformed(Node node, const Transform& transform, Alignment alignment) {
         turn_entity(*entity, transform);
     } else if (auto* instance = std::get_if<Instance>(&node.content)) {
         instance->origin = placed(instance->origin, transform);
-        instance->angles = turned(instance->angles, transform);
+        instance->angles = turned_angles(instance->angles, transform);
     } else if (auto* terrain = std::get_if<Terrain>(&node.content)) {
         const Vec2 half = Vec2(terrain->resolution - 1) * terrain->cell_size / 2.0;
         const Vec3 to_center = transform.only_moves() ? Vec3(0) : Vec3(half.x, 0, half.y);
@@ -172,7 +145,7 @@ Node transformed(Node node, const Transform& transform, Alignment alignment) {
         for (size_t k = 0; k < scatter->placements.size(); ++k) {
             Placement& placement = scatter->placements.edit(k);
             placement.position = placed(placement.position, transform);
-            placement.angles = turned(placement.angles, transform);
+            placement.angles = turned_angles(placement.angles, transform);
         }
     } else if (auto* group = std::get_if<Group>(&node.content)) {
         transform_group(*group, transform);

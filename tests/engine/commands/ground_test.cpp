@@ -109,8 +109,8 @@ std::vector<int> contacts_of(const Map& map, const Refs& refs) {
             if (a == b || !map.node(refs[a]).bounds.grown(1).touches(map.node(refs[b]).bounds)) continue;
             for (const auto& [from, to] : outlines[a]) {
                 const Vec3 inner = glm::mix(from, to, 0.37);
-                count += std::ranges::any_of(outlines[b],
-                                             [&](const auto& edge) { return place_along(inner, edge[0], edge[1]); });
+                count += std::ranges::any_of(
+                    outlines[b], [&](const auto& edge) { return place_along(inner, edge[0], edge[1]).has_value(); });
             }
         }
     }
@@ -411,7 +411,7 @@ TEST_CASE_METHOD(Land, "four walls are subdivided into a round pipe, which keeps
         CHECK(std::abs(glm::length(Vec2(vertex.position)) - 60) < 2);
         if (std::abs(vertex.position.y) > 40) CHECK(vertex.color.a == (vertex.position.y > 0 ? 1 : 0));
     }
-    CHECK(blend_of(map.node(walls[0]).polygons()->faces[0]).material == Name("moss"));
+    CHECK(blend_of(map.node(walls[0]).polygons()->faces.back()).material == Name("moss"));
 }
 
 TEST_CASE_METHOD(Land, "paint on a fine border follows the coarse one beside it", "[ground]") {
