@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/surfaces/open_seams.h"
+
 namespace trowel {
 namespace {
 
@@ -31,8 +33,7 @@ void add_ring(Overlay& overlay, Document& document, const Hit& at, double radius
     }
     // A brush's plain faces are flat, and the steps between brushes would only tear the ring.
     const NodeFilter accept = [&document, allowed = brushable(document)](NodeRef ref) {
-        const auto* brush = document.map().node(ref).as<Brush>();
-        return allowed(ref) && (!brush || std::ranges::any_of(brush->shape.faces, &Face::displacement));
+        return allowed(ref) && (document.map().kind(ref) != NodeKind::brush || is_displaced(document.map().node(ref)));
     };
     const Vec3 arm = glm::normalize(glm::cross(at.normal, unit_axis((major_axis(at.normal) + 1) % 3))) * radius;
     for (int k = 0; k < ring_segments; ++k) {

@@ -92,6 +92,7 @@ public:
     RoundBrushTool(Workspace& workspace, RoundBrush& brush) : Tool(workspace), brush_(brush) {}
 
     Context context() const override { return Context::painting; }
+    bool shows_sizes() const override { return false; }
     bool drags_on_press(const Pointer& press) const override { return !press.keys.alt; }
     bool wheel(const Pointer& pointer, int steps) override;
     std::vector<Option> options() override;

@@ -110,22 +110,24 @@ private:
             if (!has_level_) sculpt_.level = Plane::through(center.point, steadied(map_, center).normal);
             sculptor_.emplace(*before_, brush_, sculpt_);
         }
-        const std::optional<Vec3> moved = sculptor_->dab(center.point, steadied(map_, center).normal, amount);
-        moved_ = moved.value_or(Vec3(0));
+        const bool moved = sculptor_->dab(center.point, steadied(map_, center).normal, amount);
         obstacle_ = obstacle(*before_, center, sculpt_.mode);
         if (obstacle_.empty() && !moved) obstacle_ = nothing_moves;
     }
     Edit take_edit() override { return sculptor_ ? sculptor_->take_edit() : Edit(); }
     void add_cursor(Overlay& overlay, const Hit& center) override {
-        Hit shown = steadied(map_, center);
-        shown.point += moved_;
-        add_brush_cursor(overlay, document_, brush_, shown);
+        if (!center.face) return add_brush_cursor(overlay, document_, brush_, center);
+        // The brush reaches over the old surface, so its rings are laid there and go along with it.
+        add_brush_cursor(overlay, *before_, brush_, steadied(map_, center));
+        for (Overlay::Line& line : overlay.lines) {
+            line.from += sculptor_->shift_at(line.from);
+            line.to += sculptor_->shift_at(line.to);
+        }
     }
 
     Sculpt sculpt_;
     bool has_level_;
     std::optional<Sculptor> sculptor_;
-    Vec3 moved_{0};
 };
 
 class GrabDrag : public Drag {

@@ -29,7 +29,6 @@ public:
     bool click(const Pointer& pointer) override;
     bool back() override;
     void leave() override { settings_.sample.reset(); }
-    bool shows_sizes() const override { return false; }
     std::vector<Hint> hover(const Pointer& pointer, Overlay& overlay) const override;
     std::vector<Hint> gestures() const override;
     std::vector<Option> options() override;

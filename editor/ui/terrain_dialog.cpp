@@ -127,6 +127,7 @@ void TerrainDialog::draw() {
         const Status made = commit(editor_.document(), terrain_step(editor_.document(), plan_));
         made ? editor_.invoke("view.focus") : void(complaint_ = made.error().message);
         open_ = !made;
+        if (made) ImGui::CloseCurrentPopup();  // At once, since an open dialog would stop the camera.
     }
     ImGui::EndDisabled();
     ImGui::SameLine();

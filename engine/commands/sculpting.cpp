@@ -181,10 +181,9 @@ bool Sculptor::cut_holes(const Vec3& center) {
     return reached;
 }
 
-std::optional<Vec3> Sculptor::dab(const Vec3& center, const Vec3& normal, double amount) {
-    if (sculpt_.mode == SculptMode::holes) return cut_holes(center) ? std::optional(Vec3(0)) : std::nullopt;
-    const std::vector<Target> reached = targets(center, normal, brush_.radius);
-    if (reached.empty()) return std::nullopt;
+bool Sculptor::dab(const Vec3& center, const Vec3& normal, double amount) {
+    if (sculpt_.mode == SculptMode::holes) return cut_holes(center);
+    const std::vector<Target>& reached = held_ = targets(center, normal, brush_.radius);
     const int passes = sculpt_.mode == SculptMode::smooth
                            ? static_cast<int>(std::clamp(std::ceil(amount * passes_a_change), 1.0, most_passes))
                            : 1;
@@ -196,8 +195,20 @@ std::optional<Vec3> Sculptor::dab(const Vec3& center, const Vec3& normal, double
         for (size_t k = 0; k < reached.size(); ++k)
             move(reached[k], position_of(reached[k].point) + reached[k].way * shifts[k]);
     }
-    const Ground::Point& nearest = std::ranges::min_element(reached, {}, &Target::distance)->point;
-    return position_of(nearest) - start_of(nearest);
+    return !reached.empty();
+}
+
+Vec3 Sculptor::shift_at(const Vec3& place) const {
+    constexpr size_t most_samples = 256;
+    Vec3 sum(0);
+    double total = 0;
+    for (size_t k = 0; k < held_.size(); k += held_.size() / most_samples + 1) {
+        const Vec3 start = start_of(held_[k].point);
+        const double squared = glm::dot(start - place, start - place) + 1e-3, share = 1 / (squared * squared * squared);
+        sum += (position_of(held_[k].point) - start) * share;
+        total += share;
+    }
+    return total > 0 ? sum / total : sum;
 }
 
 std::optional<Ray> Sculptor::grab(const Vec3& center, const Vec3& normal, bool alone) {

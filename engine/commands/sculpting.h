@@ -42,9 +42,10 @@ public:
     Sculptor(const Document& before, const RoundBrush& brush, const Sculpt& sculpt)
         : before_(before), brush_(brush), sculpt_(sculpt), ground_(before, sculpt.pins_borders) {}
 
-    /// `amount` is how much of a whole change the brush's centre makes. Returns how far the stroke has moved the point
-    /// nearest to `center`, or nothing if no point there can move.
-    std::optional<Vec3> dab(const Vec3& center, const Vec3& normal, double amount);
+    /// `amount` is how much of a whole change the brush's centre makes. Says whether it reached a point that can move.
+    bool dab(const Vec3& center, const Vec3& normal, double amount);
+    /// About how far the stroke has moved a place on the old surface, which the last dab has reached.
+    Vec3 shift_at(const Vec3& place) const;
 
     /// Takes hold of the point nearest to `center`, and unless `alone` of those around it. Gives that point and the way
     /// that it goes.
@@ -73,7 +74,7 @@ private:
     const RoundBrush& brush_;
     Sculpt sculpt_;
     Ground ground_;
-    std::vector<Target> held_;
+    std::vector<Target> held_;  ///< By the last dab or grab.
     Vec3 held_way_{0};
     std::vector<uint32_t> around_;
 };

@@ -6,6 +6,7 @@
 #include "engine/core/text.h"
 #include "engine/geometry/triangulate.h"
 #include "engine/map/edit_builder.h"
+#include "engine/surfaces/open_seams.h"
 
 namespace trowel {
 namespace {
@@ -163,7 +164,7 @@ Result<Step> subdivide_step(const Map& map, const Selection& selection, double s
     for (const FaceRef& ref : affected_faces(map, selection)) {
         const Node& node = map.node(ref.node);
         const Polygons& shape = *node.polygons();
-        if (node.as<Brush>() && std::ranges::any_of(shape.faces, &Face::displacement)) continue;
+        if (is_displaced(node)) continue;
         chosen.try_emplace(ref.node, shape.faces.size()).first->second[ref.face] = true;
         squares += squares_in(shape, shape.faces[ref.face], size);
         if (squares > most_squares)
