@@ -7,8 +7,7 @@ uniform float shading;  // 0 shows the material's own colours.
 uniform vec3 finish;    // Roughness, how metallic, and 1 for Burley's diffuse or 0 for Lambert's.
 
 uniform vec3 sky_light[9];  // The mean of the sky over a surface, from one that faces down to one that faces up.
-uniform vec4 ambient;       // A constant light, and a factor on the sky's.
-uniform bool sun_is_added_last;
+uniform vec4 ambient;       // A constant light, and the share of the sky's.
 
 uniform sampler2DArrayShadow shadow_maps;
 uniform int cascade_count;
@@ -104,5 +103,5 @@ vec3 lit_color(vec3 albedo, vec3 glow, vec3 world, vec3 normal) {
     }
     float clear = exp(-length(place) * fog.a);
     light = mix(fog.rgb, light, clear);
-    return sun_is_added_last ? min(displayed(light) + displayed(sun * clear), 1.0) : displayed(light + sun * clear);
+    return compatibility ? min(displayed(light) + displayed(sun * clear), 1.0) : displayed(light + sun * clear);
 }

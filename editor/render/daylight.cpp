@@ -6,7 +6,7 @@
 namespace trowel {
 namespace {
 
-/// Godot's default clear colour, which also lights a scene that has no environment.
+/// Godot's default clear colour, which except in Compatibility also lights a scene that has no environment.
 constexpr Color clear_color(0.3f, 0.3f, 0.3f, 1);
 
 glm::vec3 linear(const Color& color, double energy = 1) {
@@ -35,8 +35,8 @@ std::array<glm::vec3, 9> sky_shares() {
 
 }  // namespace
 
-Daylight::Daylight(const Properties& worldspawn, bool has_lights)
-    : keys_(read_environment(worldspawn)), filmic_(keys_.has_sky) {
+Daylight::Daylight(const Properties& worldspawn, bool has_lights, bool compatibility)
+    : keys_(read_environment(worldspawn)), filmic_(keys_.has_sky), compatibility_(compatibility) {
     if (keys_.has_sun || has_lights) return;
     // The colours are those of a new ProceduralSkyMaterial.
     keys_ = {.has_sun = true,
@@ -53,26 +53,31 @@ std::optional<Mat3> Daylight::sun_basis() const {
 
 void Daylight::set_uniforms(Program& program) const {
     static const std::array<glm::vec3, 9> shares = sky_shares();
-    const double sky_energy = keys_.has_sky ? keys_.sky_energy : 0;
-    const glm::mat3 sky(linear(keys_.sky_top, sky_energy), linear(keys_.sky_horizon, sky_energy),
-                        linear(keys_.sky_ground, sky_energy));
+    const auto in_sky = [&](const Color& color, double energy = 1) {
+        const auto strength = static_cast<float>(keys_.has_sky ? energy * keys_.sky_energy : 0);
+        return (compatibility_ ? glm::vec3(color) : linear(color)) * strength;
+    };
+    const glm::mat3 sky(in_sky(keys_.sky_top), in_sky(keys_.sky_horizon), in_sky(keys_.sky_ground));
     std::array<glm::vec3, 9> sky_light{};
-    for (size_t k = 0; k < shares.size(); ++k) sky_light[k] = sky * shares[k];
+    for (size_t k = 0; k < shares.size(); ++k)
+        sky_light[k] = compatibility_ ? glm::convertSRGBToLinear(sky * shares[k]) : sky * shares[k];
     program.set("sky_top", sky[0]);
     program.set("sky_horizon", sky[1]);
     program.set("sky_ground", sky[2]);
     program.set("sky_light", sky_light);
     program.set("to_sun", glm::vec3(keys_.sun_basis[2]));
     program.set("sun_color", linear(keys_.sun_color, keys_.has_sun ? keys_.sun_energy : 0));
-    program.set("sun_in_sky", linear(keys_.sun_color, keys_.sun_energy * sky_energy));
+    program.set("sun_in_sky", in_sky(keys_.sun_color, keys_.sun_energy));
     program.set("filmic", filmic_ ? 1 : 0);
+    program.set("compatibility", compatibility_ ? 1 : 0);
 
+    // Godot applies the ambient energy to the colour alone, and not to the sky's share.
     const double sky_share = keys_.ambient_color ? Environment::ambient_sky_share : 1;
     const glm::vec4 ambient(linear(keys_.ambient_color.value_or(Color(0)), (1 - sky_share) * keys_.ambient_energy),
-                            sky_share * keys_.ambient_energy);
+                            sky_share);
     const glm::vec4 fog(linear(keys_.fog_color), keys_.has_sky ? keys_.fog_density : 0);
     const glm::vec4 veil(glm::vec3(fog), fog.a > 0 ? Environment::fog_sky_share : 0);
-    program.set("ambient", keys_.has_sky ? ambient : glm::vec4(linear(clear_color), 0));
+    program.set("ambient", keys_.has_sky ? ambient : glm::vec4(linear(clear_color, !compatibility_), 0));
     program.set("fog", fog);
     program.set("veil_over_sky", keys_.has_sky ? veil : glm::vec4(linear(clear_color), 1));
 }

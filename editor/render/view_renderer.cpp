@@ -51,7 +51,8 @@ struct Pass {
     std::optional<glm::dmat4> clip_matrix;  ///< In place of the view's.
     Vec3 shift{0};
     uint8_t mask = Chunks::hidden, flags = 0;
-    bool by_layer = false;  ///< Its edges take their layers' colours.
+    std::optional<glm::vec4> wire_color;  ///< In place of a faint one of the outlines'.
+    bool by_layer = false;                ///< Its edges take their layers' colours.
 };
 
 }  // namespace
@@ -114,10 +115,12 @@ bool ViewRenderer::Frame::is_drawn_in(ModelPass::Stage stage, const Look& look, 
     return is_see_through(look, material) == (stage == ModelPass::see_through);
 }
 
-std::string ViewRenderer::Frame::surface_defines(ModelPass::Stage stage, const Look& look, const GpuMaterial& material) const {
+std::string ViewRenderer::Frame::surface_defines(ModelPass::Stage stage, const Look& look,
+                                                 const GpuMaterial& material) const {
     if (stage == ModelPass::shadow)
         return has_own_alpha(look) && material.material.transparency == Transparency::cut
-                   ? "#define SHADOW\n#define CUT\n" : "#define SHADOW\n";
+                   ? "#define SHADOW\n#define CUT\n"
+                   : "#define SHADOW\n";
     std::string defines = "#define PLAIN\n";
     if (look.mapping == Mapping::marker) {
         defines = "#define MARKER\n";
@@ -224,7 +227,7 @@ void ViewRenderer::Frame::set_up_surfaces(Program& program, const Pass& pass) {
     program.set("grid_step", static_cast<float>(picture_.grid_step));
     program.set("grid_origin", glm::vec3(picture_.view.camera.workplane.origin));
     program.set("grid_axes", glm::mat3(picture_.view.camera.workplane.axes));
-    program.set("selection_tint", glm::vec4(selection_color, 0.12f));
+    program.set("selection_tint", glm::vec4(selection_color, picture_.caged ? 0.04f : 0.12f));
     program.set("veil", glm::vec4(paper, picture_.view.is_3d() ? 0 : 0.55f));
     program.set("view_mode", static_cast<int>(picture_.mode));
     program.set("lowest_density", float{lowest_density});
@@ -234,8 +237,6 @@ void ViewRenderer::Frame::set_up_surfaces(Program& program, const Pass& pass) {
     kit_.shadows.set_uniforms(program, shadow_unit);
     kit_.lights.set_uniforms(program, light_unit);
     program.set("meters_a_unit", static_cast<float>(1 / materials_.units_per_meter));
-    // The Compatibility renderer adds a light that has shadows to the finished picture.
-    program.set("sun_is_added_last", materials_.renders_linearly ? 0 : 1);
 }
 
 void ViewRenderer::Frame::draw_models(const Pass& pass, ModelPass::Stage stage,
@@ -270,6 +271,7 @@ void ViewRenderer::Frame::draw_surfaces(const Pass& pass, ModelPass::Stage stage
         Program& shader = program("surface", surface_defines(stage, look, material) + more_defines);
         if (std::exchange(in_use, &shader) != &shader) set_up_surfaces(shader, pass);
         set_look(shader, look, material);
+        if (more_defines == instanced) shader.set("paint_is_srgb", 0);  // The build converts models' colours.
     };
     const Look* look = nullptr;
     for (const Call& call : calls) {
@@ -289,16 +291,16 @@ void ViewRenderer::Frame::draw_surfaces(const Pass& pass, ModelPass::Stage stage
 }
 
 void ViewRenderer::Frame::draw_edges(const Pass& pass, const glm::vec4& color, bool with_wires, float fade_distance) {
-    const auto use = [&](const char* defines, float strength) {
+    const auto use = [&](const char* defines, const glm::vec4& ink) {
         Program& shader = program("edge", defines);
         set_placement(shader, pass);
         shader.set("fade_distance", fade_distance);
         shader.set("layer_colors", chunks_.layer_colors());
-        shader.set("edge_color", color * glm::vec4(1, 1, 1, strength));
+        shader.set("edge_color", ink);
     };
     for (const bool wires : {false, true}) {
         if (wires && !with_wires) return;
-        use("", wires ? 0.3f : 1);
+        use("", wires ? pass.wire_color.value_or(color * glm::vec4(1, 1, 1, 0.3f)) : color);
         for (const Chunk* chunk : pass.chunks) {
             const IndexRange lines = wires ? chunk->layout.wires : chunk->layout.outlines;
             if (lines.count == 0 ||
@@ -310,7 +312,7 @@ void ViewRenderer::Frame::draw_edges(const Pass& pass, const glm::vec4& color, b
         }
     }
     draw_models(pass, pass.flags == Chunks::selected ? ModelPass::selected_edges : ModelPass::edges,
-                [&](const GpuMaterial&) { return use(instanced, 1), true; });
+                [&](const GpuMaterial&) { return use(instanced, color), true; });
 }
 
 void ViewRenderer::Frame::draw_selection(const Pass& objects, const Pass& faces) {
@@ -338,7 +340,9 @@ void ViewRenderer::Frame::draw_selection(const Pass& objects, const Pass& faces)
 
 void ViewRenderer::Frame::draw_backdrop() {
     const View& view = picture_.view;
-    Program& shader = program("backdrop", daylight_ ? "#define SKY\n#define LIT\n" : view.is_3d() ? "#define SKY\n" : "");
+    Program& shader = program("backdrop", daylight_      ? "#define SKY\n#define LIT\n"
+                                          : view.is_3d() ? "#define SKY\n"
+                                                         : "");
     const Vec2 half = view.size / 2.0 / (view.is_3d() ? view.focal_length() : view.camera.zoom);
     shader.use();
     const Workplane& plane = view.camera.workplane;
@@ -382,7 +386,7 @@ void ViewRenderer::Frame::draw_both(const std::array<Pass, 2>& passes, ModelPass
 }
 
 void ViewRenderer::Frame::prepare_lighting() {
-    daylight_.emplace(header_.properties, !chunks_.lights().by_node().empty());
+    daylight_.emplace(header_.properties, !chunks_.lights().by_node().empty(), !materials_.renders_linearly);
     kit_.lights.update(picture_, chunks_, materials_.units_per_meter);
     const Shift& shift = picture_.shift;
     const auto gather = [&](const std::vector<Plane>& volume) {
@@ -433,6 +437,7 @@ void ViewRenderer::Frame::draw() {
     } else if (picture_.edges) {
         draw_edges(still, {0.03f, 0.03f, 0.05f, 0.42f}, false, edge_fade_distance);
     }
+    if (picture_.caged) selected.wire_color = glm::vec4(view.is_3d() ? glm::vec3(0.04f) : selection_color, 0.85f);
     draw_selection(selected, faces);
 
     glDisable(GL_POLYGON_OFFSET_FILL);

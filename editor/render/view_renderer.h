@@ -32,7 +32,8 @@ struct Picture {
     bool textured_2d = true;
     bool shaded = true;
     ViewMode mode = ViewMode::materials;
-    bool lit = false;  ///< In 3D: by the map's own sun, sky and lights.
+    bool lit = false;    ///< In 3D: by the map's own sun, sky and lights.
+    bool caged = false;  ///< The selection's corners are being edited, so all its edges show clearly.
 
     bool operator==(const Picture&) const = default;
 };

@@ -2,7 +2,7 @@
 
 namespace trowel {
 
-Picture picture_of(const Editor& editor, const View& view) {
+Picture picture_of(Editor& editor, const View& view) {
     const Settings& settings = editor.settings;
     return {view,
             editor.workspace.shift,
@@ -11,7 +11,8 @@ Picture picture_of(const Editor& editor, const View& view) {
             settings.textured_2d,
             settings.shaded,
             editor.view_mode,
-            settings.lit};
+            settings.lit,
+            editor.input.tool().context() == Context::components || editor.input.tool_id() == "tool.knife"};
 }
 
 }  // namespace trowel

@@ -5,6 +5,6 @@
 namespace trowel {
 
 /// How the user wants `view` drawn.
-Picture picture_of(const Editor& editor, const View& view);
+Picture picture_of(Editor& editor, const View& view);
 
 }  // namespace trowel

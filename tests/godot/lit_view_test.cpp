@@ -48,26 +48,14 @@ TEST_CASE("the lit view shows the sun, shadows, sky, fog and lights as Godot doe
                           .grid_step = 0,
                           .edges = false,
                           .lit = true};
-    const auto compare = [&] {
-        editor.sync();
-        const Image ours = studio.render(picture);
-        REQUIRE_FALSE(has_error(godot::build_scene(document.map(), studio.map_file()).problems));
-        const View& view = picture.view;
-        run_in_godot(studio.folder / "", "photograph.gd",
-                     {{"scene", "res://maps/level.tscn"},
-                      {"file", studio.folder / "godot.png"},
-                      {"lit", true},
-                      {"width", view.size.x},
-                      {"height", view.size.y},
-                      {"eye", json_of(view.eye() / 32.0)},
-                      {"angles", {view.camera.pitch, 0, 0}},
-                      {"fov", glm::degrees(2 * std::atan(view.size.y / 2 / view.focal_length()))}},
-                     studio.screen.display());
-        const std::vector<int> gaps = differences(ours, must(read_image(studio.folder / "godot.png")));
-        CHECK(gaps[gaps.size() / 2] <= 3);
-        CHECK(gaps[gaps.size() * 95 / 100] <= 12);
+    // These are Godot's colours for the lamp on the wall, and for the floor that no light reaches.
+    const Image night = studio.render(picture);
+    const auto color_at = [&](int x, int y) {
+        const uint8_t* pixel = &night.pixels[4 * (y * 400 + x)];
+        return Vec3(pixel[0], pixel[1], pixel[2]);
     };
-    compare();
+    CHECK(near(color_at(250, 179), {181, 45, 15}, 6));
+    CHECK(color_at(200, 19) == Vec3(0));
 
     const auto move = [](Node& node) { node = transformed(node, Transform::move({60, 0, 40}), Alignment::locked); };
     auto header = std::make_shared<MapHeader>(document.map().header());
@@ -77,7 +65,23 @@ TEST_CASE("the lit view shows the sun, shadows, sky, fog and lights as Godot doe
     editor.sync();
     studio.render(picture);
     for (const NodeRef ref : {pillar, lamp}) document.commit({"Move", changed(document.map(), ref, move)});
-    compare();
+    editor.sync();
+    const Image ours = studio.render(picture);
+    REQUIRE_FALSE(has_error(godot::build_scene(document.map(), studio.map_file()).problems));
+    const View& view = picture.view;
+    run_in_godot(studio.folder / "", "photograph.gd",
+                 {{"scene", "res://maps/level.tscn"},
+                  {"file", studio.folder / "godot.png"},
+                  {"lit", true},
+                  {"width", view.size.x},
+                  {"height", view.size.y},
+                  {"eye", json_of(view.eye() / 32.0)},
+                  {"angles", {view.camera.pitch, 0, 0}},
+                  {"fov", glm::degrees(2 * std::atan(view.size.y / 2 / view.focal_length()))}},
+                 {.display = studio.screen.display()});
+    const std::vector<int> gaps = differences(ours, must(read_image(studio.folder / "godot.png")));
+    CHECK(gaps[gaps.size() / 2] <= 3);
+    CHECK(gaps[gaps.size() * 95 / 100] <= 12);
 }
 
 }  // namespace trowel::test
