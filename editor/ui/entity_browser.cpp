@@ -5,6 +5,7 @@
 #include "editor/tools/entity_marks.h"
 #include "editor/tools/entity_tools.h"
 #include "editor/ui/bars.h"
+#include "editor/ui/model_picker.h"
 #include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
 #include "engine/commands/entities.h"
@@ -119,7 +120,7 @@ void EntityBrowser::draw() {
 void EntityBrowser::draw_row(const ClassListing& listing) {
     const Name classname = listing.name;
     const EntityClass& definition = editor_.document().project().entity_class(classname);
-    const ImTextureID picture{};
+    const ImTextureID picture = definition.model.empty() ? ImTextureID() : model_thumbnail(editor_, definition.model);
     const float side = px(32), width = std::max(ImGui::GetContentRegionAvail().x, 1.0f);
     const ImVec2 min = ImGui::GetCursorScreenPos(), tile(side, side);
     ImGui::PushID(classname.c_str());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "editor/ui/model_picker.h"
 #include "editor/ui/widget_log.h"
 #include "engine/core/text.h"
 #include "engine/map/links.h"
@@ -298,6 +299,7 @@ void KeyForm::draw_file(const Row& row, float width) {
     name_last_widget("Choose " + row.key.name);
     if (row.key.type == Type::model) {
         if (browses) ImGui::OpenPopup("models");
+        if (std::string path = row.value.value_or(""); model_picker(editor_, "models", path)) set_to(row, path);
     } else if (browses) {
         FileRequest request{"Choose " + row.key.name, "Choose", {".ogg", ".wav", ".mp3"}};
         if (row.key.type != Type::sound)

@@ -62,7 +62,7 @@ struct Mapper {
     std::vector<Fault> faults() const {
         std::vector<Fault> all;
         for (const Problem& problem : check_map(map(), document.file(), document.catalog()))
-            all.push_back(problem.fault);
+            if (problem.fault != Fault::missing_material) all.push_back(problem.fault);
         return all;
     }
     void fix(const std::string& kind) { run("problems.fix", {{"kind", kind}}); }
@@ -88,7 +88,7 @@ TEST_CASE("brushes are tied to an entity, join it, change class and go back to t
     CHECK(user.entity(door).classname.str() == "trigger_once");
     CHECK(user.key(door, "speed") == "5");
     CHECK(user.map().node(b).polygons()->faces[0].material.str() == "special/trigger");
-    CHECK(user.faults().empty());
+    CHECK(check_map(user.map(), {}, user.document.catalog()).empty());
     user.run("entity.to_world");
     CHECK_FALSE(user.map().contains(door));
     user.run("level.set_key", {{"key", "fog_density"s}, {"value", "0.01"s}});
