@@ -91,6 +91,7 @@ public:
           workspace_(workspace),
           document_(*workspace.document),
           map_(document_.map()),
+          wiring_(document_.wiring(map_)),
           view_(view) {}
 
     void add_outgoing(NodeRef ref, Ink ink, bool labelled) {
@@ -98,8 +99,8 @@ public:
         NodeRef broken = 0;
         for (const Reference& reference : references_of(*map_.node(ref).as<Entity>(), class_of(map_, ref))) {
             if (drawn_.size() >= most_arrows) return;
-            if (!document_.wiring(map_).is_broken(reference.target)) {
-                for_each_target(document_, reference.target, most_arrows,
+            if (!wiring_.is_broken(reference.target)) {
+                for_each_target(document_.scene(), wiring_, reference.target, most_arrows,
                                 [&](NodeRef to, const Map& owner, NodeRef inner) {
                                     if (!is_visible(map_, to)) return;
                                     add(ref, inner, to, &owner == &map_ ? anchor(to) : entity_anchor(owner, inner), ink,
@@ -122,7 +123,7 @@ public:
     void add_incoming(NodeRef ref, Ink ink) {
         if (drawn_.size() >= most_arrows) return;
         const Vec3 to = anchor(ref);
-        for (const NodeRef from : document_.wiring(map_).referrers(name_of(*map_.node(ref).as<Entity>()), most_arrows))
+        for (const NodeRef from : wiring_.referrers(name_of(*map_.node(ref).as<Entity>()), most_arrows))
             if (is_visible(map_, from)) add(from, ref, ref, to, ink, nullptr);
     }
 
@@ -150,6 +151,7 @@ private:
     const Workspace& workspace_;
     const Document& document_;
     const Map& map_;
+    const Wiring& wiring_;
     const View& view_;
     std::set<std::array<NodeRef, 3>> drawn_;
     size_t labels_ = 0;
@@ -161,6 +163,11 @@ const char* class_glyph(Name classname, const EntityClass& definition) {
     for (const auto& [word, glyph] : glyphs)
         if (classname.str().find(word) != std::string::npos) return glyph;
     return definition.form == EntityClass::Form::brush ? "\ue9fe" : "\ue87b";
+}
+
+bool shows_model(const Entity& entity, const Project& project) {
+    const std::optional<ShownModel> model = shown_model(entity, project);
+    return model && model->loaded->draws();
 }
 
 Vec3 entity_anchor(const Map& map, NodeRef entity) {
@@ -177,7 +184,7 @@ void add_entity_labels(Overlay& overlay, const Workspace& workspace, const View&
                 {box.center() + upward * box.size() / 2.0, display_name(map.node(ref)), Ink::name});
         const auto* entity = map.node(ref).as<Entity>();
         if (!entity) continue;
-        if (const auto model = shown_model(*entity, document.project()); model && model->loaded->draws()) continue;
+        if (shows_model(*entity, document.project())) continue;
         const EntityClass& definition = class_of(map, ref);
         const double reach = box.size()[major_axis(box.size())];
         overlay.icons.push_back({box.center(), class_glyph(entity->classname, definition), definition.color, reach});
@@ -196,11 +203,13 @@ void add_link_arrows(Overlay& overlay, const Workspace& workspace, const View& v
     const std::vector<NodeRef> selected = selected_entities(
         document.map(), {.objects = {objects.begin(),
                                      objects.begin() + static_cast<ptrdiff_t>(std::min(objects.size(), most_arrows))}});
+    const auto nearby =
+        all ? marks_in_sight(workspace, view, most_linked, true) : std::vector<std::pair<NodeRef, Box>>();
+    if (selected.empty() && nearby.empty()) return;
     Arrows arrows(overlay, workspace, view);
     for (const NodeRef ref : selected) arrows.add_outgoing(ref, Ink::handle, selected.size() <= most_labelled_arrows);
     for (const NodeRef ref : selected) arrows.add_incoming(ref, Ink::z);
-    if (!all) return;
-    for (const auto& [ref, box] : marks_in_sight(workspace, view, most_linked, true)) {
+    for (const auto& [ref, box] : nearby) {
         arrows.add_outgoing(ref, Ink::ghost, false);
         arrows.add_incoming(ref, Ink::ghost);
     }

@@ -7,6 +7,9 @@ namespace trowel {
 /// The icon for entities of this class.
 const char* class_glyph(Name classname, const EntityClass& definition);
 
+/// Otherwise it is a box with an icon.
+bool shows_model(const Entity& entity, const Project& project);
+
 /// Where arrows start and end.
 Vec3 entity_anchor(const Map& map, NodeRef entity);
 

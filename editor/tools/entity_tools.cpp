@@ -6,6 +6,7 @@
 
 #include "editor/tools/default_tool.h"
 #include "editor/tools/entity_marks.h"
+#include "editor/tools/snapping.h"
 #include "engine/commands/connections.h"
 #include "engine/commands/selecting.h"
 
@@ -19,7 +20,7 @@ struct Landing {
 
 Landing landing_for(const Workspace& workspace, const Pointer& pointer, Name classname) {
     const EntityClass& definition = class_named(workspace.document->map(), classname);
-    const Footing footing = footing_under(workspace, pointer);
+    const Footing footing = solid_footing(workspace, pointer);
     const Vec3& normal = footing.normal;
     const double pitch = glm::degrees(std::asin(std::clamp(normal.y, -1.0, 1.0)));
     const double yaw = std::abs(normal.y) > 0.9999 ? 0 : glm::degrees(std::atan2(-normal.x, -normal.z));
@@ -64,13 +65,28 @@ NodeRef entity_under(const Workspace& workspace, const Pointer& pointer, std::sp
     Document& document = *workspace.document;
     const Map& map = document.map();
     const auto owner = [&](NodeRef ref) { return map.kind(ref) == NodeKind::instance ? ref : entity_around(map, ref); };
-    std::vector<Hit> hits = document.picker().all(pointer.ray(), [&](NodeRef ref) {
-        return is_visible(map, ref) && !std::ranges::binary_search(passed, owner(ref)) &&
-               (pointer.view.is_3d() || owner(ref) != root);
-    });
-    if (hits.empty()) return root;
-    const auto girth = [&](const Hit& hit) { return glm::length(document.scene().own_bounds(hit.node).size()); };
-    return owner(pointer.view.is_3d() ? hits[0].node : std::ranges::min(hits, {}, girth).node);
+    const auto counts = [&](NodeRef ref) {
+        return is_visible(map, ref) && !std::ranges::binary_search(passed, owner(ref));
+    };
+    std::vector<Hit> hits = document.picker().all(pointer.ray(), counts);
+    if (!pointer.view.is_3d()) {
+        std::erase_if(hits, [&](const Hit& hit) { return owner(hit.node) == root; });
+        std::ranges::sort(hits, {},
+                          [&](const Hit& hit) { return glm::length(document.scene().own_bounds(hit.node).size()); });
+    }
+    if (!hits.empty() && owner(hits[0].node) != root) return owner(hits[0].node);
+    // A point entity that is far off is only a few pixels wide, so a near miss counts.
+    const double reach = pick_radius * pointer.pixel, depth = hits.empty() ? infinity : hits[0].distance + 64;
+    const std::vector<Plane> volume = pointer.view.volume(pointer.at - reach, pointer.at + reach);
+    std::pair<double, NodeRef> best(infinity, root);
+    document.scene().index().search([&](const Box& box) { return may_see(volume, box); },
+                                    [&](NodeRef ref) {
+                                        if (map.kind(ref) != NodeKind::entity || !counts(ref)) return;
+                                        const Vec3 at = entity_anchor(map, ref);
+                                        if (glm::distance(at, pointer.ray().origin) < depth)
+                                            best = std::min(best, {pixels_from(pointer, at), ref});
+                                    });
+    return best.second;
 }
 
 /// Shows the link that would be made. Returns why there would be none, if there is a target.
@@ -162,6 +178,23 @@ public:
 };
 
 }  // namespace
+
+Footing solid_footing(const Workspace& workspace, const Pointer& pointer, const Selection& passed) {
+    Footing footing = footing_under(workspace, pointer);
+    if (!pointer.view.is_3d()) return footing;
+    Document& document = *workspace.document;
+    const Map& map = document.map();
+    const std::optional<Hit> hit = document.picker().nearest(pointer.ray(), [&](NodeRef ref) {
+        const bool is_box =
+            map.kind(ref) == NodeKind::entity && !shows_model(*map.node(ref).as<Entity>(), document.project());
+        return !is_box && is_visible(map, ref) && !passed.covers(map, ref) && !is_in_volume_entity(map, ref);
+    });
+    if (hit) return {tidy(hit->point), hit->normal, false, footing.workplane};
+    if (!workspace.visible_hit(pointer)) return footing;
+    const Vec3 up = footing.workplane.axes[up_axis];
+    const Vec3 floor = pointer.ray().hit(Plane::through(workspace.last_selection.min, up)).value_or(footing.point);
+    return {glm::distance(floor, footing.point) < 1024 ? floor : footing.point, up, false, footing.workplane};
+}
 
 void show_placement(Overlay& overlay, const Workspace& workspace, const Pointer& pointer, Name classname) {
     const Box box = landing_for(workspace, pointer, classname).bounds;

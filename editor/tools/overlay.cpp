@@ -57,7 +57,9 @@ void Overlay::arrow(const View& view, const Vec3& from, const Vec3& to, Ink ink)
 
 void add_dimensions(Overlay& overlay, const Workspace& workspace, const View& view) {
     const Document& document = *workspace.document;
-    if (document.selection().objects.empty()) return;
+    const std::vector<NodeRef>& objects = document.selection().objects;
+    // A point entity's size is its class's, and the numbers would hide its icon.
+    if (objects.empty() || (objects.size() == 1 && document.map().kind(objects[0]) == NodeKind::entity)) return;
     const TurnedBox bounds = selection_bounds_along(document, view.camera.workplane.axes, most_measured_nodes);
     const Box& box = bounds.box;
     if (box.empty()) return;

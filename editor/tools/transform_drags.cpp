@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "editor/tools/default_tool.h"
+#include "editor/tools/entity_tools.h"
 #include "editor/tools/snapping.h"
 #include "engine/commands/corners.h"
-#include "engine/commands/entities.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/transform.h"
 #include "engine/core/text.h"
@@ -145,17 +145,8 @@ public:
     explicit SlideDrag(Workspace& workspace) : TransformDrag(workspace, Motion::move) {}
 
     void follow(const Pointer& pointer) override {
-        const Map& map = document_.map();
-        Footing footing = footing_under(workspace_, pointer);
-        if (pointer.view.is_3d()) {
-            const std::optional<Hit> hit = document_.picker().nearest(pointer.ray(), [&](NodeRef ref) {
-                return is_visible(map, ref) && !selection_.covers(map, ref) && !is_in_volume_entity(map, ref);
-            });
-            if (!hit) return;
-            footing.point = tidy(hit->point);
-            footing.normal = hit->normal;
-        }
-        propose(Transform::move(placement_on(footing, workspace_, pointer, bounds_)));
+        propose(Transform::move(
+            placement_on(solid_footing(workspace_, pointer, selection_), workspace_, pointer, bounds_)));
     }
 
     std::vector<Hint> hints() const override { return {{"Space", "no snap"}, {"Esc", "cancel"}}; }

@@ -18,7 +18,7 @@ using Type = EntityKey::Type;
 
 constexpr const char *remove_glyph = "\ue5cd", *browse_glyph = "\ue5d3";
 constexpr ImU32 override_color = IM_COL32(120, 200, 255, 255);
-constexpr float gap = 3, default_alpha = 0.55f;
+constexpr float gap = 3, default_alpha = 0.62f;
 
 std::vector<double> numbers_of(std::string_view text) {
     return key_numbers({{"", std::string(text)}}, "");
@@ -175,20 +175,19 @@ void KeyForm::set_to(const Row& row, const std::optional<std::string>& value, bo
     set(row, [&](std::string_view) { return value; }, false, exactly);
 }
 
-void KeyForm::draw_text(const Row& row, float width, bool exactly) {
+void KeyForm::draw_text(const Row& row, float width, bool exactly, bool is_wrong) {
     const bool multiline = row.key.multiline || (row.value && row.value->find('\n') != std::string::npos);
-    if (const auto text = subjects_.text_field("value", row.value, width, "", multiline))
-        set_to(row, row.key.type == Type::name ? std::string(trim(*text)) : *text, exactly);
+    ImGui::PushStyleColor(ImGuiCol_Text, is_wrong ? theme::error : row.color());
+    const std::optional<std::string> text = subjects_.text_field("value", row.value, width, "", multiline);
+    ImGui::PopStyleColor();
+    if (text) set_to(row, row.key.type == Type::name ? std::string(trim(*text)) : *text, exactly);
 }
 
 void KeyForm::draw_numbers(const Row& row, int count, float width) {
     const EntityKey& key = row.key;
     // What is not a number is shown as it is, so that it can be put right.
-    if (row.value && !row.value->empty() && std::ssize(numbers_of(*row.value)) < count) {
-        ImGui::PushStyleColor(ImGuiCol_Text, theme::error);
-        draw_text(row, width);
-        return ImGui::PopStyleColor();
-    }
+    if (row.value && !row.value->empty() && std::ssize(numbers_of(*row.value)) < count)
+        return draw_text(row, width, false, true);
     const Document& document = editor_.document();
     double units = document.project().settings.units_per_meter;
     if (!subjects_.entities.empty())
@@ -198,9 +197,15 @@ void KeyForm::draw_numbers(const Row& row, int count, float width) {
     const double step = key.step > 0 ? key.step : key.type != Type::number || usual > 20 ? 1 : 0.1;
     for (int part = 0; part < count; ++part) {
         if (part > 0) ImGui::SameLine(0, px(gap));
+        // A default fades, on a field that does not.
+        const ImVec2 min = ImGui::GetCursorScreenPos();
+        ImGui::GetWindowDrawList()->AddRectFilled(min, min + ImVec2(share_of(width, count), ImGui::GetFrameHeight()),
+                                                  theme::field, ImGui::GetStyle().FrameRounding);
+        ImGui::PushStyleVar(ImGuiStyleVar_Alpha, row.stored ? 1 : default_alpha);
         const NumberChange change =
             number_field(std::array{"x", "y", "z"}[part], row.numbers[part], share_of(width, count), step, units,
                          count > 1 ? theme::axis_color(part) : 0);
+        ImGui::PopStyleVar();
         subjects_.follow(change, [&](const auto& renumber, bool previews) {
             const auto rewrite = [&](std::string_view old) {
                 std::vector<double> numbers = numbers_of(old);
@@ -228,8 +233,8 @@ void KeyForm::draw_choices(const Row& row, float width) {
     const std::string text = !row.value                                         ? "mixed"
                              : chosen == choices.end() || chosen->label.empty() ? *row.value
                                                                                 : chosen->label;
-    if (const auto value = completing_field("choice", elided(text, width - px(30)) + " " + icon::expanded, width,
-                                            row.value ? theme::text : theme::muted, list))
+    if (const auto value =
+            completing_field("choice", elided(text, width - px(30)) + " " + icon::expanded, width, row.color(), list))
         set_to(row, value);
 }
 
@@ -261,7 +266,6 @@ void KeyForm::draw_color(const Row& row, float width) {
     const glm::vec3 color =
         is_fraction ? glm::vec3(key_vector(text, "", Vec3(1))) : glm::vec3(key_color(text, "", glm::vec3(1)));
     const float side = ImGui::GetFrameHeight();
-    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
     if (ImGui::ColorButton("Choose a colour", {color.r, color.g, color.b, 1},
                            ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop, {side, side})) {
         color_ = color;
@@ -286,7 +290,6 @@ void KeyForm::draw_color(const Row& row, float width) {
         color_changed_ = held && (moved || color_changed_);
         ImGui::EndPopup();
     }
-    ImGui::PopStyleVar();
     ImGui::SameLine(0, px(gap));
     draw_text(row, width - side - px(gap));
 }
@@ -294,7 +297,6 @@ void KeyForm::draw_color(const Row& row, float width) {
 void KeyForm::draw_file(const Row& row, float width) {
     draw_text(row, width - ImGui::GetFrameHeight() - px(2));
     ImGui::SameLine(0, 0);
-    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
     const bool browses = icon_button(browse_glyph);
     name_last_widget("Choose " + row.key.name);
     if (row.key.type == Type::model) {
@@ -312,7 +314,6 @@ void KeyForm::draw_file(const Row& row, float width) {
                          : set_to(row, path);
         });
     }
-    ImGui::PopStyleVar();
 }
 
 void KeyForm::draw_control(const Row& row, float width) {
@@ -321,8 +322,9 @@ void KeyForm::draw_control(const Row& row, float width) {
     switch (row.key.type) {
         case Type::boolean: {
             int state = !row.value ? 1 : key_flag({{"", *row.value}}, "", false) ? 3 : 0;
+            ImGui::PushStyleColor(ImGuiCol_CheckMark, row.stored ? theme::accent : theme::muted);
             if (ImGui::CheckboxFlags("##value", &state, 3)) set_to(row, state != 0 ? "1" : "0");
-            return;
+            return ImGui::PopStyleColor();
         }
         case Type::choices: return draw_choices(row, width);
         case Type::flags: return draw_flags(row);
@@ -341,10 +343,7 @@ void KeyForm::draw_control(const Row& row, float width) {
                 row.value && !row.value->empty() && document.wiring(document.map()).is_broken(*row.value);
             const auto list = [&] { return subjects_.targets(); };
             if (const auto target = completing_field("target", row.value.value_or("mixed"), width,
-                                                     is_broken   ? theme::error
-                                                     : row.value ? theme::text
-                                                                 : theme::muted,
-                                                     list))
+                                                     is_broken ? theme::error : row.color(), list))
                 set_to(row, target);
             return;
         }
@@ -365,7 +364,6 @@ void KeyForm::draw_row(const Row& row, bool raw) {
             trim(key.help + (key.fallback.empty() ? "" : "\nDefault: " + key.fallback) +
                  (row.declared ? "" : "\nIts class does not have this key.") +
                  (row.overridden ? "\nIt differs in a linked copy." : "")));
-    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, row.stored ? 1 : default_alpha);
     ImGui::BeginDisabled(key.read_only && !raw);
     ImGui::BeginGroup();
     const float width = std::max(end - ImGui::GetCursorPosX(), px(40));
@@ -373,7 +371,6 @@ void KeyForm::draw_row(const Row& row, bool raw) {
     ImGui::EndGroup();
     list_widget(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), "value of " + key.name);
     ImGui::EndDisabled();
-    ImGui::PopStyleVar();
     if (row.stored) {
         const bool resets = row.declared && !raw;
         ImGui::SameLine(end);

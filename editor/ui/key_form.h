@@ -49,6 +49,8 @@ private:
         size_t holders = 0;
         std::optional<std::string> value;  ///< Nothing where they differ.
         Numbers numbers;
+
+        ImU32 color() const { return stored && value ? theme::text : theme::muted; }
     };
     using Rewrite = std::function<std::optional<std::string>(std::string_view old)>;
 
@@ -57,7 +59,7 @@ private:
     void set_to(const Row& row, const std::optional<std::string>& value, bool exactly = false);
     void draw_row(const Row& row, bool raw);
     void draw_control(const Row& row, float width);
-    void draw_text(const Row& row, float width, bool exactly = false);
+    void draw_text(const Row& row, float width, bool exactly = false, bool is_wrong = false);
     void draw_numbers(const Row& row, int count, float width);
     void draw_choices(const Row& row, float width);
     void draw_flags(const Row& row);

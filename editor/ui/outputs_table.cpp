@@ -66,19 +66,22 @@ std::vector<Suggestion> OutputsTable::inputs(const std::string& target) const {
     const Document& document = editor_.document();
     std::vector<Suggestion> all;
     if (target == "!self") add_new(all, class_of(document.map(), subjects_.entities[0]).inputs);
-    for_each_target(document, target, most_sources, [&](NodeRef, const Map& owner, NodeRef entity) {
-        add_new(all, class_named(document.map(), owner.node(entity).as<Entity>()->classname).inputs);
-    });
+    for_each_target(document.scene(), document.wiring(document.map()), target, most_sources,
+                    [&](NodeRef, const Map& owner, NodeRef entity) {
+                        add_new(all, class_named(document.map(), owner.node(entity).as<Entity>()->classname).inputs);
+                    });
     if (all.empty()) all = {{"toggle"}, {"enable"}, {"disable"}, {"show"}, {"hide"}, {"kill"}};
     return all;
 }
 
 std::string OutputsTable::input_for(const Output& output) const {
+    const Document& document = editor_.document();
     std::string input;
-    for_each_target(editor_.document(), output.target, 1, [&](NodeRef, const Map& owner, NodeRef ref) {
-        const Entity& entity = *owner.node(ref).as<Entity>();
-        input = usual_input(output.output, entity, class_named(editor_.document().map(), entity.classname));
-    });
+    for_each_target(document.scene(), document.wiring(document.map()), output.target, 1,
+                    [&](NodeRef, const Map& owner, NodeRef ref) {
+                        const Entity& entity = *owner.node(ref).as<Entity>();
+                        input = usual_input(output.output, entity, class_named(document.map(), entity.classname));
+                    });
     return input;
 }
 

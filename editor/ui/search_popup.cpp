@@ -40,7 +40,6 @@ struct Search {
 std::optional<std::string> search_popup(const char* id, const char* hint, const Suggestions& list, bool any_text) {
     ImGui::SetNextWindowSize({px(320), std::min(px(320), ImGui::GetIO().DisplaySize.y)});
     if (!ImGui::BeginPopup(id)) return std::nullopt;
-    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
     const bool opened = ImGui::IsWindowAppearing();
     if (opened) {
         search = {.all = list()};
@@ -73,7 +72,6 @@ std::optional<std::string> search_popup(const char* id, const char* hint, const 
     }
     ImGui::EndChild();
     if (picked) ImGui::CloseCurrentPopup();
-    ImGui::PopStyleVar();
     ImGui::EndPopup();
     return picked;
 }

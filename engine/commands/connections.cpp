@@ -261,11 +261,11 @@ void rewire_copies(const Document& document, const Map& map, Edit& edit) {
     }
 }
 
-void for_each_target(const Document& document, std::string_view target, size_t most,
+void for_each_target(const Scene& scene, const Wiring& wiring, std::string_view target, size_t most,
                      const std::function<void(NodeRef, const Map&, NodeRef)>& visit) {
-    const Map& map = document.map();
-    for (const NodeRef ref : Selection().of_objects(document.wiring(map).holders(target, most)).objects) {
-        const Expansion* expansion = document.scene().expansion(ref);
+    const Map& map = scene.map();
+    for (const NodeRef ref : Selection().of_objects(wiring.holders(target, most)).objects) {
+        const Expansion* expansion = scene.expansion(ref);
         if (!expansion) {
             visit(ref, map, ref);
             continue;

@@ -18,7 +18,7 @@ std::string usual_input(std::string_view signal, const Entity& target, const Ent
 void rewire_copies(const Document& document, const Map& map, Edit& edit);
 
 /// Visits the entities that a target selects, up to about `most`. For one in a prefab, `ref` is the instance.
-void for_each_target(const Document& document, std::string_view target, size_t most,
+void for_each_target(const Scene& scene, const Wiring& wiring, std::string_view target, size_t most,
                      const std::function<void(NodeRef ref, const Map& owner, NodeRef entity)>& visit);
 
 void add_connection_commands(CommandTable& table);

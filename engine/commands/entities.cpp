@@ -226,6 +226,12 @@ Result<Step> change_entities_step(const Document& document, std::span<const Node
     }
     Step step{.label = std::move(label), .follows_links = !only_this_copy};
     step.remark = follow_renames(document, changed, only_this_copy);
+    if (changed.size() == 1 && step.remark.empty()) {
+        const std::string_view name = name_of(*changed.begin()->second.as<Entity>());
+        if (name != property(keys_of(map, changed.begin()->first), name_key) &&
+            !document.wiring(map).holders(name, 1).empty())
+            step.remark = fmt::format(R"(It now shares the name "{}", so links reach all that have it.)", name);
+    }
     EditBuilder builder(map);
     for (auto& [ref, node] : changed) builder.replace(ref, std::move(node));
     step.edit = builder.finish();

@@ -77,8 +77,12 @@ private:
         const size_t count = outputs_.count();
         form_.summarise();
         outputs_.summarise();
-        // So that what the link tool has made is seen.
-        if (!std::exchange(new_subjects_, false) && outputs_.count() > count) page_ = outputs;
+        // What the link tool has made is shown, until something else is selected.
+        if (std::exchange(new_subjects_, false)) {
+            page_ = chosen_page_;
+        } else if (outputs_.count() > count) {
+            page_ = outputs;
+        }
         const Map& map = editor_.document().map();
         const auto& entities = subjects_.entities;
         const auto class_at = [&](NodeRef ref) { return map.node(ref).as<Entity>()->classname; };
@@ -122,7 +126,7 @@ private:
             if (page != keys) ImGui::SameLine();
             ImGui::PushStyleColor(ImGuiCol_Button, page == page_ ? theme::accent_wash : theme::raised);
             ImGui::PushStyleColor(ImGuiCol_Text, page == page_ ? theme::accent : theme::text);
-            if (ImGui::Button(titles[page].c_str(), {width, 0})) page_ = page;
+            if (ImGui::Button(titles[page].c_str(), {width, 0})) page_ = chosen_page_ = page;
             ImGui::PopStyleColor(2);
         }
         if (!in_linked_) return;
@@ -138,7 +142,7 @@ private:
     OutputsTable outputs_;
     Watch selection_watch_, tree_watch_, map_watch_;
     uint64_t generation_ = 0;
-    Page page_ = keys;
+    Page page_ = keys, chosen_page_ = keys;
     bool editing_ = false, frozen_ = false, new_subjects_ = false, one_class_ = true, in_linked_ = false;
 };
 
