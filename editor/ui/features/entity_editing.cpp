@@ -9,6 +9,7 @@
 #include "editor/ui/outputs_table.h"
 #include "editor/ui/widget_log.h"
 #include "engine/core/text.h"
+#include "engine/map/lighting.h"
 #include "engine/map/links.h"
 
 namespace trowel {
@@ -46,6 +47,9 @@ public:
         draw_page_buttons();
         ImGui::BeginChild(page_ == outputs ? "outputs" : "keys",
                           {0, std::max(bottom - ImGui::GetCursorPosY(), px(40))});
+        const Properties& level = editor_.document().map().header().properties;
+        if (is_level_ && page_ == keys && !level.contains("environment") && !read_environment(level).has_sun)
+            wrapped("No sun or sky is built. Setting any of their keys adds both.", theme::muted);
         page_ == keys ? form_.draw() : page_ == outputs ? outputs_.draw() : form_.draw_raw();
         ImGui::EndChild();
         ImGui::EndGroup();
