@@ -9,7 +9,6 @@
 #include "editor/ui/features.h"
 #include "editor/ui/shortcuts.h"
 #include "editor/ui/tool_bars.h"
-#include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
 
 namespace trowel {
@@ -180,20 +179,31 @@ void Interface::draw_dock(Dock dock) {
         if (part.dock == dock && is_shown(editor, part)) parts.push_back(&part);
     if (parts.empty()) return;
     if (parts.size() == 1) return parts.front()->draw();
-    ImGui::PushID(static_cast<int>(dock));
-    if (ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip)) {
-        for (const Panel* part : parts) {
-            const bool raised = editor.raised_panel == part->title;
-            if (raised) editor.raised_panel.clear();
-            const bool open =
-                ImGui::BeginTabItem(part->title.c_str(), nullptr, raised ? ImGuiTabItemFlags_SetSelected : 0);
-            name_last_widget(part->title);
-            if (!open) continue;
-            part->draw();
-            ImGui::EndTabItem();
-        }
-        ImGui::EndTabBar();
+    // The tab that was chosen last, of those that are there now, is in front.
+    const auto rank = [&](const Panel* part) { return chosen_at_[part]; };
+    for (const Panel* part : parts) {
+        if (editor.raised_panel != part->title) continue;
+        editor.raised_panel.clear();
+        chosen_at_[part] = ++choices_;
     }
+    const Panel* front = *std::ranges::max_element(parts, {}, rank);
+    const float end = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+    ImGui::PushID(static_cast<int>(dock));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(2), px(2)});
+    for (const Panel* part : parts) {
+        const float width = ImGui::CalcTextSize(part->title.c_str()).x + px(14);
+        if (part != parts.front() && ImGui::GetItemRectMax().x + px(2) + width <= end) ImGui::SameLine();
+        ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+        ImGui::PushStyleColor(ImGuiCol_Button, part == front ? theme::hovered : theme::panel);
+        if (ImGui::Button(part->title.c_str(), {width, 0})) chosen_at_[part] = ++choices_;
+        ImGui::PopStyleColor();
+        ImGui::PopStyleVar();
+    }
+    ImGui::Spacing();
+    ImGui::PopStyleVar();
+    ImGui::PushID(front);
+    front->draw();
+    ImGui::PopID();
     ImGui::PopID();
 }
 

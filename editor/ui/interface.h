@@ -36,6 +36,8 @@ private:
     Problems problems_{editor};
     GodotRunner godot_{editor, problems_};
     Palette palette_{editor};
+    std::map<const Panel*, uint64_t> chosen_at_;  ///< What `choices_` was when each tab was last chosen.
+    uint64_t choices_ = 0;
 };
 
 }  // namespace trowel

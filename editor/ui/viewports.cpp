@@ -229,6 +229,12 @@ void Viewports::draw_pane_header(size_t index) {
 
 void Viewports::draw_context_menu() {
     if (!ImGui::BeginPopup("context")) return;
+    if (editor_.document().kind() != map_document) {
+        for (auto [extra, end] = editor_.menu_extras.equal_range("model context"); extra != end; ++extra)
+            extra->second();
+        for (const char* id : {"duplicate", "delete", "view.focus"}) command_item(editor_, id);
+        return ImGui::EndPopup();
+    }
     const Map& map = editor_.document().map();
     if (menu_hit_ && map.contains(menu_hit_->node)) {
         const Node& node = map.node(menu_hit_->node);

@@ -106,12 +106,15 @@ void WireframePanel::draw_preview(const Wireframe& wireframe) {
                          ImGuiSliderFlags_AlwaysClamp | (most > 255 ? ImGuiSliderFlags_Logarithmic : 0));
         tooltip(help, "Ctrl+click to type");
     };
+    // The handle would hide the number.
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab, IM_COL32(255, 164, 66, 110));
     slider("Yaw", pose_.yaw, 255, "256 steps make a turn");
     spins_ &= !ImGui::IsItemActive();
     slider("Pitch", pose_.pitch, 255, "256 steps make a turn");
     slider("Roll", pose_.roll, 255, "256 steps make a turn");
     slider("Scale", pose_.scale, 65535, "For setScaleQ8: 256 is life size");
     slider("Depth", pose_.depth, 255, "From the eye to the origin. 0 turns perspective off");
+    ImGui::PopStyleColor();
 }
 
 void WireframePanel::draw_point() {

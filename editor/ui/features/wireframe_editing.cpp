@@ -2,6 +2,7 @@
 
 #include "editor/tools/wireframe_tool.h"
 #include "editor/ui/background.h"
+#include "editor/ui/bars.h"
 #include "editor/ui/editor_commands.h"
 #include "editor/ui/features.h"
 #include "editor/ui/widgets.h"
@@ -176,6 +177,9 @@ void add_wireframe_editing(Editor& editor, Viewports& viewports) {
                      .documents = wireframe_document},
                     draw_glyph, [](Workspace& workspace) { return make_wireframe_tool(workspace, true); });
     editor.home_tools[wireframe_document] = "tool.wire_select";
+    editor.menu_extras.emplace("model context", [&editor] {
+        for (const char* id : {"wire.connect", "wire.split", "wire.merge", "wire.delete"}) command_item(editor, id);
+    });
     add_nudges(editor, viewports);
     add_making(editor);
 

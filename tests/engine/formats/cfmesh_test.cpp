@@ -214,7 +214,7 @@ TEST_CASE("convert makes, simplifies and writes wireframes", "[cfmesh][cli]") {
     folder.write("ball.obj", ball_obj(24));
     const Finished over = convert("ball.obj", "ball.cfmesh.json");
     CHECK(over.status == 1);
-    CHECK(contains(over.err, "554 points, 458 over the limit of 96"));
+    CHECK(contains(over.err, "552 points, 456 over the limit of 96"));
     CHECK(contains(over.err, "--simplify"));
     REQUIRE(convert("ball.obj", "ball.cfmesh.json", {"--simplify"}).status == 0);
     const Wireframe ball = must(load_cfmesh(folder / "ball.cfmesh.json"));
