@@ -15,6 +15,7 @@ void add_chest(const Scratch& folder) {
     folder.write("things/chest.gd", R"(extends Node3D
 enum Lock {NONE, IRON = 3}
 signal emptied(coins: int)
+signal dropped(thing: Material)
 @export var coins := 5
 @export var lock := Lock.NONE
 @export var motto := "none"
@@ -30,6 +31,8 @@ func note(what = "nothing"):
 	notes.append(str(what.name) if what is Node else str(what))
 	return notes.size()
 func greet(who: Node, times: int = 1, word := "hello"): notes.append("%s %s %d" % [word, who.name, times])
+func wear(material: Material, by = null): notes.append("%s %s" % [material.resource_path, by.name])
+func shed(): dropped.emit(skin)
 func empty(): emptied.emit(coins)
 func TakeAll(): coins = 0
 func route_names(): return route.map(func(node): return str(node.name))
@@ -180,7 +183,7 @@ void volumes(Rehearsal& r) {
     r.put({100, 0, 0});
     r.wait(0.05);
     r.expect("chest", "take_notes()", {"7 Walker 2"});
-    r.expect("bell", "#called", 1);
+    r.expect("bell", "#called", 7);  // Once for each chest.
     r.expect("player", "health", 75);
 }
 
@@ -235,7 +238,7 @@ void own_scene(Rehearsal& r) {
              {"route", "stop*"},
              {"skin", "res://textures/other.tres"},
              {"scale", "2"}},
-            {{"emptied", "purse", "add"}});
+            {{"emptied", "purse", "add"}, {"dropped", "!self", "wear"}});
     r.logic("logic_counter", "purse", {{"max", "99"}}, {{"changed", "chest", "note"}});
     for (const auto& [what, value] :
          std::initializer_list<std::pair<const char*, Json>>{{"coins", 7},
@@ -257,6 +260,10 @@ void own_scene(Rehearsal& r) {
         r.send("/root/level/chest", "note", parameter);
     r.expect("chest", "take_notes()",
              {"7", "2.5", "true", "(1.0, 2.0, 3.0)", "[1.0]", "chest", "chest", "(0.0, 8.0, 0.0)", "[odd", "nothing"});
+    r.brush("trigger_once", "rug", {105, 1, 0}, Vec3(2), {}, {{"triggered", "chest", "shed", "", 0.1}});
+    r.put({105, 0, 0});
+    r.wait(0.2);
+    r.expect("chest", "take_notes()", {"res://textures/other.tres Walker"});
     r.send("chest", "take_all");
     r.expect("chest", "coins", 0);
     r.send("chest", "coins", "12");
@@ -438,8 +445,8 @@ TEST_CASE("sounds, decals, glTF models and named scripts work once imported, and
     Workshop model;
     model.box(Vec3(-32), Vec3(32));
     must(save_any_map(model.document.map(), model.map_file(), r.folder / "cube.glb"));
-    r.point("prop_model", "cube", {10, 1, 0}, {{"model", "res://cube.glb"}});
-    r.expect_ground({10, 5, 0}, 2);
+    r.point("prop_model", "cube", {20, 1, 0}, {{"model", "res://cube.glb"}});
+    r.expect_ground({20, 5, 0}, 2);
     r.expect("cube/Model", "scene_file_path", "res://cube.glb");
     doors(r);
     CHECK(messages(r.build().problems).empty());

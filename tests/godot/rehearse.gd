@@ -5,6 +5,7 @@ var _level: Node3D
 var _walker: CharacterBody3D
 var _fired := {}
 var _readings := []
+var _sounds: Array[WeakRef] = []
 
 
 func _answer(request: Dictionary) -> Dictionary:
@@ -16,6 +17,10 @@ func _answer(request: Dictionary) -> Dictionary:
 	_level = add_scene(str(request.scene))
 	for step: Array in request.steps:
 		await callv(str(step[0]), step.slice(1))
+	# The mixer lets go of a sound in real time, and Godot reports one that it still holds as a leak.
+	while _sounds.any(func(sound: WeakRef) -> bool: return sound.get_ref() != null):
+		OS.delay_msec(10)
+		await process_frame
 	return {"readings": _readings}
 
 
@@ -52,6 +57,8 @@ func read(path: String, what: String) -> void:
 		value = _fired.get(path + what, 0)
 	elif node:
 		value = node.call(what.trim_suffix("()")) if what.ends_with("()") else node.get_indexed(what)
+	if what == "playing" and value:
+		_sounds.append(weakref((node as AudioStreamPlayer3D).get_stream_playback()))
 	_readings.append(list_of(value) if value is Vector3 else value)
 
 

@@ -39,9 +39,8 @@ func give(input: String, parameter: String, values: Array = []) -> Variant:
 	var is_method := member.has("args")
 	var wanted: Array = member.args if is_method else [member]
 	var optional: Array = member.get("default_args", [])
-	var required := wanted.size() - optional.size()
-	var arguments := _from_text(parameter, wanted) if parameter else _from_event(values, wanted, required)
-	if not problem and arguments.size() < required:
+	var arguments := _from_text(parameter, wanted) if parameter else _from_event(values, wanted, optional)
+	if not problem and arguments.size() < wanted.size() - optional.size():
 		problem = "it needs a parameter"
 	if problem:
 		problem = "%s cannot take the input \"%s\": %s" % [_receiver.name, input, problem]
@@ -95,24 +94,24 @@ func _give_common(input: String) -> void:
 			problem = "%s has no input \"%s\"" % [_receiver.name, input]
 
 
-## A node goes where one is wanted, and the event's other values fill the rest in order.
-func _from_event(values: Array, wanted: Array, required: int) -> Array:
-	var nodes := values.filter(func(value: Variant) -> bool: return is_instance_valid(value))
+## The event's objects and then the activator go where an object is wanted, and its other values fill the rest in order.
+func _from_event(values: Array, wanted: Array, defaults: Array) -> Array:
+	var objects := values.filter(is_instance_valid)
 	var others := values.filter(func(value: Variant) -> bool: return typeof(value) != TYPE_OBJECT)
 	var arguments := []
 	for slot: Dictionary in wanted:
-		var is_required := arguments.size() < required
-		var value: Variant = _activator
+		var default := arguments.size() + defaults.size() - wanted.size()
+		var value: Variant
 		if slot.type == TYPE_OBJECT or (slot.type == TYPE_NIL and not others):
-			value = nodes.pop_front() if nodes else _activator
-			if slot.type == TYPE_NIL and not is_required:
+			if default >= 0 and defaults[default] != null:
 				break
+			value = objects.pop_front() if objects else _activator
 		elif others:
 			value = others.pop_front()
 		else:
 			break
 		value = _fitted(value, slot)
-		if problem and not is_required:
+		if problem and default >= 0:
 			problem = ""
 			break
 		arguments.append(value)
@@ -165,9 +164,9 @@ func _read(text: String, may_be_typed: bool) -> Variant:
 func _fitted(value: Variant, slot: Dictionary) -> Variant:
 	var type: int = slot.type
 	if type == TYPE_OBJECT:
-		if value == null or (value is Node and _is_of_class(value, str(slot.class_name))):
+		if value == null or (value is Object and _is_of_class(value, str(slot.class_name))):
 			return value
-	elif type == TYPE_NIL or (type == typeof(value) and not (type == TYPE_ARRAY and slot.hint_string)):
+	elif type == TYPE_NIL or type == typeof(value):
 		return value
 	elif type in TEXTS or (type in NUMBERS and typeof(value) in NUMBERS):
 		return type_convert(value, type)
@@ -181,11 +180,11 @@ func _fitted(value: Variant, slot: Dictionary) -> Variant:
 	return null
 
 
-func _is_of_class(node: Node, wanted: String) -> bool:
-	var script: Script = node.get_script()
+func _is_of_class(object: Object, wanted: String) -> bool:
+	var script: Script = object.get_script()
 	while script and script.get_global_name() != wanted:
 		script = script.get_base_script()
-	return script or not wanted or node.is_class(wanted)
+	return script or not wanted or object.is_class(wanted)
 
 
 func _vector(parts: Array) -> Vector3:

@@ -55,7 +55,7 @@ func smash() -> void:
 	if debris_scene:
 		var debris := debris_scene.instantiate()
 		debris.set(&"transform", transform)
-		add_sibling.call_deferred(debris)
+		get_parent().add_child.call_deferred(debris)
 	if explosive:
 		_explode()
 	broken.emit()

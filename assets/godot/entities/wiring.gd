@@ -25,6 +25,7 @@ class Event:
 @export var units_per_meter := 32.0
 
 var _named: Dictionary = {}
+var _by_prefix: Dictionary = {}
 var _due: Array[Event] = []
 var _waiting := 0
 var _warned: Dictionary = {}
@@ -86,12 +87,8 @@ func find(target: String, source: Node = null, activator: Node = null) -> Array:
 		found = get_tree().get_nodes_in_group(target.substr(1))
 	elif target.begins_with("/"):
 		found = [get_node_or_null(target)]
-	elif target.ends_with("*"):
-		for targetname: String in _named:
-			if targetname.begins_with(target.left(-1)):
-				found.append_array(_named[targetname])
 	else:
-		found = _named.get(target, [])
+		found = _starting_with(target.left(-1)) if target.ends_with("*") else _named.get(target, [])
 	return found.filter(is_instance_valid)
 
 
@@ -108,6 +105,16 @@ func send(source: Node, target: String, input: String, parameter := "", answer :
 	var event := _event(source, {"target": target, "input": input, "parameter": parameter}, [])
 	event.answer = answer
 	_post(event, 0)
+
+
+func _starting_with(prefix: String) -> Array:
+	if not _by_prefix.has(prefix):
+		var found := []
+		for targetname: String in _named:
+			if targetname.begins_with(prefix):
+				found.append_array(_named[targetname])
+		_by_prefix[prefix] = found
+	return _by_prefix[prefix]
 
 
 func _wire(entity: Node, output: Dictionary) -> void:

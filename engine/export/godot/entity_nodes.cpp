@@ -116,7 +116,8 @@ private:
             if (!key.node_has_fallback && (is_text || !key.fallback.empty())) set_key(key, key.fallback);
         }
         for (const char* key : {"collision_layer", "collision_mask"}) {
-            if (property(entity_->properties, key).empty()) continue;
+            const EntityKey* exported = class_->key(key);
+            if (property(entity_->properties, key).empty() || (exported && !exported->node_property.empty())) continue;
             uint32_t bits = 0;
             for (const double layer : key_numbers(entity_->properties, key))
                 if (layer >= 1 && layer <= 32) bits |= 1u << (static_cast<int>(layer) - 1);
@@ -136,12 +137,13 @@ private:
         node_.scene = build_.body_paths[body];
         if (node_.scene.empty()) node_.type = is("env_reflection_probe") ? "ReflectionProbe" : "Node3D";
         Vec3 origin = build_.bodies[body].origin;
-        if (class_->form == EntityClass::Form::brush) {
-            set_keys();
-        } else if (placed_->role != Role::world && !is("func_cutter")) {
-            warn(fmt::format("no brush class is named \"{}\", so it only keeps its shape and properties",
+        const bool fits = class_->form != EntityClass::Form::point;
+        if (fits) set_keys();
+        const bool is_built =
+            !class_->node_class.empty() || !class_->script.empty() || built_in_classes().contains(entity_->classname);
+        if (!(fits && is_built) && placed_->role != Role::world && !is("func_cutter"))
+            warn(fmt::format("nothing builds the brush class \"{}\", so it only keeps its shape and properties",
                              entity_->classname.str()));
-        }
         if (is("env_reflection_probe")) {
             Box box;
             for (const uint32_t piece : placed_->pieces) box.add(level_.pieces[piece].node->bounds);

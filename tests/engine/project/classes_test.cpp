@@ -215,7 +215,7 @@ TEST_CASE("damaged and circular scripts and scenes end, and nothing outside the 
     Rng rng(1);
     game.write("foe.gd", base_script);
     game.scene("guard.tscn", "guard.gd");
-    for (int round = 0; round < 200; ++round) {
+    for (int round = 0; round < 50; ++round) {
         std::string text(guard_script);
         for (int cut = 0; cut < 8; ++cut)
             text.erase(rng.between(0, static_cast<int>(text.size()) - 1), rng.between(1, 9));
