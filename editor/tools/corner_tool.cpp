@@ -14,6 +14,8 @@ namespace {
 
 /// Where there are too many handles to draw in full, those within this many pixels of the pointer still are.
 constexpr double spotlight_radius = 40;
+/// More would merge into a blot.
+constexpr size_t most_in_spotlight = 240;
 
 /// The handles that a press would take.
 struct Grip {
@@ -139,8 +141,7 @@ public:
     }
 
     std::vector<Hint> hover(const Pointer& pointer, Overlay& overlay) const override {
-        if (drawn_[static_cast<size_t>(pointer.view.kind)].crowded)
-            handles(pointer.view, kind_).draw(overlay, volume_around(pointer, spotlight_radius), chosen().places());
+        if (drawn_[static_cast<size_t>(pointer.view.kind)].crowded) draw_spotlight(overlay, pointer);
         if (const std::optional<Grip> grip = grip_under(pointer)) return hover_over(*grip, pointer, overlay);
         if (const std::optional<Sprout> sprout = sprout_for(pointer)) {
             overlay.dots.push_back({sprout->at, Ink::ghost, 5});
@@ -231,6 +232,16 @@ private:
         if (std::exchange(chosen_at_, revisions()) != revisions())
             chosen_.emplace(document().map(), selection(), kind_);
         return *chosen_;
+    }
+
+    void draw_spotlight(Overlay& overlay, const Pointer& pointer) const {
+        Overlay near;
+        handles(pointer.view, kind_).draw(near, volume_around(pointer, spotlight_radius), chosen().places());
+        if (near.dots.size() > most_in_spotlight) return;
+        for (Overlay::Dot dot : near.dots) {
+            if (near.dots.size() > most_in_spotlight / 4) dot.radius = 1.25f;
+            overlay.dots.push_back(dot);
+        }
     }
 
     /// Faces that were selected for texturing become their objects, with those faces selected.

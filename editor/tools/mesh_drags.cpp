@@ -264,6 +264,9 @@ std::unique_ptr<Drag> start_extruding(Workspace& workspace, const Pointer& press
             std::tie(least, grabbed, corner, way, of_faces) =
                 std::tuple(pixels, middle, end, towards, !chosen.faces.empty());
         };
+        // Faces that look all ways, as a band round a pillar does, have no common direction.
+        one_by_one |= std::ranges::any_of(chosen.faces,
+                                          [&](uint32_t face) { return glm::dot(mesh.normal(face), direction) < -0.5; });
         for (const uint32_t index : chosen.faces) {
             const Face& face = mesh.shape.faces[index];
             const std::optional<Plane> plane = one_by_one ? mesh.shape.plane(face) : std::nullopt;

@@ -7,7 +7,8 @@ namespace trowel {
 // The modelling operations that follow the pointer. All but the first are for `begin_modal`.
 
 /// Selects `held`, and extrudes what it has of meshes: faces along their normal, open edges wherever the pointer goes.
-/// With `one_by_one`, each face goes its own way. Null if nothing of a mesh is chosen.
+/// With `one_by_one`, or if they look opposite ways, each face goes its own way.
+/// Null if nothing of a mesh is chosen.
 std::unique_ptr<Drag> start_extruding(Workspace& workspace, const Pointer& press, const Selection& held,
                                       bool one_by_one);
 /// The same for the selected edges or faces.

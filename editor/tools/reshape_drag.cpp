@@ -73,7 +73,15 @@ void PullDrag::finish() {
 
 void PullDrag::draw(Overlay& overlay) const {
     outline_if_refused(overlay);
-    mover_.draw(overlay, by_);
+    // On a slanted rail the distance says more than its parts along the axes.
+    if (const double along = rail_ ? glm::dot(by_, rail_->direction) : 0;
+        along != 0 && welded(by_, rail_->direction * along) &&
+        std::abs(by_[major_axis(by_)]) < std::abs(along) - weld_tolerance) {
+        overlay.lines.push_back({grabbed_, grabbed_ + by_, Ink::handle});
+        overlay.labels.push_back({grabbed_ + by_, workspace_.length_text(along), Ink::handle});
+    } else {
+        mover_.draw(overlay, by_);
+    }
     if (refusal_.empty()) return;
     overlay.lines.push_back({grabbed_ + by_, grabbed_ + *wanted_, Ink::refused});
     overlay.dots.push_back({grabbed_ + *wanted_, Ink::refused, 4});

@@ -1,3 +1,5 @@
+#include <catch2/generators/catch_generators_range.hpp>
+
 #include <algorithm>
 
 #include "editor/tools/corner_tool.h"
@@ -134,6 +136,46 @@ TEST_CASE("Shift+drag extrudes a face along its normal, as one step that can be 
     user.run("undo");
     CHECK(user.saved() == before);
     CHECK(user.chosen().faces.size() == 1);
+}
+
+TEST_CASE("a band of faces round a mesh extrudes outward on every side") {
+    Modeller user(Component::face);
+    user.double_click({64, 32, 54}, alt);
+    REQUIRE(user.chosen().faces.size() == 4);
+    user.drag({64, 32, 32}, {81, 32, 32}, shift);
+    CHECK(user.shape().bounds() == Box{{-16, 0, -16}, {80, 64, 80}});
+    CHECK(user.closed());
+}
+
+TEST_CASE("any run of modelling gestures keeps a mesh closed, and undoes to the same bytes") {
+    Rng rng(GENERATE(range(0u, 6u)));
+    Modeller user(Component::face, box_brush(cube, {}), static_cast<ViewKind>(rng.between(0, 1)));
+    const std::string before = user.saved();
+    const auto somewhere = [&] { return Vec3(rng.uniform(0, 64), 64, rng.uniform(0, 64)); };
+    for (int round = 0; round < 16; ++round) {
+        user.take(static_cast<Component>(rng.between(0, 2)));
+        rng.between(0, 2) > 0 ? user.click(somewhere()) : user.double_click(somewhere(), alt);
+        const int gesture = rng.between(0, 4);
+        CAPTURE(round, gesture);
+        if (gesture == 0) {
+            user.drag(somewhere(), somewhere() + Vec3(0, 32, 0), shift);
+        } else if (gesture == 1) {
+            user.input.choose_tool(make_knife_tool(user.workspace), "knife");
+            user.drag(somewhere(), somewhere());
+            user.workspace.report(user.input.tool().apply());
+        } else if (auto drag = gesture == 2   ? start_insetting(user.workspace, user.input.pointer())
+                               : gesture == 3 ? start_bevelling(user.workspace, user.input.pointer(), false)
+                                              : start_loop_cutting(user.workspace)) {
+            user.input.begin_modal(std::move(*drag));
+            user.click(somewhere());
+        }
+        REQUIRE(user.closed());
+        REQUIRE_FALSE(user.document.previewing());
+        if (user.shape().faces.size() > 100) break;
+    }
+    CHECK(user.shape().faces.size() > 6);
+    while (user.saved() != before && !user.document.undo_label().empty()) user.run("undo");
+    CHECK(user.saved() == before);
 }
 
 TEST_CASE("Shift+drag draws open edges out into quads, and in V pulls a vertex out of a mesh") {
