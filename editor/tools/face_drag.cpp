@@ -8,29 +8,33 @@
 #include "engine/commands/objects.h"
 #include "engine/geometry/brush.h"
 #include "engine/geometry/face_moves.h"
+#include "engine/geometry/places.h"
 #include "engine/map/edit_builder.h"
+#include "engine/modelling/operations.h"
 
 namespace trowel {
 namespace {
 
 constexpr double silhouette_reach = 36;
+/// A mesh with more faces is only gripped by those in sight.
+constexpr size_t most_outlined_faces = 5000;
 
 const Polygons& shape_of(const Map& map, NodeRef ref) {
     return *map.node(ref).polygons();
 }
 
-/// The selected brushes whose bounds `wanted` accepts.
+/// The selected brushes and meshes whose bounds `wanted` accepts.
 template <class Wanted>
-std::vector<NodeRef> selected_brushes(const Document& document, const Wanted& wanted) {
-    std::vector<NodeRef> brushes;
-    if (document.selection().objects.empty()) return brushes;
+std::vector<NodeRef> selected_shapes_in(const Document& document, const Wanted& wanted) {
+    std::vector<NodeRef> shapes;
+    if (document.selection().objects.empty()) return shapes;
     document.scene().index().search(wanted, [&](NodeRef ref) {
-        if (document.map().kind(ref) == NodeKind::brush && document.selection().covers(document.map(), ref) &&
+        if (document.map().node(ref).polygons() && document.selection().covers(document.map(), ref) &&
             is_editable(document.map(), ref, root))
             brushes.push_back(ref);
     });
-    std::ranges::sort(brushes);
-    return brushes;
+    std::ranges::sort(shapes);
+    return shapes;
 }
 
 bool faces_viewer(const Polygons& shape, const Face& face, const View& view) {
@@ -54,18 +58,22 @@ std::optional<FaceGrip> face_under(const Polygons& shape, NodeRef ref, const Poi
 /// Takes the hidden face along any silhouette edge that is fewer than `nearest` pixels from the pointer.
 void try_silhouette(const Polygons& shape, NodeRef ref, const Pointer& pointer, double& nearest,
                     std::optional<FaceGrip>& grip) {
+    if (shape.faces.size() > most_outlined_faces) return;
+    const std::vector<uint32_t> points = first_at_place_of_each(shape.vertices);
     std::vector<std::pair<uint32_t, uint32_t>> front_edges;
     for (const Face& face : shape.faces) {
         if (!faces_viewer(shape, face, pointer.view)) continue;
         const std::span<const uint32_t> ring = shape.indices_of(face);
-        for (size_t k = 0; k < ring.size(); ++k) front_edges.emplace_back(ring[k], ring[(k + 1) % ring.size()]);
+        for (size_t k = 0; k < ring.size(); ++k)
+            front_edges.emplace_back(points[ring[k]], points[ring[(k + 1) % ring.size()]]);
     }
+    std::ranges::sort(front_edges);
     for (uint32_t index = 0; index < shape.faces.size(); ++index) {
         if (faces_viewer(shape, shape.faces[index], pointer.view) || !shape.plane(shape.faces[index])) continue;
         const std::span<const uint32_t> ring = shape.indices_of(shape.faces[index]);
         for (size_t k = 0; k < ring.size(); ++k) {
-            const std::pair edge(ring[(k + 1) % ring.size()], ring[k]);
-            if (std::ranges::find(front_edges, edge) == front_edges.end()) continue;
+            const std::pair edge(points[ring[(k + 1) % ring.size()]], points[ring[k]]);
+            if (!std::ranges::binary_search(front_edges, edge)) continue;
             const Vec3 &from = shape.vertices[edge.first], &to = shape.vertices[edge.second];
             const Vec3 point = nearest_on(from, to, pointer.ray());
             const std::optional<Vec2> seen = pointer.view.project(point);
@@ -77,6 +85,19 @@ void try_silhouette(const Polygons& shape, NodeRef ref, const Pointer& pointer, 
 }
 
 enum class FaceMove { resize, extrude, prism, carry };
+
+/// Moves or extrudes all of the flat surface that `face` is in.
+Result<Polygons> with_mesh_face_moved(const Polygons& shape, uint32_t face, const Vec3& by, FaceMove move) {
+    const Topology mesh(shape);
+    const auto is_level = [&](uint32_t side) {
+        return glm::dot(mesh.normal(mesh.face_of(mesh.twin(side))), mesh.normal(face)) > 1 - 1e-9;
+    };
+    const Components flat = completed(mesh, {.faces = face_sets(mesh, std::array{face}, is_level)[0]});
+    Result<Remeshed> moved = move == FaceMove::extrude || move == FaceMove::prism
+                                 ? extrude(mesh, flat, by)
+                                 : push_faces(mesh, flat, by, move == FaceMove::resize);
+    return moved ? Result(std::move(moved->shape)) : moved.error();
+}
 
 class FaceDrag : public Drag {
 public:
@@ -193,21 +214,24 @@ private:
     Result<Step> step_for(const Vec3& by) const {
         if (by == Vec3(0)) return Step();
         EditBuilder builder(map_);
-        std::vector<NodeRef> added;
+        std::vector<std::pair<NodeRef, NodeRef>> added;  // Each new brush, after the one that it grew from.
         Box reach;
+        const bool adds = move_ == FaceMove::extrude || move_ == FaceMove::prism;
         for (const FaceRef& ref : faces_) {
             const Polygons& shape = shape_of(map_, ref.node);
             const double distance = glm::dot(by, plane_of(ref).normal);
-            if (move_ == FaceMove::extrude || move_ == FaceMove::prism) {
+            const bool is_mesh = map_.kind(ref.node) == NodeKind::mesh;
+            if (!is_mesh && adds) {
                 Result<Polygons> piece =
                     (move_ == FaceMove::prism ? prism_on_face : slice_at_face)(shape, ref.face, distance);
                 if (!piece) return piece.error();
                 reach.add(piece->bounds());
-                added.push_back(builder.add({.content = Brush{std::move(*piece)}}, map_.parent(ref.node)));
+                added.emplace_back(ref.node, builder.add({.content = Brush{std::move(*piece)}}, map_.parent(ref.node)));
                 if (distance > 0) continue;
             }
             Result<Polygons> changed =
-                move_ == FaceMove::carry
+                is_mesh ? with_mesh_face_moved(shape, ref.face, tidy(by), move_)
+                : move_ == FaceMove::carry
                     ? carry_face(shape, ref.face, tidy(by), document_.options.alignment, document_.options.uv_lock)
                     : push_face(shape, ref.face, distance);
             if (!changed) return changed.error();
@@ -217,14 +241,15 @@ private:
             builder.replace(ref.node, std::move(node));
         }
         if (Status fits = check_within_world(reach); !fits) return fits.error();
-        if (added.empty()) return Step{move_ == FaceMove::carry ? "Move Face" : "Resize", builder.finish()};
+        if (added.empty())
+            return Step{adds ? "Extrude" : move_ == FaceMove::carry ? "Move Face" : "Resize", builder.finish()};
 
         // New brushes become the selection, but one in a closed group is selected through the group.
         const bool splits = glm::dot(by, rail_.direction) < 0;
         std::vector<NodeRef> objects = splits ? selection_.objects : std::vector<NodeRef>();
-        for (size_t k = 0; k < added.size(); ++k) {
-            const NodeRef object = object_of(map_, faces_[k].node, selection_.open_group);
-            objects.push_back(object == faces_[k].node ? added[k] : object);
+        for (const auto& [old, made] : added) {
+            const NodeRef object = object_of(map_, old, selection_.open_group);
+            objects.push_back(object == old ? made : object);
         }
         return Step{splits ? "Split" : "Extrude", builder.finish(), selection_.of_objects(std::move(objects))};
     }
@@ -246,18 +271,23 @@ std::optional<FaceGrip> find_face_grip(const Workspace& workspace, const Pointer
     const Map& map = workspace.document->map();
     const double reach = silhouette_reach * pointer.pixel;
     const std::vector<Plane> around = pointer.view.volume(pointer.at - reach, pointer.at + reach);
-    const std::vector<NodeRef> brushes =
-        selected_brushes(*workspace.document, [&](const Box& box) { return may_see(around, box); });
+    const std::vector<NodeRef> shapes =
+        selected_shapes_in(*workspace.document, [&](const Box& box) { return may_see(around, box); });
 
     std::optional<FaceGrip> grip;
     const auto depth = [&](const FaceGrip& of) { return glm::distance(of.point, pointer.ray().origin); };
-    for (const NodeRef ref : brushes)
-        if (const auto under = face_under(shape_of(map, ref), ref, pointer);
+    const auto is_mesh = [&](NodeRef ref) {
+        return map.kind(ref) == NodeKind::mesh && std::ranges::binary_search(shapes, ref);
+    };
+    if (const std::optional<Hit> hit = workspace.document->picker().nearest(pointer.ray(), is_mesh); hit && hit->face)
+        grip = {{hit->node, *hit->face}, hit->point};
+    for (const NodeRef ref : shapes)
+        if (const auto under = is_mesh(ref) ? std::nullopt : face_under(shape_of(map, ref), ref, pointer);
             under && (!grip || depth(*under) < depth(*grip)))
             grip = under;
     if (grip && pointer.view.is_3d()) return grip;
     double nearest = std::exchange(grip, std::nullopt) ? infinity : reach;
-    for (const NodeRef ref : brushes) try_silhouette(shape_of(map, ref), ref, pointer, nearest, grip);
+    for (const NodeRef ref : shapes) try_silhouette(shape_of(map, ref), ref, pointer, nearest, grip);
     return grip;
 }
 
@@ -272,7 +302,7 @@ std::vector<FaceRef> coincident_faces(const Document& document, FaceRef gripped,
         return reach.touches(around) && !reach.in_front_of(plane) && !reach.in_front_of(plane.flipped());
     };
     std::vector<FaceRef> faces = {gripped};
-    for (const NodeRef ref : selected_brushes(document, crosses)) {
+    for (const NodeRef ref : selected_shapes_in(document, crosses)) {
         const Polygons& shape = shape_of(map, ref);
         const auto found = std::ranges::find_if(shape.faces, [&](const Face& face) {
             const std::optional<Plane> own = shape.plane(face);

@@ -17,16 +17,13 @@
 #include "engine/modelling/planar.h"
 #include "engine/project/material.h"
 #include "engine/surfaces/mesher.h"
+#include "engine/surfaces/open_seams.h"
 #include "engine/texturing/texels.h"
 
 namespace trowel {
 namespace {
 
 constexpr size_t most_brush_faces = 4096;
-
-bool is_displaced(const Polygons& brush) {
-    return std::ranges::any_of(brush.faces, &Face::displacement);
-}
 
 /// The projection that gives a point the texel of the place on `plane` straight below it.
 Projection square_to(Projection projection, const Plane& plane) {
@@ -283,7 +280,7 @@ Result<Step> to_meshes_step(const Map& map, const Selection& selection) {
     std::map<NodeRef, std::pair<std::vector<NodeRef>, std::vector<const Polygons*>>> grounds;
     for (size_t k = 0; k < refs.size(); ++k) {
         if (meshes[k].shape.faces.empty()) continue;
-        if (is_displaced(*map.node(refs[k]).polygons())) {
+        if (is_displaced(map.node(refs[k]))) {
             grounds[map.parent(refs[k])].first.push_back(refs[k]);
             grounds[map.parent(refs[k])].second.push_back(&meshes[k].shape);
         } else {

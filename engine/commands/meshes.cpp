@@ -14,6 +14,10 @@ using MeshVisitor = std::function<void(NodeRef, const Topology&, const Component
 
 const Error no_mesh{"Select a mesh first. Shift+M makes a mesh of a brush."};
 
+bool is_whole(const Selection& selection) {
+    return selection.corners.empty() && selection.faces.empty();
+}
+
 Selection whole_objects(const Selection& selection) {
     if (selection.faces.empty()) return with_corners(selection, {});
     std::vector<NodeRef> nodes;
@@ -27,7 +31,8 @@ void append(Picks& picks, const ComponentPlaces& places) {
     picks.middles.insert(picks.middles.end(), places.middles.begin(), places.middles.end());
 }
 
-/// `operation` may also change the mesh's own settings, or pass over it by giving a shape with no faces.
+/// `operation` may also change the mesh's own settings, or pass over it by giving a shape with no faces. With
+/// `keeps_whole`, meshes that were selected as a whole stay so.
 Result<Step> node_step(std::string label, const Map& map, const Selection& selection,
                        const std::function<Result<Remeshed>(const Topology&, const Components&, Mesh&)>& operation) {
     Step step{std::move(label)};
@@ -43,7 +48,7 @@ Result<Step> node_step(std::string label, const Map& map, const Selection& selec
         if (const Status made = result ? check_within_world(result->shape.bounds()) : result.error(); !made)
             return void(refusal = made.error());
         mesh.shape = std::move(result->shape);
-        append(picks, result->selected);
+        if (!keeps_whole) append(picks, result->selected);
         if (!selection.faces.empty()) {
             const Places middles(result->selected.middles);
             for (uint32_t face = 0; face < mesh.shape.faces.size(); ++face)
@@ -58,10 +63,9 @@ Result<Step> node_step(std::string label, const Map& map, const Selection& selec
     return step;
 }
 
-/// The same, and whole meshes stay selected as a whole.
-Result<Step> keeping_whole(const Selection& selection, Result<Step> step) {
-    if (step && selection.corners.empty() && selection.faces.empty()) step->selection = selection;
-    return step;
+Result<Step> plain_step(std::string label, const Map& map, const Selection& selection, const MeshOperation& operation) {
+    return node_step(std::move(label), map, selection,
+                     [&](const Topology& mesh, const Components& chosen, Mesh&) { return operation(mesh, chosen); });
 }
 
 std::optional<MeshEdge> edge_at(const Topology& mesh, const Vec3& from, const Vec3& to, bool& backward) {
@@ -97,6 +101,8 @@ Result<Remeshed> soften(const Topology& mesh, const Components& chosen, Mesh& se
 }
 
 Result<Remeshed> join_up(const Topology& mesh, const Components& chosen) {
+    if (chosen.faces.size() == mesh.shape.faces.size() && chosen.faces.size() != 2)
+        return Error{"Select the vertices, edges or faces to connect."};
     const size_t chains = chosen.faces.empty() ? open_chain_count(mesh, chosen) : 2;
     return chains == 2 ? bridge(mesh, chosen) : chains > 0 ? fill(mesh, chosen) : connect(mesh, chosen);
 }
@@ -232,7 +238,7 @@ struct Registrar {
     void add_plain(Command command, const MeshOperation& operation) const {
         const std::string label = command.label;
         add(std::move(command), [=](const Map& map, const Selection& selection, const Args&) {
-            return keeping_whole(selection, remesh_step(label, map, selection, operation));
+            return plain_step(label, map, selection, operation);
         });
     }
 };
@@ -334,12 +340,11 @@ void add_closing_commands(const Registrar& commands) {
                  "that is 0.1 unless it is given.",
          .params = {{"distance", 0.1, true}}},
         [](const Map& map, const Selection& selection, const Args& args) {
-            const bool whole = selection.corners.empty() && selection.faces.empty();
+            const bool whole = is_whole(selection);
             const double distance = args.contains("distance") ? args.get<double>("distance") : whole ? 0.1 : infinity;
-            return keeping_whole(
-                selection, remesh_step("Weld", map, selection, [&](const Topology& mesh, const Components& chosen) {
-                    return weld(mesh, chosen, distance);
-                }));
+            return plain_step("Weld", map, selection, [&](const Topology& mesh, const Components& chosen) {
+                return weld(mesh, chosen, distance);
+            });
         });
 }
 
@@ -401,19 +406,19 @@ void add_whole_surface_commands(const Registrar& commands) {
                   .help = "Keeps the shading from crossing the selected edges, or the outline of the selected faces.",
                   .menu = "Mesh/Shading"},
                  [](const Map& map, const Selection& selection, const Args&) {
-                     Result<Step> step = remesh_step(
+                     Result<Step> step = plain_step(
                          "Hard Edges", map, selection,
                          [](const Topology& mesh, const Components& chosen) { return set_hard(mesh, chosen, true); });
                      if (step)
                          step->remark = "The file stores these hard edges as split vertices, which still move as one.";
-                     return keeping_whole(selection, std::move(step));
+                     return step;
                  });
     commands.add({.id = "mesh.soften",
                   .label = "Soft Edges",
                   .help = "Shades smoothly across the selected edges, and raises the smoothing angle if they need it.",
                   .menu = "Mesh/Shading"},
                  [](const Map& map, const Selection& selection, const Args&) {
-                     return keeping_whole(selection, node_step("Soft Edges", map, selection, soften));
+                     return node_step("Soft Edges", map, selection, soften);
                  });
 }
 
@@ -450,8 +455,9 @@ void for_each_chosen(const Map& map, const Selection& selection, const MeshVisit
 
 Result<Step> remesh_step(std::string label, const Map& map, const Selection& selection,
                          const MeshOperation& operation) {
-    return node_step(std::move(label), map, selection,
-                     [&](const Topology& mesh, const Components& chosen, Mesh&) { return operation(mesh, chosen); });
+    return node_step(
+        std::move(label), map, selection,
+        [&](const Topology& mesh, const Components& chosen, Mesh&) { return operation(mesh, chosen); }, false);
 }
 
 Result<Step> extrude_step(const Map& map, const Selection& selection, const Vec3& by) {
@@ -466,10 +472,9 @@ Result<Step> inset_step(const Map& map, const Selection& selection, double width
 }
 
 Result<Step> mesh_bevel_step(const Map& map, const Selection& selection, double width, int segments, bool vertices) {
-    return keeping_whole(selection,
-                         remesh_step("Bevel", map, selection, [&](const Topology& mesh, const Components& chosen) {
-                             return (vertices ? bevel_mesh_points : bevel_mesh_edges)(mesh, chosen, width, segments);
-                         }));
+    return plain_step("Bevel", map, selection, [&](const Topology& mesh, const Components& chosen) {
+        return (vertices ? bevel_mesh_points : bevel_mesh_edges)(mesh, chosen, width, segments);
+    });
 }
 
 Result<Step> loop_cut_step(const Map& map, const Selection& selection, const Vec3& from, const Vec3& to, int cuts,
@@ -496,14 +501,12 @@ Result<Step> knife_step(const Map& map, const Selection& selection, std::span<co
 }
 
 Result<Step> subdivide_mesh_step(const Map& map, const Selection& selection, bool smooth) {
-    return keeping_whole(
-        selection,
-        node_step("Subdivide", map, selection, [&](const Topology& mesh, const Components& chosen, Mesh& settings) {
-            // Whoever rounds a flat-shaded mesh wants it to look round.
-            if (smooth && settings.smooth_angle == 0 && chosen.faces.size() == mesh.shape.faces.size())
-                settings.smooth_angle = 75;
-            return subdivide(mesh, chosen, smooth);
-        }));
+    return node_step("Subdivide", map, selection, [&](const Topology& mesh, const Components& chosen, Mesh& settings) {
+        // Whoever rounds a flat-shaded mesh wants it to look round.
+        if (smooth && settings.smooth_angle == 0 && chosen.faces.size() == mesh.shape.faces.size())
+            settings.smooth_angle = 75;
+        return subdivide(mesh, chosen, smooth);
+    });
 }
 
 Result<Step> smooth_angle_step(const Map& map, const Selection& selection, double degrees) {

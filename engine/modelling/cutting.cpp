@@ -352,6 +352,26 @@ std::vector<PointLink> closed_links(const std::map<PointLink, int>& counts, size
     return links;
 }
 
+/// The links as loops that visit no point twice, whatever they cross.
+std::vector<std::vector<uint32_t>> plain_loops(const std::vector<PointLink>& links, size_t points) {
+    std::vector<std::vector<uint32_t>> onward(points), loops;
+    for (const auto& [from, to] : links) onward[from].push_back(to);
+    std::vector<uint32_t> path, positions(points, none);
+    for (uint32_t at = 0, start = 0; start < points; at = ++start) {
+        for (; !onward[at].empty();) {
+            positions[at] = static_cast<uint32_t>(path.size());
+            path.push_back(at);
+            at = onward[path.back()].back();
+            onward[path.back()].pop_back();
+            if (positions[at] == none) continue;
+            loops.emplace_back(path.begin() + positions[at], path.end());
+            path.resize(positions[at]);
+            for (const uint32_t point : loops.back()) positions[point] = none;
+        }
+    }
+    return loops;
+}
+
 void add_caps(Remesher& out, const std::vector<std::array<FaceCorner, 2>>& rim, Vec3 normal) {
     const Topology& mesh = out.old;
     CornerRing corners;
@@ -384,11 +404,29 @@ void add_caps(Remesher& out, const std::vector<std::array<FaceCorner, 2>>& rim, 
                   return corner.color != FaceCorner().color;
               })};
     look.face.uv = unstretched_on(look.face.uv, normal);
-    for (const std::vector<uint32_t>& region : regions_of(places, links, normal)) {
+    std::vector<std::vector<uint32_t>> regions = regions_of(places, links, normal);
+    // Where a solid passes through itself, so does its cap.
+    if (regions.empty() && mesh.is_closed()) regions = plain_loops(links, places.size());
+    for (const std::vector<uint32_t>& region : regions) {
         CornerRing ring;
         for (const uint32_t k : region) ring.push_back(corners[k]);
         out.add(look, std::move(ring));
     }
+}
+
+/// The shape with triangles for the faces across the plane that are both bent and concave, if there are any.
+std::optional<Polygons> untwisted(const Topology& mesh, const Plane& plane) {
+    Components twisted;
+    for (const uint32_t index : mesh.faces()) {
+        const Face& face = mesh.shape.faces[index];
+        const auto is_behind = [&](uint32_t vertex) { return plane.distance(mesh.shape.vertices[vertex]) < 0; };
+        const auto behind = std::ranges::count_if(mesh.shape.indices_of(face), is_behind);
+        if (behind > 0 && behind < face.count && !is_convex(mesh.shape, face, mesh.normal(index)) &&
+            !(is_flat(mesh.shape, face) && draws_true(mesh.shape, face)) && has_area(mesh.normal(index)))
+            twisted.faces.push_back(index);
+    }
+    Result<Remeshed> split = triangulate_faces(mesh, twisted);
+    return split ? std::optional(std::move(split->shape)) : std::nullopt;
 }
 
 }  // namespace
@@ -469,6 +507,7 @@ Result<Remeshed> connect(const Topology& mesh, const Components& chosen) {
 }
 
 Result<Remeshed> clip_mesh(const Topology& mesh, const Plane& plane) {
+    if (const std::optional<Polygons> split = untwisted(mesh, plane)) return clip_mesh(Topology(*split), plane);
     Cutter cutter(mesh);
     const auto rim = add_back_half(cutter, plane, true);
     if (!rim) return rim.error();
@@ -479,6 +518,7 @@ Result<Remeshed> clip_mesh(const Topology& mesh, const Plane& plane) {
 }
 
 Result<Remeshed> mirror(const Topology& mesh, const Plane& plane) {
+    if (const std::optional<Polygons> split = untwisted(mesh, plane)) return mirror(Topology(*split), plane);
     Cutter cutter(mesh);
     Remesher& out = cutter.out;
     if (const auto rim = add_back_half(cutter, plane, false); !rim) return rim.error();

@@ -150,6 +150,37 @@ Result<Remeshed> extrude_along_normals(const Topology& mesh, const Components& c
     return extrude_by(mesh, chosen, mitres.moves(distance));
 }
 
+Result<Remeshed> push_faces(const Topology& mesh, const Components& chosen, const Vec3& by, bool keeps_slopes) {
+    std::vector<Vec3> moves(mesh.shape.vertices.size(), Vec3(0));
+    const Vec3 way = direction_of(by);
+    for (const uint32_t point : chosen.points) {
+        moves[point] = by;
+        double steepest = keeps_slopes ? 0.05 : infinity;
+        for (const uint32_t side : mesh.sides_from(point)) {
+            const double rate = glm::dot(direction_of(mesh.run(side)), way);
+            if (std::abs(rate) <= steepest || chosen.has_point(mesh.to(side))) continue;
+            steepest = std::abs(rate);
+            moves[point] = direction_of(mesh.run(side)) * (glm::length(by) / rate);
+        }
+    }
+    const std::vector<bool> marks = face_marks(mesh, chosen);
+    Remesher out(mesh);
+    for (const uint32_t face : mesh.faces()) {
+        CornerRing ring;
+        bool is_moved = false;
+        for (const uint32_t side : mesh.sides_of(face)) {
+            const Vec3 &move = moves[mesh.from(side)], &place = mesh.place(mesh.from(side));
+            const Vec3 run = mesh.run(side) + moves[mesh.to(side)] - move;
+            if (run != mesh.run(side) && glm::dot(run, direction_of(mesh.run(side))) < least_distance && keeps_slopes)
+                return Error{"The face would run into the next edge."};
+            is_moved |= move != Vec3(0);
+            ring.push_back(move == Vec3(0) ? out.corner(side) : out.slid(side, tidy(place + move)));
+        }
+        is_moved ? out.add_piece(face, std::move(ring), marks[face]) : out.keep(face);
+    }
+    return out.finish();
+}
+
 Result<Remeshed> inset(const Topology& mesh, const Components& chosen, double width, bool each_face) {
     if (!(width >= least_distance)) return Error{"An inset has to be 0.01 wide or more."};
     if (chosen.faces.empty()) return Error{"Select faces to inset."};

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/geometry/places.h"
 #include "engine/modelling/planar.h"
 #include "engine/modelling/remesher.h"
 
@@ -239,6 +240,9 @@ Result<Remeshed> weld(const Topology& mesh, const Components& chosen, double dis
     Result<Remeshed> result = out.finish(Stays::anything);
     if (!result) return result;
     result->shape = joined(std::array{static_cast<const Polygons*>(&result->shape)});
+    // A point has gone if all its faces have.
+    const Places left(result->shape.vertices);
+    std::erase_if(result->selected.corners, [&](const Vec3& place) { return !left.contains(place); });
     const Status solid = check_solid(mesh, result->shape, Stays::solid);
     return solid ? std::move(result) : solid.error();
 }

@@ -26,6 +26,9 @@ Vec3 extrusion_direction(const Topology& mesh, const Components& chosen);
 Result<Remeshed> extrude(const Topology& mesh, const Components& chosen, const Vec3& by);
 /// The same, with each face going `distance` along its own normal, and each edge away from its own face.
 Result<Remeshed> extrude_along_normals(const Topology& mesh, const Components& chosen, double distance);
+/// Moves faces and stretches those beside them, whose textures stay where they are. With `keeps_slopes`, a point goes
+/// along the edge that leads to it, as far as `by` goes in its own direction, so that those faces do not tilt.
+Result<Remeshed> push_faces(const Topology& mesh, const Components& chosen, const Vec3& by, bool keeps_slopes);
 /// Puts a frame of this width round the inside of each region of faces, or of each face.
 Result<Remeshed> inset(const Topology& mesh, const Components& chosen, double width, bool each_face = false);
 /// Makes a solid of a sheet, or a hollow shell of a solid. The new surface lies behind the old, or if negative before

@@ -56,6 +56,7 @@ std::map<uint32_t, int> corner_counts(const Polygons& shape) {
 
 TEST_CASE("an OBJ file imports as meshes with its polygons, UVs, colours and materials, overwriting nothing") {
     Workshop shop;
+    shop.document.mark_saved(shop.map_file(), Encoding::binary, 0);
     const Scratch outside;
     outside.write("bench.mtl", "newmtl old oak\nmap_Kd oak.png\nnewmtl clip\nKd 0 1 0\n");
     std::filesystem::rename(shop.write_image("oak.png", {8, 4}, {90, 60, 30}), outside / "oak.png");
@@ -95,6 +96,7 @@ TEST_CASE("an OBJ file imports as meshes with its polygons, UVs, colours and mat
 
 TEST_CASE("a mesh that is exported and imported again has its faces, shading and material back") {
     Workshop shop;
+    shop.document.mark_saved(shop.map_file(), Encoding::binary, 0);
     const std::string shape = GENERATE("box", "cylinder", "sphere", "tube", "arch", "plane"),
                       format = GENERATE(".glb", ".obj");
     CAPTURE(shape, format);

@@ -96,7 +96,7 @@ Attempt random_operation(Rng& rng, const Topology& mesh) {
         on_surface(), rng.between(0, 1) ? unit_axis(rng.between(0, 2)) : glm::normalize(random_vector(rng, 1)));
     const double width = rng.uniform(0.5, 5);
     const int segments = rng.between(1, 3);
-    switch (rng.between(0, 21)) {
+    switch (rng.between(0, 22)) {
         case 0:
             return {"extrude", extrude(mesh, faces, extrusion_direction(mesh, faces) * 16.0 + random_vector(rng, 4))};
         case 1: return {"extrude along normals", extrude_along_normals(mesh, faces, rng.uniform(-8, 32))};
@@ -120,6 +120,7 @@ Attempt random_operation(Rng& rng, const Topology& mesh) {
         case 17: return {"harden", set_hard(mesh, segments == 1 ? faces : edges, rng.between(0, 2) > 0), true};
         case 18: return {"add point", add_point(mesh, on_surface()), true};
         case 19: return {"bevel all", bevel_mesh_edges(mesh, all.faces.size() < 30 ? all : faces, width, segments)};
+        case 20: return {"push", push_faces(mesh, faces, extrusion_direction(mesh, faces) * width, segments > 1)};
         default: break;
     }
     const Result<Remeshed> opened = delete_components(mesh, faces);
