@@ -31,7 +31,7 @@ std::vector<NodeRef> selected_shapes_in(const Document& document, const Wanted& 
     document.scene().index().search(wanted, [&](NodeRef ref) {
         if (document.map().node(ref).polygons() && document.selection().covers(document.map(), ref) &&
             is_editable(document.map(), ref, root))
-            brushes.push_back(ref);
+            shapes.push_back(ref);
     });
     std::ranges::sort(shapes);
     return shapes;

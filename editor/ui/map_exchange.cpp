@@ -5,6 +5,7 @@
 #include "engine/commands/importing.h"
 #include "engine/core/text.h"
 #include "engine/export/any_format.h"
+#include "engine/project/model_file.h"
 #include "engine/project/named_files.h"
 #include "engine/project/wad_textures.h"
 
@@ -22,7 +23,7 @@ std::string headline(const Path& file, std::string_view dialect, const Map& map)
         entities += map.kind(ref) == NodeKind::entity;
         if (map.kind(ref) == NodeKind::mesh) ++meshes, faces += map.node(ref).polygons()->faces.size();
     });
-    if (imports_as_meshes(file))
+    if (is_model_file(file))
         return fmt::format("Imported {}: {} with {}.", file.filename().string(), counted(meshes, "mesh", "meshes"),
                            counted(faces, "face"));
     return fmt::format("Imported {}{}: {} and {}.", file.filename().string(),
@@ -36,7 +37,7 @@ void MapExchange::add_to_editor() {
     const Param path{.name = "path", .fallback = std::string(), .optional = true};
     editor_.commands.add({.id = "file.import",
                           .label = "Import…",
-                          .help = "Adds a .map, .vmf or .gtm to this map as new layers, or an .obj, .glb or .gltf as "
+                          .help = "Adds a .map, .vmf or .gtm to this map as new layers, or a model as "
                                   "meshes, or has it use a .wad or an .fgd.",
                           .menu = "File",
                           .starts_section = true,
@@ -70,7 +71,8 @@ void MapExchange::add_to_editor() {
                               .run = [this, only_used](Document&, const Args&) { return extract(only_used); }});
     report_.add_to_editor();
     editor_.file_takers.emplace_back([this](const Path& file) {
-        const bool takes = is_attachment(file) || imports_as_meshes(file);
+        const bool takes =
+            is_attachment(file) || (imports_as_meshes(file) && editor_.document().kind() == map_document);
         if (takes) editor_.invoke("file.import", {{"path", file.string()}});
         return takes;
     });
@@ -92,10 +94,12 @@ Status MapExchange::start(std::string activity, std::string failure_title, std::
 
 Status MapExchange::import_file(const Path& file) {
     if (is_attachment(file)) return commit(editor_.document(), attach_step(editor_.document(), file));
-    if (imports_as_meshes(file)) return import_meshes(file);
+    if (is_model_file(file)) return import_meshes(file);
     return start("Importing…", "The file cannot be imported", [this, file]() -> Result<Ending> {
         Result<OpenedMap> opened = load_any_map(file);
         if (!opened) return opened.error();
+        if (opened->map.header().model)
+            return Error{file.string() + ": it has no faces to put in a map. File > Open edits it."};
         return Ending([this, file, source = std::move(*opened)]() mutable {
             Document& document = editor_.document();
             editor_.input.reset();

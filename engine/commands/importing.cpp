@@ -57,11 +57,15 @@ Result<OpenedMap> import_model(const Path& file, const Project& project, Name pl
     if (model->parts.empty()) return Error{file.string() + ": there are no faces in it"};
     if (const Status fits = check_within_world({model->bounds.min * scale, model->bounds.max * scale}); !fits)
         return Error{fmt::format("{}: it is too large for a map, when its units are read as metres", file.string())};
-    OpenedMap opened{new_map(), Encoding::binary, extension_of(file) == ".obj" ? "OBJ" : "glTF"};
+    OpenedMap opened{new_map(), Encoding::binary,
+                     extension_of(file) == ".obj" ? "OBJ"
+                     : imports_as_meshes(file)    ? "glTF"
+                                                  : "Model"};
     for (const std::string& text : model->left_out) opened.notes.push_back({Note::Kind::skipped, text});
     const std::vector<Name> materials = godot::import_materials(*model, file, project, plain, opened.notes);
     EditBuilder builder(opened.map);
-    for (Node& node : meshes_of_model(*model, materials, scale)) builder.add(std::move(node), opened.map.first_child(root));
+    for (Node& node : meshes_of_model(*model, materials, scale))
+        builder.add(std::move(node), opened.map.first_child(root));
     Edit edit = builder.finish();
     if (edit.empty()) return Error{file.string() + ": none of its faces has any area"};
     opened.map.apply(std::move(edit));
@@ -82,7 +86,8 @@ Result<Step> place_model_step(const Document& document, const Map& model, const 
     const bool groups = meshes.size() > 1 && depth_of(document.map(), *parent) + 2 <= max_node_depth;
     if (groups) parent = builder.add({.content = Group{as_utf8(file.stem().string())}}, *parent);
     std::vector<NodeRef> made = builder.copy(model, meshes, by, Alignment::locked, [&](NodeRef) { return *parent; });
-    return Step{"Import", builder.finish(), document.selection().of_objects(groups ? std::vector{*parent} : std::move(made))};
+    return Step{"Import", builder.finish(),
+                document.selection().of_objects(groups ? std::vector{*parent} : std::move(made))};
 }
 
 Result<Step> attach_step(const Document& document, const Path& file) {

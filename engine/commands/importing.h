@@ -9,7 +9,7 @@ namespace trowel {
 /// the file, and its WADs and material settings come along.
 Step import_step(const Document& document, Map source, const Path& file);
 
-/// Whether the file is named as an OBJ or glTF file is.
+/// Whether the file is named as an OBJ or glTF file is. Unlike other models, those open as no document.
 bool imports_as_meshes(const Path& file);
 
 /// A map of the model's objects as meshes, with its materials put into `project`. What has no material gets `plain`.

@@ -16,6 +16,7 @@
 #include "engine/map/edit_builder.h"
 #include "engine/modelling/planar.h"
 #include "engine/project/material.h"
+#include "engine/project/model_file.h"
 #include "engine/surfaces/mesher.h"
 #include "engine/surfaces/open_seams.h"
 #include "engine/texturing/texels.h"
@@ -168,7 +169,7 @@ Status run_to_brushes(Document& document, const Args&) {
 
 Status run_import(Document& document, const Args& args) {
     const Path file = document.project().resolve(args.get<std::string>("path"), document.file().parent_path());
-    if (!imports_as_meshes(file)) return Error{"The path has to name an .obj, .glb or .gltf file."};
+    if (!is_model_file(file)) return Error{"The path has to name a model, such as an .obj, .glb, .gltf or .vcm file."};
     const Result<OpenedMap> model = import_model(file, document.project(), document.options.material);
     if (!model) return model.error();
     Result<Step> step = place_model_step(document, model->map, file, args.get<Vec3>("at"));
@@ -338,8 +339,9 @@ void add_mesh_object_commands(CommandTable& table) {
                           {axis("z"), sides, thickness});
     table.add({.id = "mesh.import",
                .label = "Add Model as Meshes",
-               .help = "Adds an OBJ or glTF file as editable meshes, with its origin at a point. The path starts with "
-                       "res:// or from the map's folder.",
+               .help =
+                   "Adds an OBJ, glTF or VCM file as editable meshes, with its origin at a point. The path starts with "
+                   "res:// or from the map's folder.",
                .menu = "Mesh/Add",
                .starts_section = true,
                .params = {{"path", std::string()}, {"at", Vec3(0)}},

@@ -34,7 +34,9 @@ void append(Picks& picks, const ComponentPlaces& places) {
 /// `operation` may also change the mesh's own settings, or pass over it by giving a shape with no faces. With
 /// `keeps_whole`, meshes that were selected as a whole stay so.
 Result<Step> node_step(std::string label, const Map& map, const Selection& selection,
-                       const std::function<Result<Remeshed>(const Topology&, const Components&, Mesh&)>& operation) {
+                       const std::function<Result<Remeshed>(const Topology&, const Components&, Mesh&)>& operation,
+                       bool keeps_whole = true) {
+    keeps_whole &= is_whole(selection);
     Step step{std::move(label)};
     std::optional<Error> refusal;
     Picks picks;

@@ -42,6 +42,7 @@ struct ModelPart {
     uint32_t material = 0;
     std::vector<ModelVertex> vertices;
     std::vector<uint32_t> indices;
+    std::vector<uint8_t> polygons;  ///< How many triangles each of the file's faces became, if it has polygons.
 };
 
 /// What a model file draws at rest, in metres and Godot's axes, with its nodes' transforms applied.

@@ -224,7 +224,7 @@ Result<Remeshed> thicken(const Topology& mesh, double thickness) {
     if (!(std::abs(thickness) >= least_distance)) return Error{"The thickness has to be 0.01 or more."};
     const bool behind = thickness > 0, closed = mesh.is_closed();
     Remesher out(mesh);
-    const Lifter lifter{out, mitres_of(mesh, all_components(mesh).faces).moves(-thickness)};
+    const Lifter lifter{out, mitres_of(mesh, mesh.face_list()).moves(-thickness)};
     for (const uint32_t face : mesh.faces()) {
         CornerRing ring = out.ring(face);
         std::ranges::reverse(ring);

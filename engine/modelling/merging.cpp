@@ -108,8 +108,7 @@ public:
     }
 
     Result<Remeshed> finish(bool selects) {
-        std::vector<uint32_t> faces(mesh_.shape.faces.size());
-        std::iota(faces.begin(), faces.end(), 0u);
+        std::vector<uint32_t> faces = mesh_.face_list();
         const auto sets = face_sets(mesh_, faces, [&](uint32_t side) { return inner_[side]; });
         for (size_t set = 0; set < sets.size(); ++set)
             for (const uint32_t face : sets[set]) faces[face] = static_cast<uint32_t>(set);

@@ -16,11 +16,17 @@ public:
     explicit Recovery(const Topology& mesh)
         : mesh_(mesh), out_(mesh), rings_(mesh.shape.faces.size()), taken_(rings_.size()) {}
 
-    Polygons finish() {
-        std::vector<uint32_t> faces;
-        for (const uint32_t face : mesh_.faces()) faces.push_back(face);
+    void follow(std::span<const uint32_t> polygons) {
+        const auto is_diagonal = [&](uint32_t side) {
+            return polygons[mesh_.face_of(side)] == polygons[mesh_.face_of(mesh_.twin(side))];
+        };
+        for (const std::vector<uint32_t>& set : face_sets(mesh_, mesh_.face_list(), is_diagonal))
+            if (const std::vector<uint32_t> sides = outline_of(set); sides.size() > 3) take(set, sides);
+    }
+
+    void guess() {
         const auto is_level = [&](uint32_t side) { return is_seamless(side) && mesh_.fold_at(side) < 0.05; };
-        for (const std::vector<uint32_t>& set : face_sets(mesh_, faces, is_level)) try_polygon(set);
+        for (const std::vector<uint32_t>& set : face_sets(mesh_, mesh_.face_list(), is_level)) try_polygon(set);
         std::vector<std::pair<double, uint32_t>> diagonals;
         for (const uint32_t side : IndexRange{0, mesh_.side_count()})
             if (side < mesh_.twin(side) && !taken_[mesh_.face_of(side)])
@@ -30,7 +36,10 @@ public:
             const std::array pair{mesh_.face_of(side), mesh_.face_of(mesh_.twin(side))};
             if (!taken_[pair[0]] && !taken_[pair[1]]) take(pair, *quad_on(side));
         }
-        for (const uint32_t face : faces) {
+    }
+
+    Polygons finish() {
+        for (const uint32_t face : mesh_.faces()) {
             if (!taken_[face]) out_.keep(face);
             if (rings_[face].empty()) continue;
             CornerRing ring;
@@ -108,32 +117,37 @@ private:
         return cost + mesh_.fold_at(side) / 45;
     }
 
-    /// A flat patch with no vertex inside it was one polygon, unless it is a row of quads.
-    void try_polygon(const std::vector<uint32_t>& set) {
-        if (set.size() < 3) return;
+    /// The sides round these triangles, if they make one polygon with no vertex inside it.
+    std::vector<uint32_t> outline_of(const std::vector<uint32_t>& set) const {
         const auto on_outline = [&](uint32_t side) {
             return mesh_.twin(side) == none || !std::ranges::binary_search(set, mesh_.face_of(mesh_.twin(side)));
         };
-        uint32_t start = none;
-        size_t length = 0, quads = 0;
+        std::vector<uint32_t> all;
+        for (const uint32_t face : set)
+            for (const uint32_t side : mesh_.sides_of(face))
+                if (on_outline(side)) all.push_back(side);
+        if (all.size() != set.size() + 2) return {};
+        std::vector<uint32_t> sides{all[0]};
+        for (uint32_t side = all[0]; (side = next_on_outline(mesh_, side, on_outline)) != all[0];)
+            sides.push_back(side);
+        return sides.size() == all.size() ? sides : std::vector<uint32_t>();
+    }
+
+    /// A flat patch with no vertex inside it was one polygon, unless it is a row of quads.
+    void try_polygon(const std::vector<uint32_t>& set) {
+        const std::vector<uint32_t> sides = set.size() < 3 ? std::vector<uint32_t>() : outline_of(set);
+        if (sides.empty()) return;
+        size_t quads = 0;
         for (size_t k = 0; k < set.size(); ++k) {
             for (const uint32_t side : mesh_.sides_of(set[k])) {
-                if (on_outline(side)) {
-                    start = side;
-                    ++length;
-                } else if (!is_seamless(side) || !continues_evenly(side)) {
-                    return;
-                } else if (k % 2 == 0 && mesh_.face_of(mesh_.twin(side)) == set[k] + 1) {
-                    quads += quad_on(side).has_value();
-                }
+                if (mesh_.twin(side) == none || !std::ranges::binary_search(set, mesh_.face_of(mesh_.twin(side))))
+                    continue;
+                if (!is_seamless(side) || !continues_evenly(side)) return;
+                quads += k % 2 == 0 && mesh_.face_of(mesh_.twin(side)) == set[k] + 1 && quad_on(side);
             }
         }
-        if (length != set.size() + 2) return;
-        std::vector<uint32_t> sides{start};
-        for (uint32_t side = start; (side = next_on_outline(mesh_, side, on_outline)) != start;) sides.push_back(side);
         const Face& face = lay_out(sides);
-        if (sides.size() == length && draws_true(scratch_, face) &&
-            (2 * quads < set.size() || is_strictly_convex(face, mesh_.normal(set[0]))))
+        if (draws_true(scratch_, face) && (2 * quads < set.size() || is_strictly_convex(face, mesh_.normal(set[0]))))
             take(set, sides);
     }
 
@@ -152,9 +166,11 @@ private:
 
 }  // namespace
 
-Polygons with_polygons_recovered(const Polygons& triangles) {
+Polygons with_polygons_recovered(const Polygons& triangles, std::span<const uint32_t> polygons) {
     const Topology mesh(triangles);
-    return Recovery(mesh).finish();
+    Recovery recovery(mesh);
+    polygons.empty() ? recovery.guess() : recovery.follow(polygons);
+    return recovery.finish();
 }
 
 float shade_like(Polygons& shape, std::span<const Vec3> normals) {

@@ -12,10 +12,9 @@ namespace {
 
 /// Of each closed part, by the triangles that it is drawn with.
 std::vector<double> shell_volumes(const Topology& mesh) {
-    std::vector<uint32_t> faces, corners;
-    for (const uint32_t face : mesh.faces()) faces.push_back(face);
+    std::vector<uint32_t> corners;
     std::vector<double> volumes;
-    for (const std::vector<uint32_t>& shell : face_sets(mesh, faces, {})) {
+    for (const std::vector<uint32_t>& shell : face_sets(mesh, mesh.face_list(), {})) {
         const Vec3 base = mesh.shape.corner(mesh.shape.faces[shell[0]], 0);
         double& volume = volumes.emplace_back();
         for (const uint32_t index : shell) {

@@ -78,6 +78,12 @@ void Topology::pair_up(uint32_t side) {
     if (twins_[side] != none) twins_[twins_[side]] = side;
 }
 
+std::vector<uint32_t> Topology::face_list() const {
+    std::vector<uint32_t> list(shape.faces.size());
+    std::iota(list.begin(), list.end(), 0u);
+    return list;
+}
+
 std::span<const uint32_t> Topology::sides_between(uint32_t point, uint32_t end) const {
     const auto found = std::ranges::equal_range(sides_from(point), end, {}, [&](uint32_t side) { return to(side); });
     return {found.begin(), found.end()};
@@ -152,9 +158,7 @@ Components completed(const Topology& mesh, Components chosen) {
 }
 
 Components all_components(const Topology& mesh) {
-    Components all{.faces = std::vector<uint32_t>(mesh.shape.faces.size())};
-    std::iota(all.faces.begin(), all.faces.end(), 0u);
-    return completed(mesh, std::move(all));
+    return completed(mesh, {.faces = mesh.face_list()});
 }
 
 ComponentPlaces places_of(const Topology& mesh, const Components& chosen) {

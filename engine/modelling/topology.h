@@ -44,6 +44,7 @@ public:
     const Vec3& place(uint32_t point) const { return shape.vertices[point]; }
     uint32_t side_count() const { return static_cast<uint32_t>(faces_.size()); }
     IndexRange faces() const { return {0, static_cast<uint32_t>(shape.faces.size())}; }
+    std::vector<uint32_t> face_list() const;
     IndexRange sides_of(uint32_t face) const {
         return {shape.faces[face].first, shape.faces[face].first + shape.faces[face].count};
     }

@@ -11,6 +11,9 @@ namespace {
 Mesh mesh_of_parts(std::span<const ModelPart* const> parts, std::span<const Name> materials, double units_per_metre) {
     Polygons shape;
     std::vector<Vec3> normals;
+    std::vector<uint32_t> polygons;
+    bool has_polygons = false;
+    uint32_t polygon = 0;
     for (const ModelPart* part : parts) {
         const bool mapped =
             std::ranges::any_of(part->vertices, [](const ModelVertex& vertex) { return vertex.uv != glm::vec2(0); });
@@ -19,11 +22,17 @@ Mesh mesh_of_parts(std::span<const ModelPart* const> parts, std::span<const Name
         const auto base = static_cast<uint32_t>(shape.vertices.size());
         for (const ModelVertex& vertex : part->vertices)
             shape.vertices.push_back(tidy(Vec3(vertex.position) * units_per_metre));
-        for (size_t k = 0; k + 2 < part->indices.size(); k += 3) {
+        for (size_t k = 0, listed = 0, end = 0; k + 2 < part->indices.size(); k += 3) {
+            has_polygons |= k < end;
+            if (k >= end) {
+                end = k + 3 * (listed < part->polygons.size() ? part->polygons[listed++] : 1);
+                ++polygon;
+            }
             const std::span<const uint32_t> corners = std::span(part->indices).subspan(k, 3);
             const auto at = [&](size_t j) { return shape.vertices[base + corners[j]]; };
             const Vec3 area = glm::cross(at(1) - at(0), at(2) - at(0));
             if (!has_area(area) || welded(at(0), at(1)) || welded(at(1), at(2)) || welded(at(2), at(0))) continue;
+            polygons.push_back(polygon);
             FaceExtras extras;
             for (const uint32_t corner : corners) {
                 const ModelVertex& vertex = part->vertices[corner];
@@ -38,7 +47,8 @@ Mesh mesh_of_parts(std::span<const ModelPart* const> parts, std::span<const Name
         }
     }
     const float smooth_angle = shade_like(shape, normals);
-    return {with_polygons_recovered(shape), smooth_angle};
+    if (!has_polygons) polygons.clear();
+    return {with_polygons_recovered(shape, polygons), smooth_angle};
 }
 
 }  // namespace

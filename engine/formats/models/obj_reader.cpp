@@ -136,6 +136,7 @@ Result<ModelObject> convert(const tinyobj::shape_t& shape, const tinyobj::attrib
         triangles.clear();
         triangulate(outline, whole, glm::normalize(area), 0, triangles);
         for (const uint32_t corner : triangles) part.indices.push_back(corners[corner]);
+        part.polygons.push_back(static_cast<uint8_t>(triangles.size() / 3));
     }
     return object;
 }
