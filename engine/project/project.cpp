@@ -164,15 +164,14 @@ bool Project::classes_outdated() const {
 }
 
 Project find_project(const Path& map_file, const Properties& worldspawn) {
-    if (worldspawn.contains(vcm_key))
-        return {.root = data_folder() / "starter",
-                .is_starter = true,
-                .settings = {.units_per_meter = 16},
-                .vcm_file = map_file};
     Project project{.root = data_folder() / "starter", .is_starter = true, .entity_classes = built_in_classes()};
+    if (worldspawn.contains(vcm_key)) {
+        project.vcm_file = map_file;
+        project.settings.units_per_meter = 16;
+    }
     std::error_code error;
     for (Path folder = fs::absolute(map_file, error).lexically_normal();
-         project.is_starter && folder.has_relative_path();) {
+         project.is_starter && !project.vcm_file && folder.has_relative_path();) {
         folder = folder.parent_path();
         if (!fs::exists(folder / "project.godot", error)) continue;
         project.root = folder;
