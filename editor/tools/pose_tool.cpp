@@ -58,7 +58,7 @@ public:
         bone_ = objects.empty()                           ? root
                 : map.kind(objects[0]) == NodeKind::group ? objects[0]
                                                           : group_around(map, objects[0]);
-        degrees_ = pose_.contains(bone_) ? vcm::degrees_from_rotation(pose_[bone_]) : Vec3(0);
+        degrees_ = pose_.contains(bone_) ? snapped(vcm::degrees_from_rotation(pose_[bone_]), 0.1) : Vec3(0);
     }
 
     /// No gesture goes to the default tool, which would edit the posed boxes.

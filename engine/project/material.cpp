@@ -75,7 +75,7 @@ bool stand_in_for_built_in(std::string_view name, Material& material) {
 /// For a slot that no block fills: a hue of its own, with a corner marked so that its region can be made out.
 std::shared_ptr<const Image> slot_image(std::string_view name) {
     constexpr std::array<std::array<int, 3>, 7> hues = {{{196, 132, 124},
-                                                         {214, 164, 116},
+                                                         {180, 140, 196},
                                                          {132, 160, 120},
                                                          {168, 196, 132},
                                                          {120, 144, 190},
@@ -157,7 +157,7 @@ void apply_resource(const TextResource& resource, const Project& project, Materi
 MaterialCatalog::MaterialCatalog(Project project) : project_(std::move(project)) {
     if (project_.vcm_file) {
         const vcm::Pack pack(*project_.vcm_file);
-        std::set<std::string> listed = {"$0", "$1", "$2", "$3", "$4", "$5", std::string(vcm::own_slots)};
+        std::set<std::string> listed = {std::string(vcm::own_slots)};
         for (const Path& folder : pack.texture_folders()) {
             for (const auto& [key, entry] : scan(folder, {"png"})) {
                 images_.try_emplace(key, entry);
@@ -166,6 +166,7 @@ MaterialCatalog::MaterialCatalog(Project project) : project_(std::move(project))
         }
         for (const auto& [slot, texture] : pack.slots()) images_[slot] = {slot, pack.image(texture)};
         for (const std::string& name : listed) names_.emplace_back(name);
+        for (int slot = 0; slot < 6; ++slot) names_.emplace_back(fmt::format("${}", slot));
         wads_ = std::make_shared<WadTextures>(std::vector<Path>(), project_);
         return;
     }

@@ -17,6 +17,9 @@ namespace {
 
 constexpr const char *bone_glyph = "\ue92c", *rect_glyph = "\ue3c6", *tri_glyph = "\ue86b";
 
+/// A larger model is left to the list of problems, which is made in the background.
+constexpr size_t most_judged_nodes = 3000;
+
 class BoneTree {
 public:
     explicit BoneTree(Editor& editor) : editor_(editor) {}
@@ -84,7 +87,8 @@ private:
         if (document_watch_.changed(editor_, 0)) {
             collapsed_.clear();
             renaming_ = root;
-            may_look_old_ = looks_old_ = vcm::value_of(map)->contents().looks_old;
+            may_look_old_ = looks_old_ =
+                map.node_count() < most_judged_nodes && vcm::value_of(map)->contents().looks_old;
         }
         if (may_look_old_ && state_watch_.changed(editor_, document.state()))
             looks_old_ = vcm::value_of(map)->contents().looks_old;

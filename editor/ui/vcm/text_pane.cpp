@@ -87,6 +87,9 @@ private:
     void follow_document() {
         const Document& document = editor_.document();
         if (document.previewing() && whole_.size() > longest_shown / 16) return;
+        // Text that is too long is looked at again only when the model has shrunk.
+        const size_t nodes = document.map().node_count(), nodes_before = std::exchange(nodes_, nodes);
+        if (!document_watch_.changed(editor_, 0) && whole_.size() > longest_shown && nodes >= nodes_before) return;
         const bool edited = map_watch_.changed(editor_, document.map_revision());
         if (edited) {
             const vcm::Value& value = *vcm::value_of(document.map());
@@ -252,14 +255,14 @@ private:
     }
 
     Editor& editor_;
-    Watch map_watch_, selection_watch_;
+    Watch document_watch_, map_watch_, selection_watch_;
     std::string whole_, typed_;
     FieldText shown_;
     std::vector<Span> spans_;
     std::vector<std::pair<size_t, size_t>> lit_;  ///< The first and last lines of each selected element.
     std::vector<vcm::Finding> findings_;          ///< Errors first.
     std::optional<size_t> go_to_, reveal_;        ///< An offset for the cursor, and a line to scroll to.
-    size_t cursor_ = 0;
+    size_t cursor_ = 0, nodes_ = 0;
     bool is_active_ = false;
 };
 

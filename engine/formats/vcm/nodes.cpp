@@ -11,6 +11,7 @@
 #include "engine/formats/import/source_text.h"
 #include "engine/formats/vcm/rewriting.h"
 #include "engine/geometry/brush.h"
+#include "engine/geometry/triangulate.h"
 
 namespace trowel::vcm {
 namespace {
@@ -116,13 +117,19 @@ std::vector<Polygon> polygons_of(const Polygons& shape, const Transform& to_bone
     for (const Face& face : shape.faces) {
         Vec2 least(infinity);
         for (const Vec3& corner : shape.corners(face)) least = glm::min(least, face.uv.texel(corner));
-        for (uint32_t last = face.count == 4 ? 3 : 2; last < face.count; ++last) {
+        const std::optional<Plane> plane = shape.plane(face);
+        if (!plane) continue;
+        const bool is_whole = face.count == 4 && welded(shape.corner(face, 0) + shape.corner(face, 2),
+                                                        shape.corner(face, 1) + shape.corner(face, 3));
+        std::vector<uint32_t> rings;
+        is_whole ? void(rings = {0, 1, 2, 3}) : triangulate(shape, face, plane->normal, 0, rings);
+        for (size_t first = 0; first < rings.size(); first += is_whole ? 4 : 3) {
             const std::string& material = face.material.str();
-            Polygon polygon{.count = face.count == 4 ? 4 : 3,
+            Polygon polygon{.count = is_whole ? 4 : 3,
                             .texture = material == own_slots ? "" : material,
                             .deleted = material == no_side};
             for (int k = 0; k < polygon.count; ++k) {
-                const Vec3& corner = shape.corner(face, k == 0 ? 0 : last + 1 + k - polygon.count);
+                const Vec3& corner = shape.corner(face, rings[first + k]);
                 const Vec2 uv = (face.uv.texel(corner) - least) / texels_per_repeat;
                 polygon.corners[k] = to_bone(corner);
                 polygon.uvs[k] = {uv.x, 1 - uv.y};
@@ -395,12 +402,12 @@ void Editing::put_children(NodeRef parent, std::span<const Piece> pieces, std::s
 
 void Editing::set_text(std::string text) {
     const Syntax syntax = parse(text, value_.layout.spelling);
+    value_.layout = layout_of(text, value_.layout.spelling);
     value_.unreadable = syntax.failure ? std::make_shared<std::string>(std::move(text)) : nullptr;
     if (syntax.failure) return;
     const auto stated = stated_convention(text, syntax);
     const Convention convention = stated ? stated->first : Convention::v0_32;
     const bool anew = std::exchange(value_.convention, convention) != convention;
-    value_.layout = layout_of(text, value_.layout.spelling);
 
     const Element& top = syntax.top;
     const bool has_body = value_.layout.spelling == Spelling::at_signs || top.body_begin > 0;
