@@ -80,7 +80,8 @@ vec3 lamplight(Spot spot, vec3 place) {
 
 vec3 mean_sky(vec3 direction) {
     float at = clamp(direction.y * 4.0 + 4.0, 0.0, 7.999);
-    return mix(sky_light[int(at)], sky_light[int(at) + 1], fract(at));
+    vec3 mean = mix(sky_light[int(at)], sky_light[int(at) + 1], fract(at));
+    return compatibility ? tone_mapped(mean) : mean;
 }
 
 vec3 skylight(Spot spot) {

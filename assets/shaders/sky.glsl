@@ -5,7 +5,8 @@ uniform vec3 to_sun, sun_color;
 uniform vec3 sun_in_sky;
 uniform vec4 fog;  // Its colour, and its density for each metre.
 uniform bool filmic;
-// Godot's Compatibility renderer mixes the sky in sRGB, and adds a light that has shadows to the finished picture.
+// Godot's Compatibility renderer mixes the sky in sRGB, takes its light after tone mapping, and adds a light that has
+// shadows to the finished picture.
 uniform bool compatibility;
 
 vec3 painted_sky(vec3 direction) {
@@ -25,7 +26,11 @@ vec3 film_response(vec3 light) {
     return (light * (0.88 * light + 0.06) + 0.002) / (light * (0.88 * light + 0.6) + 0.06) - 1.0 / 30.0;
 }
 
-vec3 displayed(vec3 light) {
+vec3 tone_mapped(vec3 light) {
     light = max(light, 0.0);
-    return to_srgb(filmic ? film_response(light) / film_response(vec3(1.0)) : light);
+    return filmic ? film_response(light) / film_response(vec3(1.0)) : light;
+}
+
+vec3 displayed(vec3 light) {
+    return to_srgb(tone_mapped(light));
 }

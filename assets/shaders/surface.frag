@@ -96,7 +96,7 @@ void main() {
     shown = mix(shown, veil.rgb, veil.a);
     shown = mix(shown, selection_tint.rgb, selection_tint.a * state.x);
 
-#if !defined(MARKER) && !defined(SHADOW)
+#if !defined(MARKER) && !defined(SHADOW) && !defined(INSTANCED)
     vec3 facing = abs(grid_facing), pixel = max(fwidth(on_grid), 1e-6);
     bool on_x = facing.x > max(facing.y, facing.z), on_y = !on_x && facing.y >= facing.z;
     float cover = grid_cover(on_x ? on_grid.zy : on_y ? on_grid.xz : on_grid.xy, on_x ? pixel.zy : on_y ? pixel.xz : pixel.xy, max(grid_step, 1e-6));
