@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "engine/commands/connections.h"
+#include "engine/commands/organisation.h"
 #include "engine/map/wiring.h"
 #include "engine/project/model_library.h"
 
@@ -26,6 +27,15 @@ bool is_wired(const Entity& entity) {
     static const EntityClass any;
     return !entity.outputs.empty() ||
            std::ranges::any_of(entity.properties, [](const auto& key) { return holds_name(any, key.first); });
+}
+
+/// The icon or the model says what a named entity is.
+std::string short_name(const Map& map, NodeRef ref) {
+    const Node& node = map.node(ref);
+    const auto* entity = node.as<Entity>();
+    if (!entity || !own_name(node).empty()) return display_name(node);
+    if (!name_of(*entity).empty()) return std::string(name_of(*entity));
+    return class_of(map, ref).label.empty() ? entity->classname.str() : class_of(map, ref).label;
 }
 
 bool is_shifted(const Workspace& workspace, NodeRef ref) {
@@ -179,10 +189,9 @@ void add_entity_labels(Overlay& overlay, const Workspace& workspace, const View&
     const Map& map = document.map();
     for (const auto& [ref, box] : marks_in_sight(workspace, view, most_icons, false)) {
         const Vec3 upward = view.is_3d() ? unit_axis(up_axis) : view.up();
-        if (overlay.labels.size() < most_names)
-            overlay.labels.push_back(
-                {box.center() + upward * box.size() / 2.0, display_name(map.node(ref)), Ink::name});
         const auto* entity = map.node(ref).as<Entity>();
+        if (overlay.labels.size() < most_names)
+            overlay.labels.push_back({box.center() + upward * box.size() / 2.0, short_name(map, ref), Ink::name});
         if (!entity) continue;
         if (shows_model(*entity, document.project())) continue;
         const EntityClass& definition = class_of(map, ref);

@@ -31,7 +31,14 @@ Landing landing_for(const Workspace& workspace, const Pointer& pointer, Name cla
         angles = {pitch, yaw, 0};
     angles = tidy(angles) + 0.0;
     const Box bounds = new_entity_bounds(*workspace.document, classname, angles);
-    const Vec3 origin = placement_on(footing, workspace, pointer, is_decal ? Box{Vec3(0), Vec3(0)} : bounds);
+    // A prop's box only stands in for the model that it will get, whose foot is most likely at its origin.
+    Box resting = is_decal || (definition.key("model") && definition.model.empty()) ? Box{Vec3(0), Vec3(0)} : bounds;
+    for (const Gizmo& gizmo : definition.gizmos) {
+        if (gizmo.type != Gizmo::Type::box || is_decal) continue;
+        const Vec3 half = glm::abs(key_value_numbers({}, definition, gizmo.key)) * gizmo.scale * (gizmo.half ? 1 : 0.5);
+        resting = {-half, half};
+    }
+    const Vec3 origin = placement_on(footing, workspace, pointer, resting);
     return {origin, angles, bounds.moved(origin)};
 }
 

@@ -74,7 +74,9 @@ void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner, std:
                      on_screen(*at) - ImGui::CalcTextSize(mark.glyph) * scale / 2,
                      ImColor(mark.color.r, mark.color.g, mark.color.b), mark.glyph);
     }
-    for (const Overlay::Label& text : overlay.labels) {
+    std::vector<Overlay::Label> labels = overlay.labels;
+    std::ranges::stable_partition(labels, [](const Overlay::Label& text) { return text.ink != Ink::name; });
+    for (const Overlay::Label& text : labels) {
         const std::optional<Vec2> at = view.project(text.at);
         if (!at) continue;
         const std::string shown = elided(text.text, px(260));

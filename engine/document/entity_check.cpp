@@ -105,16 +105,19 @@ void EntityCheck::report(std::vector<Problem>& problems) const {
             add(fmt::format(R"(the class "{}"{} is not defined)", classname,
                             count > 1 ? ", of " + counted(count, "entity", "entities") + "," : ""),
                 classname, classes, Fault::unknown_class, Fault::misspelt_class);
+        if (std::ranges::any_of(entity.outputs,
+                                [](const Output& own) { return own.output.empty() || own.input.empty(); }))
+            problems.push_back(problem_at(map_, ref, "an output has no signal or no input, and does nothing"));
         std::set<std::string_view> seen;
         for (const auto& [target, key, output] : references_of(entity, project_.entity_class(entity.classname))) {
             if (!target.empty() && !names_entities(target)) continue;
             const auto first = names_.lower_bound(target.substr(0, target.size() - target.ends_with('*')));
             if ((first != names_.end() && matches_target(target, *first)) || !seen.insert(target).second) continue;
             const std::string link =
-                output ? fmt::format(R"(output "{}")", output->output) : fmt::format(R"(key "{}")", key);
-            add(fmt::format("the {} of {} ", link, display_name(map_.node(ref))) +
-                    (target.empty() ? "has no target"
-                                    : fmt::format(R"(is aimed at "{}", which nothing is called)", target)),
+                fmt::format(R"(the {} "{}" of {})", output ? "output" : "key",
+                            output ? std::string_view(output->output) : key, display_name(map_.node(ref)));
+            add(target.empty() ? link + " has no target"
+                               : fmt::format(R"(nothing is called "{}", the target of {})", target, link),
                 target, names_, Fault::broken_link, Fault::misspelt_link);
         }
     }

@@ -69,4 +69,46 @@ TEST_CASE("a trigger and a door are placed and wired with the mouse, and in Godo
     CHECK(vector_of(answer["walker"]).z < -6);
 }
 
+TEST_CASE("the inspector edits several scenes at once, and follows their script as it changes", "[gui]") {
+    Workshop shop;
+    shop.folder.write("lamp.gd", "extends Node3D\nsignal lit\n@export var power := 2.0\nfunc dim() -> void:\n\tpass\n");
+    shop.folder.write("lamp.tscn", R"scene([gd_scene format=3]
+[ext_resource type="Script" path="res://lamp.gd" id="1"]
+[node name="Lamp" type="Node3D"]
+script = ExtResource("1")
+)scene");
+    shop.entity("res://lamp.tscn", {{"power", "5"}, {"mine", "kept"}}, {-64, 0, 0});
+    shop.entity("res://lamp.tscn", {{"targetname", "second"}}, {64, 0, 0});
+    Driver editor;
+    editor.start(shop.save());
+    editor.key("ctrl+a");
+    const Vec2 power = editor.widget("value of power");
+    editor.drag(power, power + Vec2(30, 0));
+    editor.click_on("Rotation Y");
+    editor.enter("90/2");
+
+    shop.folder.write("lamp.gd", must(read_file(shop.folder / "lamp.gd")) + "@export var warm := false\n");
+    int wiggle = 0;
+    REQUIRE(eventually([&] { return editor.point_at(power + Vec2(++wiggle % 2, 0)), editor.shows("value of warm"); }));
+    editor.click_on("value of warm");
+    editor.click_on("Outputs");
+    editor.click_on("Add Output…");
+    editor.enter("sec");
+    editor.click_on("Duplicate the output");
+    editor.click_on("Input", -1);
+    editor.enter("hi");
+
+    const Map map = editor.save(shop.map_file());
+    const std::vector<NodeRef> lamps = children_of(map, map.first_child(root));
+    CHECK(keys_of(map, lamps.at(0)) == Properties{{"mine", "kept"}, {"power", "6"}, {"warm", "1"}});
+    CHECK(keys_of(map, lamps.at(1)) == Properties{{"power", "3"}, {"targetname", "second"}, {"warm", "1"}});
+    for (const NodeRef ref : lamps) {
+        const Entity& lamp = *map.node(ref).as<Entity>();
+        CHECK(lamp.angles == Vec3(0, 45, 0));
+        REQUIRE(lamp.outputs.size() == 2);
+        CHECK(lamp.outputs[0].output + lamp.outputs[0].target + lamp.outputs[0].input == "litseconddim");
+        CHECK(lamp.outputs[1].input == "hide");
+    }
+}
+
 }  // namespace trowel::test

@@ -42,6 +42,11 @@ TEST_CASE("a placed entity rests on the surface, and slides from it onto another
     user.click({64, 30, 35});
     CHECK(entity(user, user.objects().at(0)).origin == Vec3(72, 32, 32));
     CHECK(near(-rotation_from_angles(entity(user, user.objects().at(0)).angles)[2], {1, 0, 0}));
+    for (const auto& [prop, height] : {std::pair("prop_model", 0), std::pair("prop_physics", 16)}) {
+        classname = Name(prop);
+        user.click({160, 0, 0});
+        CHECK(entity(user, user.objects().at(0)).origin == Vec3(160, height, 0));
+    }
     user.input.choose_tool(nullptr);
     user.select({start});
     user.drag({32, 90, 32}, {127, 0, 130}, ctrl | shift);
@@ -57,7 +62,7 @@ TEST_CASE("the link tool chains a path, and links by a drag in one step") {
     user.input.choose_tool(make_link_tool(user.workspace));
     user.click(places[0]);
     user.click(places[1], shift);
-    user.click(places[2], shift);
+    user.click(places[2] + user.view().right() * 13.0, shift);  // A near miss.
     const std::string before = user.saved();
     user.drag(places[2], places[0]);
     for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)}) {
