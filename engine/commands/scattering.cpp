@@ -103,7 +103,10 @@ Result<ScatterItem> new_item(const Project& project, const Args& args) {
     if (loaded && loaded->draws()) {
         const Vec3 size = loaded->model.bounds.size() * project.settings.units_per_meter;
         const double width = std::max(size.x, size.z);
-        item.spacing = std::clamp(std::ceil(width * 0.8), 1.0, 1e6);
+        // Grass and the crowns of trees may overlap. Crates and boulders should not.
+        const double height = loaded->model.bounds.size().y;
+        item.spacing =
+            std::clamp(std::ceil(width * (height < knee_height || height > head_height ? 0.8 : 1.6)), 1.0, 1e6);
         item.align = size.y < width * 1.1 ? 1 : 0;
     }
     if (const Status taken = take_item(args, item); !taken) return taken.error();
@@ -182,6 +185,26 @@ void add_for_set(CommandTable& table, Command command, SetStep make_step) {
     table.add(std::move(command));
 }
 
+/// The same for every selected set, in one step. It fails only if it does for all.
+void add_for_sets(CommandTable& table, Command command, SetStep make_step) {
+    command.needs = Needs::objects;
+    command.run = [make = std::move(make_step)](Document& document, const Args& args) {
+        Result<Step> all = Error{"Select a scatter set first."};
+        for (const NodeRef set : document.selection().objects) {
+            if (document.map().kind(set) != NodeKind::scatter) continue;
+            Result<Step> step = make(document, set, args);
+            if (!all) {
+                all = std::move(step);
+            } else if (step) {
+                std::ranges::move(step->edit.changes, std::back_inserter(all->edit.changes));
+                all->remark += (all->remark.empty() || step->remark.empty() ? "" : " ") + step->remark;
+            }
+        }
+        return commit(document, std::move(all));
+    };
+    table.add(std::move(command));
+}
+
 const Scatter& scatter_at(const Document& document, NodeRef set) {
     return *document.map().node(set).as<Scatter>();
 }
@@ -197,8 +220,8 @@ SetStep counting(const char* label, std::function<Status(Scatterer&, const Args&
         const size_t after = scatterer.size();
         if (after == before) return Error{"That adds and removes no models."};
         Step step = scatterer.step(label);
-        step.remark =
-            after > before ? "Added " + counted(after - before, "model") : "Erased " + counted(before - after, "model");
+        step.remark = fmt::format("{} {}.", after > before ? "Added" : "Erased",
+                                  counted(std::max(after, before) - std::min(after, before), "model"));
         return step;
     };
 }
@@ -283,7 +306,7 @@ void add_placing_commands(CommandTable& table) {
         if (param.name == "mask") param.fallback = mask_names()[Mask::flatter];
         if (param.name == "limit") param.fallback = 45.0;
     }
-    add_for_set(
+    add_for_sets(
         table,
         {.id = "scatter.fill",
          .label = "Fill Targets",
@@ -296,20 +319,20 @@ void add_placing_commands(CommandTable& table) {
             if (density <= 0 || density > 1) return Error{"The density is above 0, and 1 at most."};
             return scatterer.fill(density, mask_in(args));
         }));
-    add_for_set(table,
-                {.id = "scatter.paint",
-                 .label = "Scatter at a Point",
-                 .help = "Scatters the selected set within a radius of a point on the ground, as the tool does.",
-                 .params = dab_params({seed})},
-                counting("Scatter", [](Scatterer& scatterer, const Args& args) -> Status {
-                    const Result<RoundBrush> brush = brush_in(args);
-                    if (!brush) return brush.error();
-                    if (Status ready = scatterer.can_paint(); !ready) return ready;
-                    scatterer.paint(*brush, args.get<Vec3>("at"), glm::normalize(args.get<Vec3>("normal")),
-                                    std::clamp(args.get<double>("amount"), 0.0, 4.0), most_placements);
-                    return {};
-                }));
-    add_for_set(
+    add_for_sets(table,
+                 {.id = "scatter.paint",
+                  .label = "Scatter at a Point",
+                  .help = "Scatters the selected set within a radius of a point on the ground, as the tool does.",
+                  .params = dab_params({seed})},
+                 counting("Scatter", [](Scatterer& scatterer, const Args& args) -> Status {
+                     const Result<RoundBrush> brush = brush_in(args);
+                     if (!brush) return brush.error();
+                     if (Status ready = scatterer.can_paint(); !ready) return ready;
+                     scatterer.paint(*brush, args.get<Vec3>("at"), glm::normalize(args.get<Vec3>("normal")),
+                                     std::clamp(args.get<double>("amount"), 0.0, 4.0), most_placements);
+                     return {};
+                 }));
+    add_for_sets(
         table,
         {.id = "scatter.erase",
          .label = "Erase All Placed Models",
@@ -324,13 +347,13 @@ void add_placing_commands(CommandTable& table) {
             if (brush.radius > 0) scatterer.erase(brush, center, 1, false);
             return Status();
         }));
-    add_for_set(table,
-                {.id = "scatter.drop",
-                 .label = "Drop onto the Ground",
-                 .help = "Puts the selected set's models back on the ground after it has been sculpted or moved.",
-                 .menu = menu},
-                dropping("Drop Models", false));
-    add_for_set(
+    add_for_sets(table,
+                 {.id = "scatter.drop",
+                  .label = "Drop onto the Ground",
+                  .help = "Puts the selected set's models back on the ground after it has been sculpted or moved.",
+                  .menu = menu},
+                 dropping("Drop Models", false));
+    add_for_sets(
         table,
         {.id = "scatter.restyle",
          .label = "Apply Settings to Placed Models",

@@ -61,7 +61,7 @@ ModelPtr load_model(const Path& file, std::string_view node, const Project& proj
     // Taken first, so that a file that is still being written is read again.
     loaded->sources.emplace_back(file, modified_time(file));
     if (std::error_code error; !fs::exists(file, error)) {
-        loaded->problem = "there is no model " + file.string();
+        loaded->problem = file.string() + ": there is no such file";
         return loaded;
     }
     if (only_godot_reads(file)) return loaded;

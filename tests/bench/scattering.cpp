@@ -43,8 +43,10 @@ double frame_without_drawing(Application& application) {
     Editor& editor = application.interface.editor;
     ViewRenderer renderer;
     RenderTarget target;
+    static size_t drawn = 0;
     static const auto real = glad_glDrawElementsInstanced;
-    glad_glDrawElementsInstanced = [](GLenum mode, GLsizei count, GLenum type, const void* indices, GLsizei) {
+    glad_glDrawElementsInstanced = [](GLenum mode, GLsizei count, GLenum type, const void* indices, GLsizei instances) {
+        drawn += instances;
         real(mode, std::min(count, 3), type, indices, 1);
     };
     glEnable(GL_RASTERIZER_DISCARD);
@@ -59,6 +61,7 @@ double frame_without_drawing(Application& application) {
     glDisable(GL_RASTERIZER_DISCARD);
     target.end();
     glad_glDrawElementsInstanced = real;
+    if (drawn < 41 * model_count / 2) throw std::runtime_error("the scatter set is not in view");
     return time;
 }
 
@@ -96,11 +99,11 @@ void time_scattering(const Table& table, const Path& folder, uint64_t seed) {
     application.settle();
     scatter_over_hills(table, editor, seed);
 
-    // From a corner, with all of them in view, and without the ground.
+    // From a corner, with nearly all of them in view, and without the ground.
     const NodeRef set = selected_scatter_set(document);
     document.commit({"Remove", {{{ground, nullptr}}}});
     editor.workspace.camera = {.position = {16000, 1500, 16000}, .yaw = 0.785, .pitch = -0.2};
-    table.add("Editor: a frame's calls for them, all in view", frame_without_drawing(application));
+    table.add("Editor: a frame's calls for them, from a corner", frame_without_drawing(application));
     document.undo();
 
     for (const bool erases : {false, true}) time_stroke(table, editor, erases);

@@ -124,6 +124,8 @@ TEST_CASE("models drop onto ground that has moved, and lie along it as their ite
     const Mat3 slope = rotation_about({0, 0, 1}, 20);
     const Node tilted = transformed(meadow.document.map().node(meadow.floor), {slope}, Alignment::world);
     meadow.document.commit({.edit = {{{meadow.floor, seal(tilted)}}}});
+    meadow.run("scatter.create");
+    meadow.run("select.all");
     meadow.run("scatter.drop");
     const std::vector<Placement> after = meadow.placed();
     REQUIRE((after.size() == before.size() && after.size() > 5));

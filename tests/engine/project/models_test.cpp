@@ -221,7 +221,7 @@ TEST_CASE("an entity shows the model that its keys or its class name, as the fil
     Project project = project_in(scratch);
     project.entity_classes[Name("crate")].model = "res://floor.obj";
     Entity entity{Name("crate"), {100, 0, 0}, {0, 90, 0}, {{"scale", "2"}}};
-    CHECK(contains(shown_model(entity, project)->loaded->problem, "there is no model"));
+    CHECK(contains(shown_model(entity, project)->loaded->problem, "no such file"));
 
     scratch.write("floor.obj", floor_obj);
     project.models->forget_changed();
