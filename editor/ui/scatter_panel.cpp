@@ -128,10 +128,11 @@ void ScatterPanel::draw_item(const Scatter& scatter) {
 void ScatterPanel::draw_settings(const Scatter& scatter) {
     Document& document = editor_.document();
     const std::vector<Param>& params = editor_.commands.find("scatter.set")->params;
-    const auto choice = [&](const char* title, int column, const std::string& name, auto value, const char* names,
-                            const char* help) {
+    const auto choice = [&](const char* title, int column, const std::string& name, auto value,
+                            std::vector<const char*> names, const char* help) {
         ImGui::SetNextItemWidth(begin_cell(title, column));
-        if (int chosen = static_cast<int>(value); ImGui::Combo(("##" + name).c_str(), &chosen, names))
+        if (int chosen = static_cast<int>(value);
+            ImGui::Combo(("##" + name).c_str(), &chosen, names.data(), static_cast<int>(names.size())))
             editor_.invoke("scatter.set", {{name, std::ranges::find(params, name, &Param::name)->choices[chosen]}});
         tooltip(help);
     };
@@ -149,9 +150,9 @@ void ScatterPanel::draw_settings(const Scatter& scatter) {
         if (ImGui::Checkbox(("##" + name).c_str(), &value)) editor_.invoke("scatter.set", {{name, value}});
         tooltip(help);
     };
-    choice("Kind", 0, "kind", scatter.kind, "Props\0Foliage\0",
+    choice("Kind", 0, "kind", scatter.kind, {"Props", "Foliage"},
            "Foliage starts with no collision, no shadows and a range.");
-    choice("Collision", 1, "collision", scatter.collision, "None\0Hull\0Exact\0",
+    choice("Collision", 1, "collision", scatter.collision, {"None", "Hull", "Exact"},
            "Each model's convex hull, or its triangles.");
     number("Range", 0, "visibility_range", &Scatter::visibility_range, "How far off it is still drawn. 0 is no limit.");
     number("Cell", 1, "chunk_size", &Scatter::chunk_size,

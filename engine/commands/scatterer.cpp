@@ -1,5 +1,7 @@
 #include "engine/commands/scatterer.h"
 
+#include <glm/trigonometric.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <numbers>

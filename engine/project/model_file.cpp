@@ -204,7 +204,9 @@ private:
                 // A node with no type of its own changes one that an instance has brought in.
                 const std::string parent(property(node.heading, "parent"));
                 const bool is_new = !type.empty() || !instance.empty();
-                const auto found = by_path.find(is_new ? parent : parent == "." ? name : parent + "/" + name);
+                const auto found = by_path.find(is_new          ? parent
+                                                : parent == "." ? name
+                                                                : fmt::format("{}/{}", parent, name));
                 if (found == by_path.end()) continue;
                 own = is_new ? add({name, found->second}) : found->second;
             }

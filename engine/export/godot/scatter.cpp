@@ -6,6 +6,7 @@
 
 #include "engine/core/text.h"
 #include "engine/export/godot/binary_resource.h"
+#include "engine/formats/vcm/vcm.h"
 
 namespace trowel::godot {
 namespace {
@@ -78,7 +79,9 @@ private:
         const bool keeps_scripts =
             model.scripted && scatter_.kind == Scatter::Kind::props && !scatter_.static_props_multimesh;
         const bool is_whole = loaded->draws() && model.left_out.empty();
-        const bool is_placed = loads && (keeps_scripts || !is_whole);
+        const bool is_scene = extension_of(loaded->file) != ".obj" && !vcm::is_model_file(loaded->file);
+        const bool is_placed = loads && is_scene && (keeps_scripts || !is_whole);
+        if (!is_scene && !is_whole) warn(item.source + " has nothing to draw");
         if (!loads) warn(item.source + " refers to a file that is missing");
         if (is_placed) recipe.scene = level_.project.resource_path(loaded->file);
         if (is_placed && !keeps_scripts)

@@ -18,20 +18,30 @@ Path beside(const Path& file, std::string name) {
     return (file.parent_path() / trim(name)).lexically_normal();
 }
 
-class MaterialFiles : public tinyobj::MaterialReader {
-public:
-    MaterialFiles(Path model, std::vector<Path>& sources) : model_(std::move(model)), sources_(sources) {}
+/// The library takes the spaces in the names of materials and their files to part several, so these are read here.
+struct MaterialUses {
+    std::vector<std::string> files;
+    std::map<std::string, uint32_t, std::less<>> numbers = {{"", 0}};  ///< By name.
+    std::vector<uint32_t> by_face;
+};
 
-    bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
-                    std::map<std::string, int>* by_name, std::string* warning, std::string* error) override {
-        const Path file = beside(model_, name);
-        const Result<std::string> text = read_model_source(file, sources_);
-        if (!text) return false;
+/// One that no file defines keeps its name, and is white.
+std::vector<ModelMaterial> read_materials(const Path& model, const MaterialUses& uses, std::vector<Path>& sources) {
+    std::vector<ModelMaterial> materials(uses.numbers.size());
+    for (const auto& [name, number] : uses.numbers) materials[number].name = name;
+    for (const std::string& name : uses.files) {
+        const Path file = beside(model, name);
+        const Result<std::string> text = read_model_source(file, sources);
+        if (!text) continue;
         std::istringstream stream(*text);
-        tinyobj::LoadMtl(by_name, materials, &stream, warning, error);
-        for (size_t k = read.size(); k < materials->size(); ++k) {
-            const tinyobj::material_t& from = (*materials)[k];
-            ModelMaterial& material = read.emplace_back(ModelMaterial{.name = from.name});
+        std::map<std::string, int> by_name;
+        std::vector<tinyobj::material_t> defined;
+        std::string warning, error;
+        tinyobj::LoadMtl(&by_name, &defined, &stream, &warning, &error);
+        for (const tinyobj::material_t& from : defined) {
+            const auto used = uses.numbers.find(trim(from.name));
+            if (used == uses.numbers.end() || used->second == 0) continue;
+            ModelMaterial& material = materials[used->second];
             material.albedo = Color(glm::make_vec3(from.diffuse), from.dissolve);
             material.blended = from.dissolve < 0.99f;
             material.cut_out = !material.blended && !from.alpha_texname.empty();
@@ -40,34 +50,25 @@ public:
             // The library makes up a grey for an image that comes without a colour. Godot leaves it white.
             if (glm::vec3(material.albedo) == glm::vec3(0.6f)) material.albedo = Color(1, 1, 1, from.dissolve);
         }
-        return true;
     }
+    return materials;
+}
 
-    std::vector<ModelMaterial> read;
-
-private:
-    Path model_;
-    std::vector<Path>& sources_;
-};
-
-/// The library reads a word that is no number as 0, and takes the spaces in a file's name to part several.
-Result<std::string> checked(std::string_view text) {
+/// The text for the library, which would read a word that is no number as 0.
+Result<std::string> checked(std::string_view text, MaterialUses& uses) {
+    uint32_t material = 0;
     std::string result;
     for (size_t number = 1; !text.empty(); ++number) {
         const std::string_view whole = text.substr(0, text.find_first_of("\r\n"));
         text.remove_prefix(std::min(whole.size() + 1 + text.substr(whole.size()).starts_with("\r\n"), text.size()));
         const std::string_view line = trim(whole);
         const std::string_view key = line.substr(0, line.find_first_of(" \t"));
-        if (key == "mtllib") {
-            std::string name(trim(line.substr(key.size())));
-            for (size_t at = name.size(); at-- > 0;)
-                if (name[at] == '\\') {
-                    name[at] = '/';
-                } else if (name[at] == ' ' && !name.substr(0, at).ends_with(".mtl")) {
-                    name.insert(at, "\\");
-                }
-            result += "mtllib " + name + "\n";
-            continue;
+        std::string_view name = trim(line.substr(key.size()));
+        if (key == "usemtl") material = uses.numbers.try_emplace(std::string(name), uses.numbers.size()).first->second;
+        while (key == "mtllib" && !name.empty()) {
+            const size_t end = std::min(name.find(".mtl "), name.size()) + 4;
+            uses.files.emplace_back(name.substr(0, end));
+            name = trim(name.substr(std::min(end, name.size())));
         }
         const std::string_view data = key == "f" || key.starts_with('v') ? line.substr(0, line.find('#')) : line;
         if (key == "v" || key == "vn" || key == "vt") {
@@ -76,22 +77,27 @@ Result<std::string> checked(std::string_view text) {
                 !std::ranges::all_of(words, [](std::string_view word) { return parse_number(word).has_value(); }))
                 return Error{fmt::format("line {}: \"{}\" should be followed by numbers such as 1.5", number, key)};
         }
-        result.append(trim(data)) += '\n';
+        if (key == "f") {
+            if (split(data, " \t").size() < 4) return Error{fmt::format("line {}: a face needs three corners", number)};
+            uses.by_face.push_back(material);
+        }
+        result.append(key == "usemtl" || key == "mtllib" ? "" : trim(data)) += '\n';
     }
     return result;
 }
 
-Result<ModelObject> convert(const tinyobj::shape_t& shape, const tinyobj::attrib_t& data, uint32_t plain_material) {
+Result<ModelObject> convert(const tinyobj::shape_t& shape, const tinyobj::attrib_t& data,
+                            std::span<const uint32_t> materials) {
     ModelObject object{.name = shape.name};
-    std::map<int, size_t> part_of;
-    std::map<std::tuple<int, int, int, int, size_t>, uint32_t> shared;
+    std::map<uint32_t, size_t> part_of;
+    std::map<std::tuple<uint32_t, int, int, int, size_t>, uint32_t> shared;
     std::vector<uint32_t> triangles, corners;
     Polygons outline;
     const tinyobj::index_t* index = shape.mesh.indices.data();
     for (size_t face = 0; face < shape.mesh.num_face_vertices.size(); ++face) {
-        const int material = shape.mesh.material_ids[face];
+        const uint32_t material = materials[face];
         const auto [slot, is_new_part] = part_of.try_emplace(material, object.parts.size());
-        if (is_new_part) object.parts.push_back({.material = material < 0 ? plain_material : material});
+        if (is_new_part) object.parts.push_back({.material = material});
         ModelPart& part = object.parts[slot->second];
         const std::span<const tinyobj::index_t> own(index, shape.mesh.num_face_vertices[face]);
         index += own.size();
@@ -144,7 +150,7 @@ Result<ModelObject> convert(const tinyobj::shape_t& shape, const tinyobj::attrib
 struct ObjFile {
     tinyobj::attrib_t data;
     std::vector<tinyobj::shape_t> shapes;
-    std::vector<ModelMaterial> materials;
+    MaterialUses uses;
 };
 
 Error failure(const Path& file, std::string_view cause) {
@@ -154,25 +160,25 @@ Error failure(const Path& file, std::string_view cause) {
 Result<ObjFile> parse(const Path& file, std::vector<Path>& sources) {
     Result<std::string> text = read_model_source(file, sources);
     if (!text) return text.error();
-    if (text = checked(*text); !text) return failure(file, text.error().message);
-    std::istringstream stream(*std::move(text));
-    MaterialFiles material_files(file, sources);
     ObjFile obj;
+    if (text = checked(*text, obj.uses); !text) return failure(file, text.error().message);
+    std::istringstream stream(*std::move(text));
     std::vector<tinyobj::material_t> materials;
     std::string warning, error;
-    if (!tinyobj::LoadObj(&obj.data, &obj.shapes, &materials, &warning, &error, &stream, &material_files, false))
+    if (!tinyobj::LoadObj(&obj.data, &obj.shapes, &materials, &warning, &error, &stream, nullptr, false))
         return failure(file, trim(error));
 
-    size_t triangles = 0;
+    size_t triangles = 0, faces = 0;
     for (const tinyobj::shape_t& shape : obj.shapes) {
+        faces += shape.mesh.num_face_vertices.size();
         size_t corners = 0;
         for (const size_t count : shape.mesh.num_face_vertices) corners += count;
         if (corners != shape.mesh.indices.size()) return failure(file, "a face has more than 255 corners");
         triangles += corners - 2 * shape.mesh.num_face_vertices.size();
     }
+    if (faces != obj.uses.by_face.size()) return failure(file, "a face cannot be read");
     if (const Status fits = check_model_size(obj.shapes.size(), triangles); !fits)
         return failure(file, fits.error().message);
-    obj.materials = std::move(material_files.read);
     return obj;
 }
 
@@ -211,10 +217,11 @@ Result<ModelTree> read_obj(const Path& file, std::vector<Path>& sources) {
     if (!obj) return obj.error();
     if (std::ranges::all_of(obj->shapes, [](const tinyobj::shape_t& shape) { return shape.mesh.indices.empty(); }))
         return failure(file, "there are no faces in it");
-    ModelTree tree{.materials = std::move(obj->materials)};
-    tree.materials.emplace_back();
+    ModelTree tree{.materials = read_materials(file, obj->uses, sources)};
+    std::span<const uint32_t> materials = obj->uses.by_face;
     for (const tinyobj::shape_t& shape : obj->shapes) {
-        Result<ModelObject> object = convert(shape, obj->data, static_cast<uint32_t>(tree.materials.size() - 1));
+        Result<ModelObject> object = convert(shape, obj->data, materials);
+        materials = materials.subspan(shape.mesh.num_face_vertices.size());
         if (!object) return failure(file, object.error().message);
         tree.objects.push_back(*std::move(object));
     }

@@ -1,3 +1,6 @@
+#include <catch2/generators/catch_generators.hpp>
+#include <glm/trigonometric.hpp>
+
 #include "engine/commands/scatterer.h"
 #include "engine/commands/scattering.h"
 #include "engine/project/model_library.h"

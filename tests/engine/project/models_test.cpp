@@ -1,3 +1,4 @@
+#include <catch2/generators/catch_generators.hpp>
 #include <fmt/format.h>
 
 #include "engine/project/model_file.h"
@@ -10,7 +11,7 @@ using namespace trowel::test;
 namespace {
 
 constexpr std::string_view floor_obj =
-    "mtllib my floor.mtl\no Floor\nv 0 0 0\nv 0 0 2\nv 1 0 2\nv 1 0 0\nvt 0 0\nvt 1 0.25\nusemtl Red\n"
+    "mtllib my floor.mtl\no Floor\nv 0 0 0\nv 0 0 2\nv 1 0 2\nv 1 0 0\nvt 0 0\nvt 1 0.25\nusemtl Old red\n"
     "f 1/1 2/1 3/2 4/2\n";
 
 /// One triangle in the XY plane, a metre each way, facing +Z.
@@ -143,7 +144,7 @@ TEST_CASE("an OBJ model reads the same however it was saved") {
         for (const char c : text) result.append(from_windows && c == '\n' ? " \r" : "") += c;
         return result;
     };
-    scratch.write("my floor.mtl", saved("newmtl Red\nKd 1 0 0\nmap_Kd maps\\red.png\n"));
+    scratch.write("my floor.mtl", saved("newmtl Old red\nKd 1 0 0\nmap_Kd maps\\red.png\n"));
     const Model model = must(read_model(scratch.write("floor.OBJ", saved(floor_obj)), project_in(scratch)));
     REQUIRE(model.parts.size() == 1);
     CHECK(model.parts[0].node == "Floor");
@@ -152,6 +153,8 @@ TEST_CASE("an OBJ model reads the same however it was saved") {
     CHECK(model.parts[0].vertices[2].normal == glm::vec3(0, 1, 0));
     CHECK(model.materials.at(0).albedo == Color(1, 0, 0, 1));
     CHECK(model.materials[0].image == scratch / "maps/red.png");
+    std::filesystem::remove(scratch / "my floor.mtl");
+    CHECK(must(read_model(scratch / "floor.OBJ", project_in(scratch))).materials.at(0).name == "Old red");
 }
 
 TEST_CASE("Godot's primitive meshes have their default sizes and face outward") {
