@@ -103,6 +103,18 @@ TextureLocks locks_of(const EditOptions& options) {
     return {options.alignment, options.uv_lock};
 }
 
+/// Leaves only the brushes in `chosen`. Returns how many meshes there are to work on: one that only touches a chosen
+/// edge or face with a corner is none.
+size_t take_out_meshes(const Map& map, const Selection& selection, Chosen& chosen) {
+    size_t count = 0;
+    std::erase_if(chosen.shapes, [&](const ChosenParts& parts) {
+        if (map.kind(parts.ref) != NodeKind::mesh) return false;
+        count += chosen.kind == Component::vertex || selection.middles.empty() || !parts.edges.empty();
+        return true;
+    });
+    return count;
+}
+
 /// The step that `brushes` make, joined with the one that `of_meshes` does if there are any `meshes`.
 Result<Step> joint_step(std::string label, std::span<const Target> brushes, const Selection& selection, size_t meshes,
                         const std::function<Result<Step>()>& of_meshes) {
@@ -258,9 +270,10 @@ Result<Step> add_corner_step(const Map& map, const Selection& selection, const V
 }
 
 Result<Step> delete_corners_step(const Map& map, const Selection& selection) {
-    std::vector<Target> targets = targets_of(map, selection);
-    if (selection.corners.empty() || targets.empty()) return Error{none_selected};
-    const size_t meshes = std::erase_if(targets, [](const Target& target) { return target.is_mesh(); });
+    Chosen chosen = selection.corners.empty() ? Chosen() : chosen_components(map, selection);
+    if (chosen.shapes.empty()) return Error{none_selected};
+    const size_t meshes = take_out_meshes(map, selection, chosen);
+    std::vector<Target> targets = targets_of(map, chosen.shapes);
     reshape(targets, [&](const Target& target) { return remove_corners(target.shape(), target.corners); });
     return joint_step("Delete Vertices", targets, selection, meshes,
                       [&] { return remesh_step("Delete Faces", map, selection, delete_components); });
@@ -310,11 +323,11 @@ Result<Step> snap_corners_step(const Map& map, const Selection& selection, doubl
 
 Result<Step> bevel_step(const Map& map, const Selection& selection, const Bevel& bevel) {
     if (!(bevel.width >= 0.01)) return Error{"A bevel has to be 0.01 wide or more."};
-    std::vector<ChosenParts> shapes = chosen_components(map, selection).shapes;
+    Chosen chosen = chosen_components(map, selection);
+    std::vector<ChosenParts>& shapes = chosen.shapes;
     std::erase_if(shapes, [&](const ChosenParts& parts) { return !bevel.vertices && parts.edges.empty(); });
     if (shapes.empty()) return Error{"Select edges of a brush or mesh first."};
-    const size_t meshes =
-        std::erase_if(shapes, [&](const ChosenParts& parts) { return map.kind(parts.ref) == NodeKind::mesh; });
+    const size_t meshes = take_out_meshes(map, selection, chosen);
     std::vector<Target> targets = targets_of(map, shapes);
     reshape(targets, [&](const Target& target) {
         return bevel.vertices

@@ -1,6 +1,7 @@
 #include "editor/app/application.h"
 #include "engine/commands/components.h"
 #include "engine/map/edit_builder.h"
+#include "tests/bench/mesh_operations.h"
 #include "tests/bench/workloads.h"
 
 namespace trowel::bench {
@@ -26,9 +27,7 @@ Mesh smooth_sheet(uint64_t seed) {
     return mesh;
 }
 
-}  // namespace
-
-void time_modelling(const Table& table, const Path&, uint64_t seed) {
+void time_vertex_drag(const Table& table, uint64_t seed) {
     Application application({});
     Editor& editor = application.interface.editor;
     Document& document = editor.document();
@@ -68,6 +67,13 @@ void time_modelling(const Table& table, const Path&, uint64_t seed) {
     table.add("A frame of dragging a vertex of a 100,000-face smooth mesh", milliseconds(lift, {}, 31));
     table.add("Release that vertex", milliseconds([&] { editor.input.release(Button::left), frame(); }, {}, 1));
     if (document.undo_label() != "Move Vertices") throw std::runtime_error("The drag missed the mesh's vertex.");
+}
+
+}  // namespace
+
+void time_modelling(const Table& table, const Path& folder, uint64_t seed) {
+    time_vertex_drag(table, seed);
+    time_mesh_operations(table, folder);
 }
 
 }  // namespace trowel::bench

@@ -276,6 +276,17 @@ TEST_CASE("a mesh's vertices move freely, and deleting takes its faces") {
     CHECK(bench.shape().faces.size() == 2);
 }
 
+TEST_CASE("deleting a brush's edge leaves alone a mesh that only touches its end") {
+    Bench bench;
+    const NodeRef mesh = add(bench.document, Mesh{box_brush(cube.moved(Vec3(64)), {})});
+    Picks edge;
+    edge.add(std::array{top_edge.min, top_edge.max});
+    bench.document.select(with_picks(Selection().of_objects({bench.ref, mesh}), edge));
+    must(bench.run("corners.delete"));
+    CHECK(bench.shape().faces.size() == 5);
+    CHECK(bench.document.map().node(mesh).polygons()->faces.size() == 6);
+}
+
 TEST_CASE("a bevel rounds an edge, and its textures run on from the faces beside it") {
     Bench bench;
     bench.choose(top_edge);
