@@ -27,9 +27,12 @@ void Chunk::upload(PackedBatches& packed) {
 void rebuild(std::span<Chunk* const> chunks, const std::function<void(size_t, BatchPacker&)>& pack) {
     // A few at a time, so that the packed copies of a whole map are never in memory at once.
     static std::array<PackedBatches, 16> packed;
+    // Waking other cores costs more than a stroke's few small chunks do.
+    const bool is_little = chunks.size() <= 12 &&
+                           std::ranges::all_of(chunks, [](const Chunk* chunk) { return chunk->members.size() <= 4; });
     for (size_t start = 0; start < chunks.size(); start += packed.size()) {
         const size_t count = std::min(packed.size(), chunks.size() - start);
-        parallel_for(count, 1, [&](size_t k) {
+        parallel_for(count, is_little ? count : 1, [&](size_t k) {
             thread_local BatchPacker packer;
             pack(start + k, packer);
             packer.finish(packed[k]);

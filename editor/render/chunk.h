@@ -19,7 +19,7 @@ struct Chunk {
     void upload(PackedBatches& packed);
 };
 
-/// Fills each chunk with what `pack` adds for its index. The packing is done on all cores.
+/// Fills each chunk with what `pack` adds for its index. Unless there is little, it is packed on all cores.
 void rebuild(std::span<Chunk* const> chunks, const std::function<void(size_t, BatchPacker&)>& pack);
 
 }  // namespace trowel

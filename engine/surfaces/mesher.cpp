@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
+#include "engine/geometry/displacement.h"
 #include "engine/geometry/smoothing.h"
 #include "engine/geometry/triangulate.h"
 #include "engine/surfaces/terrain_patch.h"
@@ -16,9 +17,7 @@ void add_displacement(const Polygons& shape, const Face& face, const Projection&
     const uint32_t side = grid.side(), base = out.surfaces.back().first_vertex;
     out.surfaces.back().columns = side;
     for (uint32_t k = 0; k < side * side; ++k) {
-        const Vec2 at = Vec2(k % side, k / side) / (side - 1.0);
-        const Vec3 flat = glm::mix(glm::mix(shape.corner(face, 0), shape.corner(face, 1), at.x),
-                                   glm::mix(shape.corner(face, 3), shape.corner(face, 2), at.x), at.y);
+        const Vec3 flat = base_point(shape, face, k);
         out.vertices.push_back({flat + normal * double{grid.heights[k]}, projection.texel(flat), normal,
                                 Color(1, 1, 1, grid.alphas.empty() ? 0 : grid.alphas[k])});
     }

@@ -21,12 +21,13 @@ struct RimPlace {
     double share = 0;
 };
 
-struct Sheet {
-    Sheet(const Node& node, const Face& face, const Vec3& normal)
+struct HeightSheet {
+    HeightSheet(const Node& node, const Face& face, const Vec3& normal)
         : bounds(node.bounds), grid(face.displacement()), last(static_cast<int>(grid->side()) - 1), up(normal) {
         for (uint32_t k = 0; k < 4; ++k) corners[k] = node.polygons()->corner(face, k);
     }
-    explicit Sheet(const Node& node) : bounds(node.bounds), terrain(node.as<Terrain>()), last(terrain->resolution - 1) {
+    explicit HeightSheet(const Node& node)
+        : bounds(node.bounds), terrain(node.as<Terrain>()), last(terrain->resolution - 1) {
         for (int k = 0; k < 4; ++k)
             corners[k] = terrain->origin + Vec3(corner(k).x, 0, corner(k).y) * terrain->cell_size;
     }
@@ -95,7 +96,7 @@ struct Sheet {
     std::array<Vec3, 4> corners{};  ///< Of the base. Side k runs from corner k to the next.
 };
 
-void add_sheets(const Node& node, std::vector<Sheet>& sheets) {
+void add_sheets(const Node& node, std::vector<HeightSheet>& sheets) {
     if (node.kind() == NodeKind::terrain) sheets.emplace_back(node);
     if (node.kind() != NodeKind::brush) return;
     for (const Face& face : node.polygons()->faces)
@@ -115,7 +116,7 @@ struct Neighbourhood {
             return Neighbourhood({position, position}, near).joined_normal(position, up, referrals);
         Vec3 sum(0);
         int count = 0;
-        for (const Sheet& sheet : sheets) {
+        for (const HeightSheet& sheet : sheets) {
             if (glm::dot(sheet.up, up) < least_base_cosine) continue;
             const std::optional<RimPlace> place = sheet.locate(position);
             if (!place) continue;
@@ -138,7 +139,7 @@ struct Neighbourhood {
 
     Box box;
     const NodesNear& near;
-    std::vector<Sheet> sheets;
+    std::vector<HeightSheet> sheets;
 };
 
 }  // namespace
@@ -175,7 +176,8 @@ void join_seams(const Node& node, const NodesNear& near, Surfaces& meshed) {
     for (const Surface& surface : meshed.surfaces) {
         if (surface.is_polygon) continue;
         const Face* face = node.polygons() ? &node.polygons()->faces[surface.part] : nullptr;
-        const Sheet own = face ? Sheet(node, *face, glm::normalize(node.polygons()->area_normal(*face))) : Sheet(node);
+        const HeightSheet own =
+            face ? HeightSheet(node, *face, glm::normalize(node.polygons()->area_normal(*face))) : HeightSheet(node);
         std::vector<SurfaceVertex*> rim;
         Box box;
         for (uint32_t row = 0, rows = surface.vertex_count / surface.columns; row < rows; ++row) {
@@ -197,18 +199,19 @@ void join_seams(const Node& node, const NodesNear& near, Surfaces& meshed) {
 }
 
 Box changed_rims(const Node& old, const Node& now) {
-    std::vector<Sheet> before, after;
+    std::vector<HeightSheet> before, after;
     add_sheets(old, before);
     add_sheets(now, after);
     Box changed;
-    if (!std::ranges::equal(
-            before, after, [](const Sheet& a, const Sheet& b) { return a.corners == b.corners && a.last == b.last; })) {
+    if (!std::ranges::equal(before, after, [](const HeightSheet& a, const HeightSheet& b) {
+            return a.corners == b.corners && a.last == b.last;
+        })) {
         changed = old.bounds;
         changed.add(now.bounds);
         return changed;
     }
     for (size_t index = 0; index < before.size(); ++index) {
-        const Sheet &a = before[index], &b = after[index];
+        const HeightSheet &a = before[index], &b = after[index];
         const auto differs = [&](GridPoint at) {
             const size_t tile = a.terrain ? a.terrain->index(at.x, at.y) / a.terrain->heights.tile_size : 0;
             return !(a.terrain && b.terrain && a.terrain->heights.shares_tile(b.terrain->heights, tile)) &&
@@ -219,7 +222,7 @@ Box changed_rims(const Node& old, const Node& now) {
             for (int k = 0, cells = a.cells_along(side); k <= cells; ++k) {
                 if (const GridPoint at = a.on_side(side, k); !differs(at) && !differs(at + inward)) continue;
                 for (int next = std::max(k - 1, 0); next <= std::min(k + 1, cells); ++next)
-                    for (const Sheet* sheet : {&a, &b}) changed.add(sheet->point(a.on_side(side, next)));
+                    for (const HeightSheet* sheet : {&a, &b}) changed.add(sheet->point(a.on_side(side, next)));
             }
         }
     }
@@ -229,7 +232,7 @@ Box changed_rims(const Node& old, const Node& now) {
 Box seam_reach(Box changed, const NodesNear& near) {
     for (int round = 0; round < most_referrals; ++round) {
         const Box from = changed.grown(seam_tolerance);
-        for (const Sheet& sheet : Neighbourhood(changed, near).sheets) {
+        for (const HeightSheet& sheet : Neighbourhood(changed, near).sheets) {
             for (int side = 0; side < 4; ++side) {
                 double first = infinity, last = -infinity;
                 for (int k = 0; k < 8; ++k) {

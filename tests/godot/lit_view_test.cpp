@@ -7,14 +7,18 @@
 namespace trowel::test {
 namespace {
 
+Vec3 color_at(const Image& image, const glm::ivec2& at) {
+    const uint8_t* pixel = &image.pixels.at(4 * (static_cast<size_t>(at.y) * image.size.x + at.x));
+    return {pixel[0], pixel[1], pixel[2]};
+}
+
 /// The most that a channel differs at each pixel, sorted. The rows of `theirs` run the other way.
 std::vector<int> differences(const Image& ours, const Image& theirs) {
     std::vector<int> gaps;
     for (int y = 0; y < ours.size.y; ++y) {
         for (int x = 0; x < ours.size.x; ++x) {
-            const uint8_t *a = &ours.pixels[4 * (y * ours.size.x + x)],
-                          *b = &theirs.pixels[4 * ((ours.size.y - 1 - y) * ours.size.x + x)];
-            gaps.push_back(std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])}));
+            const Vec3 gap = glm::abs(color_at(ours, {x, y}) - color_at(theirs, {x, ours.size.y - 1 - y}));
+            gaps.push_back(static_cast<int>(gap[major_axis(gap)]));
         }
     }
     std::ranges::sort(gaps);
@@ -50,12 +54,8 @@ TEST_CASE("the lit view shows the sun, shadows, sky, fog and lights as Godot doe
                           .lit = true};
     // These are Godot's colours for the lamp on the wall, and for the floor that no light reaches.
     const Image night = studio.render(picture);
-    const auto color_at = [&](int x, int y) {
-        const uint8_t* pixel = &night.pixels[4 * (y * 400 + x)];
-        return Vec3(pixel[0], pixel[1], pixel[2]);
-    };
-    CHECK(near(color_at(250, 179), {181, 45, 15}, 6));
-    CHECK(color_at(200, 19) == Vec3(0));
+    CHECK(near(color_at(night, {250, 179}), {181, 45, 15}, 6));
+    CHECK(color_at(night, {200, 19}) == Vec3(0));
 
     const auto move = [](Node& node) { node = transformed(node, Transform::move({60, 0, 40}), Alignment::locked); };
     auto header = std::make_shared<MapHeader>(document.map().header());
@@ -82,6 +82,36 @@ TEST_CASE("the lit view shows the sun, shadows, sky, fog and lights as Godot doe
     const std::vector<int> gaps = differences(ours, must(read_image(studio.folder / "godot.png")));
     CHECK(gaps[gaps.size() / 2] <= 3);
     CHECK(gaps[gaps.size() * 95 / 100] <= 12);
+}
+
+TEST_CASE("each of hundreds of lights shows in the lit view, unless it is hidden", "[gui]") {
+    InProcess studio;
+    studio.write_image("textures/white.png", {4, 4}, glm::ivec3(255));
+    studio.box({-1400, -16, -1400}, {1400, 0, 1400}, "white");
+    std::vector<NodeRef> lights;
+    for (int k = 0; k < 625; ++k)
+        lights.push_back(studio.entity("light",
+                                       {{"light_color", "0 0 255"}, {"light_energy", "9"}, {"omni_range", "1.5"}},
+                                       {(k % 25 - 12) * 100, 20, (k / 25 - 12) * 100}));
+    const NodeRef hidden = lights[312];
+    studio.document.commit({"Hide", changed(studio.document.map(), hidden, [](Node& node) { node.hidden = true; })});
+    studio.open();
+    const View view{.camera = {.position = {0, 1500, 700}, .yaw = 0.2, .pitch = -1.1}, .size = {600, 400}};
+    const Image picture = studio.render({.view = view, .grid_step = 0, .edges = false, .lit = true});
+    int seen = 0;
+    for (const NodeRef light : lights) {
+        // Beside the light's box, and halfway to the next one.
+        const Vec3 foot = studio.document.map().node(light).as<Entity>()->origin * Vec3(1, 0, 1);
+        const Vec2 near_it = view.project(foot + Vec3(0, 0, 20)).value(),
+                   away = view.project(foot + Vec3(50, 0, 50)).value();
+        if (glm::clamp(near_it, Vec2(30), view.size - 30.0) != near_it) continue;
+        const auto blue = [&](const Vec2& pixel) { return color_at(picture, {pixel.x, view.size.y - pixel.y}).b; };
+        CAPTURE(foot);
+        REQUIRE((blue(near_it) > 150) == (light != hidden));
+        REQUIRE(blue(away) < 100);
+        ++seen;
+    }
+    CHECK(seen > 300);
 }
 
 }  // namespace trowel::test
