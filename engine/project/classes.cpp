@@ -46,7 +46,6 @@ void read_key(const Json& json, EntityKey& key) {
     read(json, "max", key.max);
     read(json, "step", key.step);
     read(json, "node_type", key.node_type);
-    if (json.contains("node_type")) key.node_property = json.value("sets", key.name);
     if (key.type == Type::color255 && key.fallback.find('.') != std::string::npos) key.type = Type::color1;
     if (json.contains("options")) key.choices.clear();
     for (const Json& option : items(json, "options")) key.choices.push_back({option.at(1), option.at(0)});
@@ -56,6 +55,9 @@ void read_key(const Json& json, EntityKey& key) {
         key.fallback = std::to_string(sum);
     }
     key.node_has_fallback &= key.fallback == before;
+    if (!json.contains("node_type")) return;
+    key.node_property = json.value("sets", key.name);
+    key.node_has_fallback = !json.value("always", false);
 }
 
 Gizmo read_gizmo(const Json& json) {

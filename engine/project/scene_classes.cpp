@@ -67,13 +67,14 @@ std::vector<std::string> read_folder(const Path& folder) {
     return names;
 }
 
-EntitySignal signal_of(const gdscript::Function& function) {
-    EntitySignal signal{.name = function.name, .help = function.help};
+void add_signal(const gdscript::Function& function, std::vector<EntitySignal>& signals) {
+    EntitySignal& signal = member(signals, function.name);
+    if (signal.help.empty()) signal.help = function.help;
+    signal.parameter_type.clear();
     for (const gdscript::Variable& parameter : function.parameters) {
         const std::string type = fold_case(parameter.type);
         signal.parameter_type += (signal.parameter_type.empty() ? "" : ", ") + (type.empty() ? "variant" : type);
     }
-    return signal;
 }
 
 }  // namespace
@@ -209,12 +210,11 @@ void SceneClasses::add_script(const std::string& path, EntityClass& to) {
         if (!script.help.empty()) to.description = script.help;
         for (const gdscript::Export& field : script.exports)
             if (std::optional<EntityKey> key = key_of(field, scope)) member(to.keys, key->name) = *key;
-        for (const gdscript::Function& signal : script.signals) member(to.outputs, signal.name) = signal_of(signal);
-        for (const gdscript::Function& method : script.methods) {
-            EntitySignal& input = member(to.inputs, method.name);
-            const std::string help = method.help.empty() ? input.help : method.help;
-            (input = signal_of(method)).help = help;
-        }
+    }
+    // What is particular to a script comes before what it inherits.
+    for (const auto& [own_path, script] : scripts) {
+        for (const gdscript::Function& signal : script->signals) add_signal(signal, to.outputs);
+        for (const gdscript::Function& method : script->methods) add_signal(method, to.inputs);
     }
 }
 

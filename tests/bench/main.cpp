@@ -82,7 +82,7 @@ int main(int argc, char** argv) {
     app.add_option("--seed", seed, "Another number gives other cities")->capture_default_str();
     app.add_option("--map", files, "Time these maps instead");
     app.add_option("--only", only, "Time one part")
-        ->check(CLI::IsMember({"cities", "sculpting", "modelling", "scattering", "entities", "vcm"}));
+        ->check(CLI::IsMember({"cities", "sculpting", "modelling", "scattering", "entities", "game", "vcm"}));
     app.add_option("--open", opened)->group("");
     CLI11_PARSE(app, argc, argv);
     try {

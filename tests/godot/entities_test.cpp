@@ -1,3 +1,4 @@
+#include <catch2/generators/catch_generators.hpp>
 #include <fmt/format.h>
 
 #include "engine/core/process.h"
@@ -98,6 +99,7 @@ void counting(Rehearsal& r) {
         r.expect("bulb", "visible", lit);
     }
     r.expect("button", "#released", 3);
+    r.expect("lamp", "omni_range", 10);
     r.send("count", "subtract", "5");
     r.expect("count", "#hit_min", 1);
 
@@ -140,6 +142,15 @@ void rides(Rehearsal& r) {
     r.wait(1.3);
     r.expect("player", "position", {42, 0.5, -2}, 0.15);
     r.expect("train", "#finished", 1);
+
+    r.brush("func_train", "tram", {45, 9, 0}, Vec3(1), {{"target", "east"}, {"orient", "1"}, {"start_active", "0"}});
+    r.point("path_corner", "east", {48, 9, 0}, {{"target", "west"}});
+    r.point("path_corner", "west", {47, 9, 0});
+    r.send("tram", "toggle");
+    r.wait(0.8);
+    r.expect("tram", "global_basis:z", {-1, 0, 0});
+    r.wait(1);
+    r.expect("east", "#reached", 2);
 }
 
 void volumes(Rehearsal& r) {
@@ -154,6 +165,15 @@ void volumes(Rehearsal& r) {
     r.put({60, 0, 0});
     r.wait(1.2);
     r.expect("player", "health", 70);
+
+    r.brush("trigger_teleport", "chute", {65, 1, 0}, Vec3(2),
+            {{"destination", "out"}, {"keep_velocity", "1"}, {"filter_group", ""}, {"start_disabled", "1"}});
+    r.point("info_teleport_destination", "out", {65, 20, 0});
+    r.point("prop_physics", "parcel", {65, 0.5, 0});
+    r.send("parcel", "push", "0 320 0");
+    r.send("chute", "enable");
+    r.wait(0.1);
+    r.expect("parcel", "position", {65, 21, 0}, 0.3);
 
     r.brush("trigger_push", "pad", {70, 0.25, 0}, {2, 0.5, 2}, {{"push", "0 352 -128"}});
     r.put({70, 0, 0});
@@ -268,6 +288,16 @@ void own_scene(Rehearsal& r) {
     r.expect("chest", "coins", 0);
     r.send("chest", "coins", "12");
     r.expect("chest", "coins", 12);
+
+    r.folder.write("trenchdot_game.json",
+                   R"({"entities": [{"classname": "item_safe", "type": "point", "node_class": "Area3D",
+        "script": "res://things/chest.gd", "node_groups": ["safes"], "properties": [{"name": "coins", "type": "int", "default": "40"}]}]})");
+    r.logic("item_safe", "safe", {{"motto", "shut"}});
+    r.send("@safes", "note", "$caller_name");
+    r.expect("safe", "get_class()", "Area3D");
+    r.expect("safe", "coins", 40);
+    r.expect("safe", "motto", "shut");
+    r.expect("safe", "take_notes()", {"safe"});
 }
 
 void prefabs(Rehearsal& r) {
@@ -295,6 +325,18 @@ void props(Rehearsal& r) {
 [node name="Mesh" type="MeshInstance3D" parent="."]
 mesh = SubResource("1")
 )");
+    r.folder.write("things/post.tscn", R"([gd_scene format=3]
+[sub_resource type="BoxMesh" id="1"]
+size = Vector3(1, 4, 1)
+[sub_resource type="BoxShape3D" id="2"]
+[node name="Post" type="StaticBody3D"]
+[node name="Mesh" type="MeshInstance3D" parent="."]
+mesh = SubResource("1")
+[node name="Shape" type="CollisionShape3D" parent="."]
+shape = SubResource("2")
+)");
+    r.point("prop_model", "post", {136, 0, 0}, {{"model", "res://things/post.tscn"}});
+    r.expect_ground({136, 5, 0}, 0.5);
     r.folder.write("things/slab.vcm", "@box from (0,0,0) to (1,0.5,1)\n");
     r.point("prop_model", "spike", {120, 0, 0},
             {{"model", "res://things/spike.obj"}, {"scale", "2"}, {"collision", "trimesh"}});
@@ -314,6 +356,11 @@ mesh = SubResource("1")
     r.point("prop_physics", "ball", {160, 0.5, 0});
     r.expect("crate", "position:y", 0.5, 0.05);
     r.expect("vase", "#broken", 1);
+    r.expect("ball", "mass", 5);
+    r.put({165, 0, 1.5});
+    r.point("prop_physics", "box", {165, 0.5, 0});
+    r.hold("W", 0.6);
+    r.expect("box", "position:z", -1.5, 1);
     r.send("ball", "push", "0 320 0");
     r.wait(0.1);
     r.expect("ball", "position:y", 1.45, 0.25);
@@ -335,6 +382,9 @@ std::string messages(const std::vector<Problem>& problems) {
 
 TEST_CASE("each class does its job in a project that Godot has never opened", "[godot]") {
     Rehearsal r;
+    const std::string physics = GENERATE("GodotPhysics3D", "Jolt Physics");
+    CAPTURE(physics);
+    r.folder.write("project.godot", "config_version=5\n[physics]\n3d/physics_engine=\"" + physics + "\"\n");
     r.point("info_player_start", "start", {5, 0, 5}, {}, {}, {0, -90, 0});
     r.wait(0.1);
     r.hold("W", 0.2);

@@ -1,4 +1,4 @@
-extends "mover.gd"
+extends "usable.gd"
 
 ## It is fully open.
 signal opened
@@ -8,17 +8,11 @@ signal closed
 signal started_opening
 ## It begins to close.
 signal started_closing
-## Somebody used it while it was locked.
-signal locked_use
 
 ## Seconds until it closes by itself, or -1 for never.
 @export var wait := -1.0
-## It does not open until it is unlocked.
-@export var locked := false
 ## It is open when the level starts.
 @export var start_open := false
-## The player can open and close it.
-@export var interact := true
 
 
 func _ready() -> void:
@@ -54,25 +48,8 @@ func toggle() -> void:
 		close()
 
 
-## Keeps it from opening.
-func lock() -> void:
-	locked = true
-
-
-## Lets it open again.
-func unlock() -> void:
-	locked = false
-
-
-## Does what the player's use key does.
-func use(activator: Node = null) -> void:
-	if not interact:
-		return
-	Wiring.credit(self, activator)
-	if locked:
-		locked_use.emit()
-	else:
-		toggle()
+func _used() -> void:
+	toggle()
 
 
 func _arrived() -> void:

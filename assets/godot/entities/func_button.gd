@@ -1,21 +1,15 @@
-extends "mover.gd"
+extends "usable.gd"
 ## A button that the player or an output presses.
 
 ## It has been pressed.
 signal pressed
 ## It comes out again.
 signal released
-## Somebody used it while it was locked.
-signal locked_use
 
 ## How far it moves when pressed, in map units.
 @export var travel := Vector3(0, -2, 0)
 ## Seconds until it comes out again, or -1 for never.
 @export var wait := 1.0
-## It cannot be pressed until it is unlocked.
-@export var locked := false
-## The player can press it.
-@export var interact := true
 
 
 ## Presses it, unless it is locked or in.
@@ -32,25 +26,8 @@ func release() -> void:
 		released.emit()
 
 
-## Keeps it from being pressed.
-func lock() -> void:
-	locked = true
-
-
-## Lets it be pressed again.
-func unlock() -> void:
-	locked = false
-
-
-## Does what the player's use key does.
-func use(activator: Node = null) -> void:
-	if not interact:
-		return
-	Wiring.credit(self, activator)
-	if locked:
-		locked_use.emit()
-	else:
-		press()
+func _used() -> void:
+	press()
 
 
 func _offset() -> Vector3:

@@ -50,7 +50,8 @@ func toggle() -> void:
 
 
 func _on_entered(body: Node3D) -> void:
-	var passes := body.is_in_group(filter_group) if filter_group else body is not StaticBody3D
+	var moves := body is PhysicsBody3D and body is not StaticBody3D
+	var passes := body.is_in_group(filter_group) if filter_group else moves
 	if _enabled and passes and body not in _inside:
 		_inside.append(body)
 		Wiring.credit(self, body)

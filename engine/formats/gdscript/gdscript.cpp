@@ -12,6 +12,9 @@ namespace {
 
 using Tokens = std::span<const Token>;
 
+/// Exports, signals and methods together. Any more are passed over.
+constexpr size_t max_members = 2000;
+
 bool is_digit(char letter) {
     return letter >= '0' && letter <= '9';
 }
@@ -181,13 +184,14 @@ private:
         if (word == "class_name" || word == "extends") {
             describe_class();
             help_.clear();
-            if (word == "extends") return void(script_.extends = take(tokens));
-            script_.class_name = take(tokens).text;
-            return statement(tokens);
+            if (word == "class_name") script_.class_name = take(tokens).text;
+            if (word == "extends" || take(tokens).text == "extends") script_.extends = take(tokens);
+            return;
         }
         has_members_ = true;
         const std::string help = plain(std::exchange(help_, {}));
         Export field = std::exchange(next_, {});
+        if (script_.exports.size() + script_.signals.size() + script_.methods.size() >= max_members) return;
         if (word == "var" && !field.annotation.empty()) {
             static_cast<Variable&>(field) = variable(tokens);
             field.help = help;
