@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/commands/command.h"
+#include "engine/commands/placed_models.h"
 #include "engine/commands/subtrees.h"
 #include "engine/core/text.h"
 #include "engine/export/any_format.h"
@@ -365,6 +365,7 @@ void add_vcm_commands(CommandTable& table) {
          .params = {{"attribute", std::string("shading")}, {"value", std::string("off")}},
          .needs = Needs::objects,
          .run = set_attribute});
+    add_placed_model_commands(table);
     add_side_commands(add);
     add_convention_commands(add);
     table.share(

@@ -58,7 +58,8 @@ TEST_CASE("a VCM model is drawn, textured, boned, posed, typed in and saved with
     editor.enter("@tri a (0");
     CHECK(editor.shows("line 8, column 8: this ( is never closed"));
     editor.enter(") b 1 c 2");
-    editor.key("Escape");
     CHECK(editor.shows("tri"));
+    CHECK(saved() == boned + "@tri a (0\r\n) b 1 c 2\r\n");
+    editor.key("Escape");
     CHECK(saved() == boned + "@tri a (0\r\n) b 1 c 2\r\n");
 }

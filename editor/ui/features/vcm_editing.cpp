@@ -151,7 +151,7 @@ void add_vcm_editing(Editor& editor, Viewports&) {
         if (guides.shows_block && skeleton.dots.empty()) overlay.box(block, Ink::guide);
         if (guides.shows_skeleton) add_skeleton(overlay, editor.document());
     });
-    editor.context_menu_extras.emplace_back([&editor](const std::optional<Hit>&) {
+    editor.menu_extras.emplace("model context", [&editor] {
         for (const char* id : {"vcm.add_bone", "vcm.delete_sides", "vcm.cut", "vcm.copy", "vcm.paste"})
             command_item(editor, id);
     });

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "editor/ui/shortcuts.h"
 #include "editor/ui/vcm/panels.h"
 #include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
@@ -169,6 +170,7 @@ private:
         // Esc would take back all that was typed.
         if (edited && !escape_pressed() && typed_ != shown_.text) take_typing(typed_);
         if (clicked) select_at_cursor();
+        if (is_active_ && key_pressed_for(editor_, "file.save")) editor_.invoke("file.save");
 
         const float height = ImGui::GetFontSize();
         if (const auto line = std::exchange(reveal_, {})) {

@@ -343,8 +343,7 @@ std::vector<Editing::Piece> Editing::pieces_in(const Element& parent, std::strin
         reached = element.end;
         const std::string_view rest = text.substr(std::min(text.find_first_not_of(" \t", reached), text.size()));
         if (rest.starts_with(is_xml ? "<!--" : "#")) {
-            std::string_view comment = rest.substr(0, is_xml ? rest.find("-->") + 3 : rest.find('\n'));
-            if (comment.ends_with('\r')) comment.remove_suffix(1);
+            const std::string_view comment = rest.substr(0, is_xml ? rest.find("-->") + 3 : rest.find_first_of("\r\n"));
             reached = text.size() - rest.size() + comment.size();
             source.comment = part(element.end, reached);
         }

@@ -38,7 +38,7 @@ public:
 
     Syntax read(bool is_whole_file) {
         try {
-            is_whole_file ? read_file() : void(syntax_.top = read_element(0));
+            is_whole_file ? read_file() : void(syntax_.top = read_element(1));
         } catch (Remark& failure) {
             return {.failure = std::move(failure)};
         }
@@ -69,8 +69,11 @@ private:
     void skip_comments() {
         for (skip_blanks(); is_xml_ ? rest().starts_with("<!--") : next() == '#'; skip_blanks()) {
             const size_t begin = at_;
-            is_xml_ ? skip_past("-->", "comment") : void(at_ = std::min(text_.find('\n', at_), text_.size()));
-            syntax_.comments.push_back({begin, at_ - (text_[at_ - 1] == '\r')});
+            is_xml_ ? skip_past("-->", "comment")
+                    : void(at_ = std::min(text_.find_first_of("\r\n", at_), text_.size()));
+            syntax_.comments.push_back({begin, at_});
+            if (!is_xml_ && next() == '\r' && rest().size() > 1 && rest()[1] != '\n')
+                warn(begin, "the game takes this comment to go on, since its line ends in a lone carriage return");
         }
     }
 
@@ -364,8 +367,9 @@ void ElementText::cut(size_t begin, size_t end) {
     // The blanks before it go too, unless they end a comment or part two words.
     size_t start = text_.find_last_not_of(blanks, begin - 1) + 1;
     const size_t line = text_.rfind('\n', start - 1) + 1;
-    const bool rest_of_line_stays = end < text_.size() && !is_line_end(text_[end]);
-    if (rest_of_line_stays && (!is_space(text_[end]) || text_.find('#', line) < start)) start = begin;
+    const bool rest_of_line_stays = end == text_.size() || !is_line_end(text_[end]);
+    if (rest_of_line_stays && ((end < text_.size() && !is_space(text_[end])) || text_.find('#', line) < start))
+        start = begin;
     replace(start, end, "");
 }
 

@@ -310,4 +310,52 @@ TEST_CASE("after any commands, a VCM model's text shows what its nodes do, and u
     CHECK(model.text() == start);
 }
 
+TEST_CASE("damaged VCM text is kept as it is, and what is readable of it stays readable when edited") {
+    Rng rng(3);
+    size_t readable = 0;
+    for (int round = 0; round < 150; ++round) {
+        const bool is_xml = round % 3 == 0;
+        const Spelling spelling = is_xml ? Spelling::xml : Spelling::at_signs;
+        std::string text =
+            is_xml ? vcm::respelled(figure, vcm::parse(figure, Spelling::at_signs), Spelling::at_signs) : figure;
+        for (int damage = rng.between(1, 4); damage > 0; --damage) {
+            // Mostly at blanks, where it often still parses.
+            const size_t at =
+                std::min(text.find_first_of(" \n", rng.between(0, static_cast<int>(text.size()) - 1)), text.size() - 1);
+            text.replace(at, 1,
+                         std::array{"", " # c\n", "\r\n", "\t", " x y}", " <!-- c --> ", " @b ", "0 ",
+                                    " scale 0 "}[rng.between(0, 8)]);
+        }
+        CAPTURE(text);
+        OpenModel model(text, spelling);
+        REQUIRE(model.text() == text);
+        if (model.value().unreadable || model.elements().empty()) continue;
+        ++readable;
+        for (const char* id : {"turn", "material.apply", "vcm.region_automatic", "vcm.restore_sides",
+                               "vcm.convert_to_31", "duplicate", "vcm.dissolve_bone", "vcm.add_bone"}) {
+            model.run("select.all");
+            static_cast<void>(model.attempt(id));
+            CAPTURE(id, model.text());
+            REQUIRE(OpenModel(model.text(), spelling).elements().size() == model.elements().size());
+        }
+    }
+    CHECK(readable > 30);
+}
+
+TEST_CASE("a VCM model that is placed in a level turns into meshes where it stands") {
+    const Scratch game;
+    game.write("project.godot", "");
+    game.write("models/crate.vcm", "@box from 0 to (1,0.5,1)");
+    Document document(new_map(), game / "level.gtm");
+    const NodeRef prop =
+        add(document, Entity{Name("prop_model"), {100, 0, 0}, {0, 90, 0}, {{"model", "res://models/crate.vcm"}}});
+    document.select({.objects = {prop}});
+    const Box placed = document.selection_bounds();
+    must(headless_commands().run("entity.to_meshes", document));
+    CHECK_FALSE(document.map().contains(prop));
+    CHECK(document.map().node(document.selection().objects.at(0)).as<Mesh>()->shape.faces.size() == 6);
+    CHECK(near(document.selection_bounds().size(), {32, 16, 32}, 1e-4));
+    CHECK(near(document.selection_bounds().min, placed.min, 1e-4));
+}
+
 }  // namespace trowel::test

@@ -21,8 +21,8 @@ void check_against(const Contents& contents, const nlohmann::json& expected) {
     size_t next = 0;
     for (size_t index = 0; index < contents.bones.size(); ++index) {
         const Bone& bone = contents.bones[index];
-        CHECK(bone.name == expected["bones"][index]["name"]);
-        CHECK(bone.parent == expected["bones"][index]["parent"]);
+        CHECK(bone.name == expected["bones"][index]["name"].get<std::string>());
+        CHECK(bone.parent == expected["bones"][index]["parent"].get<int>());
         CHECK(near(bone.pivot, point(expected["bones"][index]["pivot"]), 1e-4));
         for (const Polygon& polygon : bone.polygons) {
             for (int last = 2; last < polygon.count; ++last) {
@@ -125,6 +125,7 @@ TEST_CASE("what the game would refuse or misread in a VCM file is read, with a w
     const auto [text, message] = GENERATE(table<std::string, std::string>({
         {"\xEF\xBB\xBF@box from 0 to 1", "byte order mark"},
         {"@bone {@box from 0 to 1 shading off}", "needs a blank before"},
+        {"# a\r@box from 0 to 1\r", "lone carriage return"},
         {"@box from 0 to 1 } @box", "closes nothing"},
         {"@box from 0 to 1/2", "is read as 1"},
         {"@box from 0 to 1 colour red", "ignores colour"},
