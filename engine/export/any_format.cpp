@@ -64,6 +64,7 @@ Result<Notes> save_model(const Map& map, const Path& source, const Path& out, co
     const auto is_in_wad = [](const auto& entry) { return entry.second.albedo_pixels != nullptr; };
     if (extension_of(out) != ".glb" && std::ranges::any_of(level->materials, is_in_wad))
         notes.push_back({Note::Kind::skipped, "textures in WAD files are left out: extract them first"});
+    if (!level->scatter_sets.empty()) notes.push_back({Note::Kind::skipped, "scattered models are left out"});
     const Status saved =
         vcm::is_model_file(out)
             ? write_file(out,

@@ -40,8 +40,9 @@ TEST_CASE("a VCM model is drawn, textured, boned, posed, typed in and saved with
     editor.key("ctrl+g");
     editor.key("F2");
     editor.enter("post");
-    editor.drag(editor.widget("box", 0), editor.widget("post"));
+    editor.drag(editor.widget("box", 0), editor.widget("post", -1));
     const std::string boned = saved();
+    CAPTURE(boned);
     CHECK(contains(boned, "@bone name \"post\" move (0.5625,0.25,0.5) {"));
     CHECK(contains(boned, "\r\n    @box from (-0.5625,-0.25,-0.5) to (0.4375,0,0.5) glow 3\r\n}"));
 

@@ -25,15 +25,18 @@ struct FieldText {
             size =
                 letter < 0x80 ? 1 : std::max(ImTextCharFromUtf8(&letter, &whole[at], whole.data() + whole.size()), 1);
             const size_t before = text.size();
-            if (whole.substr(at).starts_with("\r\n"))
-                ++size, text += '\n';
-            else if (letter == 0 || letter == IM_UNICODE_CODEPOINT_INVALID)
-                size = 1, text += '?';
-            else if (letter != 0xFEFF)
+            if (whole.substr(at).starts_with("\r\n")) {
+                size = 2;
+                text += '\n';
+            } else if (letter == 0 || letter == IM_UNICODE_CODEPOINT_INVALID) {
+                size = 1;
+                text += '?';
+            } else if (letter != 0xFEFF) {
                 text += whole.substr(at, size);
+            }
             offsets.resize(text.size());
             for (size_t k = before; k < text.size(); ++k) offsets[k] = at + k - before;
-            if (letter == '\n' || size == 2 * (letter == '\r')) lines.push_back(text.size());
+            if (text.size() > before && text.back() == '\n') lines.push_back(text.size());
         }
         offsets.push_back(whole.size());
     }
@@ -239,16 +242,19 @@ private:
             const auto past = [&](char closer) { return std::min(line.find(closer, 1), line.size() - 1) + 1; };
             size_t size = std::min(line.find_first_of(" \t(\"'=<>{}#@", 1), line.size());
             ImU32 color = std::isalpha(static_cast<unsigned char>(line[0])) ? name_color : theme::text;
-            if (line[0] == '#' || line.starts_with("<!--"))
-                size = line.size(), color = theme::muted;
-            else if (line[0] == '"' || line[0] == '\'')
-                size = past(line[0]), color = quoted_color;
-            else if (line[0] == '(')
+            if (line[0] == '#' || line.starts_with("<!--")) {
+                size = line.size();
+                color = theme::muted;
+            } else if (line[0] == '"' || line[0] == '\'') {
+                size = past(line[0]);
+                color = quoted_color;
+            } else if (line[0] == '(') {
                 size = past(')');
-            else if (line[0] == '@' || line[0] == '<')
+            } else if (line[0] == '@' || line[0] == '<') {
                 color = element_color;
-            else if (color != name_color)
-                size = line[0] == ' ' || line[0] == '\t' ? 1 : size;
+            } else if (line[0] == ' ' || line[0] == '\t') {
+                size = 1;
+            }
             ImGui::GetWindowDrawList()->AddText(at, color, line.data(), line.data() + size);
             at.x +=
                 ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, line.data(), line.data() + size).x;

@@ -360,9 +360,11 @@ NodeRef Editing::put_piece(NodeRef ref, const Piece& piece, std::string_view tex
     const bool is_bone = piece.element && piece.element->name == "bone";
     const std::vector<Piece> inner =
         is_bone && piece.element->body_begin > 0 ? pieces_in(*piece.element, text, source.tail) : std::vector<Piece>();
-    if (ref != root && map_.has_children(ref) && !is_bone) remove(std::exchange(ref, root));
+    // A node never changes between text, bone and primitive, so that whoever lists them hears of it.
+    if (ref != root && (map_.has_children(ref) != is_bone || (map_.kind(ref) == NodeKind::foreign) != !piece.element))
+        remove(std::exchange(ref, root));
     const Source old = ref == root ? Source() : source_of(map_.node(ref));
-    anew |= old.text != source.text || (is_bone && map_.kind(ref) != NodeKind::group);
+    anew |= ref == root || old.text != source.text;
     const bool stays = !anew && old.lead == source.lead && old.tail == source.tail && old.comment == source.comment;
     if (stays && !is_bone) return ref;
 
