@@ -19,7 +19,8 @@ void clip(Recut& recut, const Node& node, const Plane& plane, Keep keep) {
         const Topology mesh(*node.polygons());
         for (const Where where : {Where::front, Where::back}) {
             if (!stays(where)) continue;
-            Result<Remeshed> half = clip_mesh(mesh, where == Where::back ? plane : plane.flipped());
+            Result<Remeshed> half =
+                clip_mesh(mesh, where == Where::back ? plane : plane.flipped(), node.as<Mesh>()->smooth_angle > 0);
             if (!half) return void(recut = {recut.ref, std::nullopt, Obstacle::too_twisted});
             recut.pieces->push_back(std::move(half->shape));
         }

@@ -252,7 +252,6 @@ void add_measured_commands(const Registrar& commands) {
                   .help = "Extrudes the selected faces along their normals, or open edges away from their faces. `by` "
                           "gives one direction and length instead.",
                   .menu = menu,
-                  .starts_section = true,
                   .params = {{"distance", 16.0}, {"by", Vec3(0, 16, 0), true}}},
                  [](const Map& map, const Selection& selection, const Args& args) {
                      if (args.contains("by")) return extrude_step(map, selection, args.get<Vec3>("by"));
@@ -313,6 +312,7 @@ void add_closing_commands(const Registrar& commands) {
          .label = "Connect",
          .help =
              "Cuts an edge between the selected vertices, bridges two faces or rows of open edges, or fills a border.",
+         .starts_section = true,
          .keys = {"J"},
          .context = Context::components},
         join_up);

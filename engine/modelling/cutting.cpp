@@ -372,7 +372,7 @@ std::vector<std::vector<uint32_t>> plain_loops(const std::vector<PointLink>& lin
     return loops;
 }
 
-void add_caps(Remesher& out, const std::vector<std::array<FaceCorner, 2>>& rim, Vec3 normal) {
+void add_caps(Remesher& out, const std::vector<std::array<FaceCorner, 2>>& rim, Vec3 normal, bool hard) {
     const Topology& mesh = out.old;
     CornerRing corners;
     std::vector<Vec3> places;
@@ -383,7 +383,7 @@ void add_caps(Remesher& out, const std::vector<std::array<FaceCorner, 2>>& rim, 
         const auto [entry, is_new] = indices.try_emplace({place.x, place.y, place.z}, places.size());
         if (is_new) {
             places.push_back(place);
-            corners.push_back(corner);
+            corners.push_back({hard ? out.add_vertex(place) : corner.vertex, corner.uv, corner.color});
         }
         return entry->second;
     };
@@ -506,12 +506,12 @@ Result<Remeshed> connect(const Topology& mesh, const Components& chosen) {
     return cutter.finish();
 }
 
-Result<Remeshed> clip_mesh(const Topology& mesh, const Plane& plane) {
-    if (const std::optional<Polygons> split = untwisted(mesh, plane)) return clip_mesh(Topology(*split), plane);
+Result<Remeshed> clip_mesh(const Topology& mesh, const Plane& plane, bool hard) {
+    if (const std::optional<Polygons> split = untwisted(mesh, plane)) return clip_mesh(Topology(*split), plane, hard);
     Cutter cutter(mesh);
     const auto rim = add_back_half(cutter, plane, true);
     if (!rim) return rim.error();
-    add_caps(cutter.out, *rim, plane.normal);
+    add_caps(cutter.out, *rim, plane.normal, hard);
     Result<Remeshed> half = cutter.out.finish();
     if (half) half->selected = {};
     return half;

@@ -1,6 +1,7 @@
 // The operations that take faces and vertices away, or make one of several.
 
 #include <numeric>
+#include <utility>
 
 #include "engine/geometry/places.h"
 #include "engine/modelling/planar.h"

@@ -55,8 +55,8 @@ Result<Remeshed> connect(const Topology& mesh, const Components& chosen);
 /// open edges as creases. UVs and colours are spread evenly over the pieces.
 Result<Remeshed> subdivide(const Topology& mesh, const Components& chosen, bool smooth);
 Result<Remeshed> triangulate_faces(const Topology& mesh, const Components& chosen);
-/// What is behind `plane`. A cut through a closed part is capped.
-Result<Remeshed> clip_mesh(const Topology& mesh, const Plane& plane);
+/// What is behind `plane`. A cut through a closed part is capped, with `hard` by faces that shade apart from the rest.
+Result<Remeshed> clip_mesh(const Topology& mesh, const Plane& plane, bool hard = false);
 
 /// Joins two regions of faces, which it removes, or two chains or loops of open edges.
 Result<Remeshed> bridge(const Topology& mesh, const Components& chosen);

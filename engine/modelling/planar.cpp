@@ -1,8 +1,8 @@
 #include "engine/modelling/planar.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
+#include <utility>
 
 #include "engine/geometry/triangulate.h"
 

@@ -1,6 +1,7 @@
 #include "engine/modelling/remesher.h"
 
 #include <bit>
+#include <utility>
 
 #include "engine/core/text.h"
 #include "engine/geometry/triangulate.h"

@@ -33,9 +33,9 @@ void time_mesh_operations(const Table& table, const Path& folder) {
     time("harden every edge", "mesh.harden");
     time("weld by distance", "mesh.weld", {{"distance", 27.0}});
     time("clip and cap", "clip", {{"point", Vec3(100)}, {"keep", "back"s}});
-    time("knife", "mesh.knife", {{"from", Vec3(4096, 0, 0)}, {"to", Vec3(0, 0, 4096)}});
+    time("knife", "mesh.knife", {{"from", Vec3(4096, 0, 0)}, {"to", Vec3(0, 1024, 3072)}});
     pick("faces", {0, 512, -5000}, Vec3(5000));
-    time("extrude 16,000 faces", "mesh.extrude");
+    time("extrude a sixth of its faces", "mesh.extrude");
     time("delete them", "mesh.delete");
     pick("faces", {2000, -200, -200}, {2200, 200, 200});
     time("dissolve a patch", "mesh.dissolve");

@@ -301,11 +301,12 @@ TEST_CASE("brushes with a displacement or a flaw, and meshes, are passed over wi
     const Refs awkward = {add(bench.document, Brush{displaced(cube)}), add(bench.document, Brush{open}),
                           add(bench.document, Mesh{box_brush(cube, {})})};
     const std::string before = bench.saved();
-    bench.select(awkward);
+    bench.select({awkward[0], awkward[1]});
     bench.clip(Vec3(32), {1, 0, 0}, "both");
     const std::string remark = bench.document.take_remark();
-    for (const char* words : {"1 brush with a displacement", "1 brush with a flaw", "1 mesh"})
-        CHECK(contains(remark, words));
+    for (const char* words : {"1 brush with a displacement", "1 brush with a flaw"}) CHECK(contains(remark, words));
+    bench.select(awkward);
+    CHECK(contains(bench.refused("csg.merge"), "1 mesh"));
     for (const char* id : {"csg.subtract", "csg.merge", "csg.intersect", "csg.hollow"})
         CHECK(contains(bench.refused(id), "sculpt would be lost"));
 

@@ -32,7 +32,7 @@ vt 0 0
 vt 2 0
 vt 2 1
 vt 0 1
-usemtl old oak
+usemtl old:oak
 f 6 5 4 3 2 1
 f 7 8 9 10 11 12
 f 1/1 2/2 8/3 7/4
@@ -58,7 +58,7 @@ TEST_CASE("an OBJ file imports as meshes with its polygons, UVs, colours and mat
     Workshop shop;
     shop.document.mark_saved(shop.map_file(), Encoding::binary, 0);
     const Scratch outside;
-    outside.write("bench.mtl", "newmtl old oak\nmap_Kd oak.png\nnewmtl clip\nKd 0 1 0\n");
+    outside.write("bench.mtl", "newmtl old:oak\nmap_Kd oak.png\nnewmtl clip\nKd 0 1 0\n");
     std::filesystem::rename(shop.write_image("oak.png", {8, 4}, {90, 60, 30}), outside / "oak.png");
     const Path file = outside.write("bench.obj", bench), own = shop.folder.write("textures/bench/old_oak.png", "mine");
     const CommandTable commands = headless_commands();

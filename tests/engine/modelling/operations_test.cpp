@@ -157,7 +157,6 @@ void check_looks(const Polygons& before, const Polygons& after, bool keeps_surfa
 
 void run_chains(uint64_t first_seed, uint64_t count) {
     std::map<std::string, std::array<int, 2>> tally;
-    std::map<std::string, int> refusals;
     for (uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
         Rng rng(seed);
         Polygons shape = random_solid(rng);
@@ -169,8 +168,6 @@ void run_chains(uint64_t first_seed, uint64_t count) {
             ++tally[attempt.name][attempt.result ? 1 : 0];
             if (!attempt.result) {
                 REQUIRE(attempt.result.error().message.ends_with('.'));
-                ++refusals[attempt.name + ": " + attempt.result.error().message +
-                           (step == 0 ? " (first) " + std::to_string(seed % 1) : "")];
                 continue;
             }
             const Polygons& after = attempt.result->shape;
@@ -189,11 +186,8 @@ void run_chains(uint64_t first_seed, uint64_t count) {
     // Refusing everything would keep every law.
     for (const auto& [name, outcomes] : tally) {
         CAPTURE(name, outcomes);
-        CHECK((name == "delete" || 2 * outcomes[1] > outcomes[0]));
-        if (getenv("TALLY")) printf("%s %d/%d\n", name.c_str(), outcomes[1], outcomes[0] + outcomes[1]);
+        CHECK((name == "delete" || outcomes[1] > outcomes[0] / 2));
     }
-    if (getenv("TALLY"))
-        for (const auto& [text, n] : refusals) printf("%4d %s\n", n, text.c_str());
 }
 
 Polygons cube() {
