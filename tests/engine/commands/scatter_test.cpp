@@ -119,7 +119,7 @@ TEST_CASE("erasing takes what is in reach and leaves the rest of a large set's m
 TEST_CASE("models drop onto ground that has moved, and lie along it as their item says") {
     Meadow meadow;
     const double align = GENERATE(0.0, 1.0);
-    meadow.run("scatter.set_model", {{"align", align}, {"sink", 3.0}});
+    meadow.run("scatter.set_model", {{"align", align}, {"sink", 3.0}, {"spacing", 40.0}});
     meadow.run("scatter.paint", {{"at", Vec3(0)}, {"radius", 300.0}});
     const std::vector<Placement> before = meadow.placed();
     CHECK(contains(refusal(meadow.table.run("scatter.drop", meadow.document)), "No model needs to move"));
