@@ -21,7 +21,8 @@ void for_each_difference(const TiledArray<T, TileSize>& a, const TiledArray<T, T
         if (a.shares_tile(b, tile)) continue;
         for (size_t start = tile * TileSize; start < (tile + 1) * TileSize; start += block) {
             const T *old = &a[start], *now = &b[start];
-            if (std::memcmp(static_cast<const void*>(old), now, block * sizeof(T)) == 0) continue;
+            if (std::memcmp(static_cast<const void*>(old), static_cast<const void*>(now), block * sizeof(T)) == 0)
+                continue;
             for (size_t k = 0; k < block && start + k < a.size(); ++k)
                 if (old[k] != now[k]) visit(start + k);
         }
