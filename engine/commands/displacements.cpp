@@ -45,11 +45,9 @@ std::vector<FaceRef> faces_to_displace(const Document& document) {
     std::vector<FaceRef> faces;
     for (const FaceRef& ref : affected_faces(map, document.selection())) {
         if (map.kind(ref.node) != NodeKind::brush || face_of(map, ref).displacement() || upness(ref) < -1.5) continue;
-        if (!document.selection().faces.empty()) {
-            faces.push_back(ref);
-        } else if (!faces.empty() && faces.back().node == ref.node) {
+        if (document.selection().faces.empty() && !faces.empty() && faces.back().node == ref.node) {
             if (upness(ref) > upness(faces.back())) faces.back() = ref;
-        } else if (!is_displaced(map.node(ref.node))) {
+        } else if (!document.selection().faces.empty() || !is_displaced(map.node(ref.node))) {
             faces.push_back(ref);
         }
     }
