@@ -65,15 +65,20 @@ Ground::Knot& Ground::knot_at(Sheet& sheet, uint32_t index) {
     if (!is_new) return *entry->second;
     Knot& knot = knots_.emplace_back(Knot{sheet.start(index), sheet.start(index), {{&sheet, index}}});
     entry->second = &knot;
-    for_each_border_edge(knot.start, knot.start, [&](Sheet& other, const Sheet::Edge& edge) {
-        if (const std::optional<double> along = place_within(knot.start, other, edge))
-            knot.supports.push_back({&other, edge, *along});
-        for (const uint32_t end : edge) {
-            if (!meet(other.start(end), knot.start)) continue;
-            knot.edges.emplace_back(&other, edge);
-            if (knot_of_.try_emplace({&other, end}, &knot).second) knot.members.push_back({&other, end});
-        }
-    });
+    // A member that lies a little apart may reach what the first does not.
+    for (size_t k = 0; k < knot.members.size(); ++k) {
+        const Vec3 place = knot.members[k].sheet->start(knot.members[k].index);
+        if (k > 0 && welded(place, knot.start)) continue;
+        for_each_border_edge(place, place, [&](Sheet& other, const Sheet::Edge& edge) {
+            if (const std::optional<double> along = place_within(place, other, edge))
+                knot.supports.push_back({&other, edge, *along});
+            for (const uint32_t end : edge) {
+                if (!meet(other.start(end), place)) continue;
+                knot.edges.emplace_back(&other, edge);
+                if (knot_of_.try_emplace({&other, end}, &knot).second) knot.members.push_back({&other, end});
+            }
+        });
+    }
     return knot;
 }
 

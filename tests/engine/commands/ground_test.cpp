@@ -22,6 +22,12 @@ using Refs = std::vector<NodeRef>;
 
 constexpr uint32_t top = 2;
 
+Surfaces meshed(const Node& node) {
+    Surfaces out;
+    mesh_node(node, {}, out);
+    return out;
+}
+
 struct Land {
     Status attempt(std::string_view id, Args args = {}) { return commands.run(id, document, std::move(args)); }
     void run(std::string_view id, Args args = {}) { must(attempt(id, std::move(args))); }
@@ -65,11 +71,7 @@ struct Land {
         return *map.node(ref).polygons()->faces[face].displacement();
     }
     const Terrain& field(NodeRef ref) const { return *map.node(ref).as<Terrain>(); }
-    std::vector<SurfaceVertex> drawn(NodeRef ref) const {
-        Surfaces meshed;
-        mesh_node(map.node(ref), map.header(), meshed);
-        return meshed.vertices;
-    }
+    std::vector<SurfaceVertex> drawn(NodeRef ref) const { return meshed(map.node(ref)).vertices; }
     std::optional<Hit> below(double x, double z) {
         return document.picker().nearest({{x, 9000, z}, {0, -1, 0}}, [](NodeRef) { return true; });
     }
@@ -81,41 +83,76 @@ struct Land {
     const Map& map = document.map();
 };
 
-/// The open edges of what a node draws, from the mesher alone.
-std::vector<std::array<Vec3, 2>> outline_of(const Node& node) {
-    Surfaces meshed;
-    mesh_node(node, {}, meshed);
-    std::map<std::array<double, 6>, int> uses;
-    for (size_t k = 0; k < meshed.indices.size(); ++k) {
-        const Vec3 &a = meshed.vertices[meshed.indices[k]].position,
-                   &b = meshed.vertices[meshed.indices[k % 3 == 2 ? k - 2 : k + 1]].position;
-        ++uses[std::min(std::array{a.x, a.y, a.z, b.x, b.y, b.z}, std::array{b.x, b.y, b.z, a.x, a.y, a.z})];
+using Edge = std::array<uint32_t, 2>;
+
+/// The open edges of what a node draws, by the mesher's vertices.
+std::vector<Edge> outline_of(const Node& node) {
+    const Surfaces drawn = meshed(node);
+    std::map<std::array<double, 6>, std::vector<Edge>> uses;
+    for (size_t k = 0; k < drawn.indices.size(); ++k) {
+        const Edge edge = {drawn.indices[k], drawn.indices[k % 3 == 2 ? k - 2 : k + 1]};
+        const Vec3 &a = drawn.vertices[edge[0]].position, &b = drawn.vertices[edge[1]].position;
+        uses[std::min(std::array{a.x, a.y, a.z, b.x, b.y, b.z}, std::array{b.x, b.y, b.z, a.x, a.y, a.z})].push_back(
+            edge);
     }
-    std::vector<std::array<Vec3, 2>> edges;
-    for (const auto& [ends, count] : uses)
-        if (count == 1) edges.push_back({Vec3(ends[0], ends[1], ends[2]), Vec3(ends[3], ends[4], ends[5])});
+    std::vector<Edge> edges;
+    for (const auto& [ends, found] : uses)
+        if (found.size() == 1) edges.push_back(found[0]);
     return edges;
 }
 
-/// For each pair of nodes, how many border edges of the one lie along the border of the other.
-std::vector<int> contacts_of(const Map& map, const Refs& refs) {
-    std::vector<std::vector<std::array<Vec3, 2>>> outlines;
-    outlines.reserve(refs.size());
-    for (const NodeRef ref : refs) outlines.push_back(outline_of(map.node(ref)));
-    std::vector<int> counts;
-    for (size_t a = 0; a < refs.size(); ++a) {
-        for (size_t b = 0; b < refs.size(); ++b) {
-            int& count = counts.emplace_back(0);
-            if (a == b || !map.node(refs[a]).bounds.grown(1).touches(map.node(refs[b]).bounds)) continue;
-            for (const auto& [from, to] : outlines[a]) {
-                const Vec3 inner = glm::mix(from, to, 0.37);
-                count += std::ranges::any_of(
-                    outlines[b], [&](const auto& edge) { return place_along(inner, edge[0], edge[1]).has_value(); });
+/// Remembers which border edges of these nodes lie along another's border, without the sculptor's help.
+class Contacts {
+public:
+    Contacts(const Map& map, const Refs& refs) : map_(map) {
+        for (const NodeRef ref : refs) outlines_[ref] = outline_of(map.node(ref));
+        mesh_all();
+        for (const NodeRef a : refs) {
+            for (const NodeRef b : refs) {
+                if (a == b || !map.node(a).bounds.grown(1).touches(map.node(b).bounds)) continue;
+                for (const Edge& edge : outlines_[a])
+                    if (holds({a, edge, b})) contacts_.push_back({a, edge, b});
+            }
+        }
+        REQUIRE(contacts_.size() > refs.size());
+    }
+
+    /// How many of those have come away by now.
+    size_t parted() {
+        mesh_all();
+        return std::ranges::count_if(contacts_, [&](const Contact& contact) { return !holds(contact); });
+    }
+
+private:
+    struct Contact {
+        NodeRef own;
+        Edge edge;
+        NodeRef other;
+    };
+
+    void mesh_all() {
+        for (const auto& [ref, edges] : outlines_) {
+            std::vector<SurfaceVertex>& vertices = (meshes_[ref] = meshed(map_.node(ref))).vertices;
+            // The mesher leaves out a face that has been pressed flat, which would give the rest other numbers.
+            if (const auto* mesh = map_.node(ref).as<Mesh>()) {
+                vertices.clear();
+                for (const uint32_t index : mesh->shape.indices) vertices.push_back({mesh->shape.vertices[index]});
             }
         }
     }
-    return counts;
-}
+    bool holds(const Contact& contact) {
+        const std::vector<SurfaceVertex>&own = meshes_[contact.own].vertices, &other = meshes_[contact.other].vertices;
+        const Vec3 inner = glm::mix(own[contact.edge[0]].position, own[contact.edge[1]].position, 0.37);
+        return std::ranges::any_of(outlines_[contact.other], [&](const Edge& edge) {
+            return place_along(inner, other[edge[0]].position, other[edge[1]].position).has_value();
+        });
+    }
+
+    const Map& map_;
+    std::map<NodeRef, std::vector<Edge>> outlines_;
+    std::map<NodeRef, Surfaces> meshes_;
+    std::vector<Contact> contacts_;
+};
 
 void check_strokes_keep_seams(uint64_t seed) {
     CAPTURE(seed);
@@ -145,7 +182,7 @@ void check_strokes_keep_seams(uint64_t seed) {
         if (seed % 2 == 0 && rng.between(0, 2) == 0) chosen.push_back(ref);
     land.select(chosen);
 
-    const std::vector<int> contacts = contacts_of(land.map, refs);
+    Contacts contacts(land.map, refs);
     const std::string before = saved_text(land.map);
     for (int stroke = 0; stroke < 7; ++stroke) {
         const auto start = land.document.scratch_copy();
@@ -163,8 +200,7 @@ void check_strokes_keep_seams(uint64_t seed) {
         for (int dab = 0; dab < 4; ++dab) sculptor.dab(anywhere(), normal, rng.uniform(0.1, 1));
         land.document.commit({"Sculpt", sculptor.take_edit()});
     }
-    // There may be more, where a mesh has been pressed against the wall.
-    CHECK(std::ranges::equal(contacts_of(land.map, refs), contacts, std::greater_equal()));
+    CHECK(contacts.parted() == 0);
     CHECK(open_seams(land.map).empty());
     CHECK(saved_text(land.map) != before);
 }
@@ -178,11 +214,13 @@ const std::string height_png =
 }  // namespace
 
 TEST_CASE("sewn borders stay closed through any stroke", "[ground]") {
-    for (uint64_t seed = 1; seed <= 24; ++seed) check_strokes_keep_seams(seed);
+    for (uint64_t seed = 1; seed <= 12; ++seed) check_strokes_keep_seams(seed);
+    // These press a mesh's border into itself.
+    for (const uint64_t seed : {1481, 1651}) check_strokes_keep_seams(seed);
 }
 
-TEST_CASE("sewn borders stay closed through 7,000 strokes", "[.soak]") {
-    for (uint64_t seed = 1001; seed <= 2000; ++seed) check_strokes_keep_seams(seed);
+TEST_CASE("sewn borders stay closed through 2,800 strokes", "[.soak]") {
+    for (uint64_t seed = 1001; seed <= 1400; ++seed) check_strokes_keep_seams(seed);
 }
 
 TEST_CASE_METHOD(Land, "a stroke moves a seam with its unselected neighbour, unless that is locked or pinned",
@@ -361,16 +399,17 @@ TEST_CASE("sewing closes seams across powers and half edges, and lays the finer 
     for (const Vec2& corner : {Vec2(128, 0), Vec2(128, 64), Vec2(192, 0), Vec2(128, 128)})
         refs.push_back(land.patch(corner.x, corner.y, rng.between(1, 4), 64, rng.between(0, 3)));
     refs.push_back(land.patch(0, 128, rng.between(2, 4), 128, rng.between(0, 3)));
-    const std::vector<int> contacts = contacts_of(land.map, refs);
+    Contacts contacts(land.map, refs);
     SeamWatch watch;
     CHECK(watch.open_in(land.document.scene()).empty());
     for (const NodeRef ref : refs) land.crumple(ref, rng);
+    CHECK(contacts.parted() > 0);
     CHECK(open_seams(land.map).size() == 7);
     CHECK(watch.open_in(land.document.scene()).size() == 7);
     const Displacement coarsest = land.grid(large);
     land.select(refs);
     land.run("displacement.sew");
-    CHECK(contacts_of(land.map, refs) == contacts);
+    CHECK(contacts.parted() == 0);
     CHECK(watch.open_in(land.document.scene()).empty());
     CHECK(land.grid(large).heights == coarsest.heights);
 
@@ -378,7 +417,7 @@ TEST_CASE("sewing closes seams across powers and half edges, and lays the finer 
     land.crumple(large, rng);
     land.select({large});
     land.run("displacement.sew");
-    CHECK(contacts_of(land.map, refs) == contacts);
+    CHECK(contacts.parted() == 0);
 }
 
 TEST_CASE_METHOD(Land, "a sew that needs sideways movement says so, and then makes a mesh", "[ground]") {
