@@ -41,10 +41,15 @@ void write_glb(const std::string& path, const std::vector<Shell>& shells) {
         std::string indices;
         glm::vec3 low(1e9f), high(-1e9f);
         const std::size_t start = data.size();
+        // Godot's Compatibility renderer darkens imported vertex colours, so the material carries most of the colour.
+        glm::vec3 base(0);
+        for (const Corner& corner : shell.corners) {
+            base = glm::max(base, glm::convertSRGBToLinear(corner.color));
+        }
         for (const Corner& corner : shell.corners) {
             std::string bytes;
             put(bytes, corner.position, glm::normalize(corner.normal), corner.uv,
-                glm::convertSRGBToLinear(corner.color));
+                glm::convertSRGBToLinear(corner.color) / base);
             const auto found = std::ranges::find(distinct, bytes);
             put(indices, static_cast<std::uint32_t>(found - distinct.begin()));
             if (found == distinct.end()) {
@@ -73,7 +78,8 @@ void write_glb(const std::string& path, const std::vector<Shell>& shells) {
         primitives.add() << R"({"attributes":{"POSITION":)" << first << R"(,"NORMAL":)" << first + 1
                          << R"(,"TEXCOORD_0":)" << first + 2 << R"(,"COLOR_0":)" << first + 3 << R"(},"indices":)"
                          << first + 4 << R"(,"material":)" << materials.count << "}";
-        materials.add() << R"({"name":")" << shell.name << R"(","pbrMetallicRoughness":{"metallicFactor":0)";
+        materials.add() << R"({"name":")" << shell.name << R"(","pbrMetallicRoughness":{"metallicFactor":0,)"
+                        << R"("baseColorFactor":[)" << base.r << "," << base.g << "," << base.b << ",1]";
         if (!shell.image.empty()) {
             materials.text << R"(,"baseColorTexture":{"index":)" << textures.count << "}";
             textures.add() << R"({"source":)" << images.count << "}";

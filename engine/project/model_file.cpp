@@ -181,7 +181,7 @@ private:
         const Result<TextResource> scene = read_resource(file);
         if (!scene) return scene.error();
         if (scene->nodes.empty()) return failure("the scene has no nodes");
-        ModelTree tree{.materials = {{}}};
+        ModelTree tree{.materials = {{.albedo = {0.8f, 0.8f, 0.8f, 1}}}};  // For a mesh that names none.
         std::vector<std::string> paths = {"."};
         std::map<std::string, size_t, std::less<>> by_path = {{".", 0}};
         std::map<const ModelTree*, uint32_t> first_materials;
