@@ -255,7 +255,8 @@ void rewire_copies(const Document& document, const Map& map, Edit& edit) {
             renames.apply(*entity, class_named(map, entity->classname));
         } else {
             std::string& fixup = std::get<Instance>(node.content).fixup;
-            (fixup = renames(fixup + '-')).pop_back();
+            fixup = renames(fixup.append("-"));
+            fixup.pop_back();
         }
         change->node = seal(std::move(node));
     }
