@@ -73,6 +73,7 @@ public:
         if (inner.empty()) return {corners};
         for (size_t k = rim; k < places.size(); ++k) corners.push_back(out.within(face, out.add_vertex(places[k])));
         std::vector<PointLink> links;
+        links.reserve(rim + 2 * inner.size());
         for (uint32_t k = 0; k < rim; ++k) links.emplace_back(k, (k + 1) % rim);
         for (const auto& [a, b] : inner) links.insert(links.end(), {{a, b}, {b, a}});
         std::vector<CornerRing> rings;

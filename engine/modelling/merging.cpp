@@ -244,7 +244,8 @@ Result<Remeshed> weld(const Topology& mesh, const Components& chosen, double dis
     const Places left(result->shape.vertices);
     std::erase_if(result->selected.corners, [&](const Vec3& place) { return !left.contains(place); });
     const Status solid = check_solid(mesh, result->shape, Stays::solid);
-    return solid ? std::move(result) : solid.error();
+    if (!solid) return solid.error();
+    return result;
 }
 
 Result<Remeshed> flip(const Topology& mesh, const Components& chosen) {

@@ -24,12 +24,13 @@ public:
             if (const std::vector<uint32_t> sides = outline_of(set); sides.size() > 3) take(set, sides);
     }
 
-    void guess() {
+    /// A quad is bent by no more than `most_fold` degrees, since it is shaded as one.
+    void guess(double most_fold) {
         const auto is_level = [&](uint32_t side) { return is_seamless(side) && mesh_.fold_at(side) < 0.05; };
         for (const std::vector<uint32_t>& set : face_sets(mesh_, mesh_.face_list(), is_level)) try_polygon(set);
         std::vector<std::pair<double, uint32_t>> diagonals;
         for (const uint32_t side : IndexRange{0, mesh_.side_count()})
-            if (side < mesh_.twin(side) && !taken_[mesh_.face_of(side)])
+            if (side < mesh_.twin(side) && !taken_[mesh_.face_of(side)] && mesh_.fold_at(side) <= most_fold)
                 if (const double cost = quad_cost(side); cost < infinity) diagonals.emplace_back(cost, side);
         std::ranges::sort(diagonals);
         for (const auto& [cost, side] : diagonals) {
@@ -111,7 +112,7 @@ private:
 
     /// Lower for a squarer quad, and for triangles that follow each other in the file.
     double quad_cost(uint32_t side) {
-        if (!is_seamless(side) || mesh_.fold_at(side) > 45 || !quad_on(side)) return infinity;
+        if (!is_seamless(side) || !quad_on(side)) return infinity;
         double cost = mesh_.face_of(mesh_.twin(side)) == mesh_.face_of(side) + 1 ? 0 : 2;
         for (uint32_t k = 0; k < 4; ++k) cost += 1 - turn_at(scratch_.faces[0], k, mesh_.normal(mesh_.face_of(side)));
         return cost + mesh_.fold_at(side) / 45;
@@ -166,10 +167,10 @@ private:
 
 }  // namespace
 
-Polygons with_polygons_recovered(const Polygons& triangles, std::span<const uint32_t> polygons) {
+Polygons with_polygons_recovered(const Polygons& triangles, double smooth_angle, std::span<const uint32_t> polygons) {
     const Topology mesh(triangles);
     Recovery recovery(mesh);
-    polygons.empty() ? recovery.guess() : recovery.follow(polygons);
+    polygons.empty() ? recovery.guess(std::clamp(smooth_angle, 1.0, 45.0)) : recovery.follow(polygons);
     return recovery.finish();
 }
 

@@ -48,7 +48,7 @@ Mesh mesh_of_parts(std::span<const ModelPart* const> parts, std::span<const Name
     }
     const float smooth_angle = shade_like(shape, normals);
     if (!has_polygons) polygons.clear();
-    return {with_polygons_recovered(shape, polygons), smooth_angle};
+    return {with_polygons_recovered(shape, smooth_angle, polygons), smooth_angle};
 }
 
 }  // namespace

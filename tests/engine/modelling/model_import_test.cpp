@@ -94,6 +94,15 @@ TEST_CASE("an OBJ file imports as meshes with its polygons, UVs, colours and mat
     CHECK(contains(refusal(commands.run("mesh.import", shop.document, {{"path", "lost.obj"s}})), "lost.obj"));
 }
 
+TEST_CASE("two triangles at a fold become a quad only if they are shaded as one") {
+    const Scratch folder;
+    const bool smooth = GENERATE(false, true);
+    const Path file = folder.write(
+        "fold.obj", "v 0 0 0\nv 0 -0.2 2\nv 1.5 0 1.5\nv 2 -0.2 0\n"s + (smooth ? "s 1\n" : "") + "f 1 2 3\nf 1 3 4\n");
+    const Map model = must(import_model(file, find_project({}))).map;
+    CHECK(model.node(model.first_child(model.first_child(root))).polygons()->faces.size() == (smooth ? 1 : 2));
+}
+
 TEST_CASE("a mesh that is exported and imported again has its faces, shading and material back") {
     Workshop shop;
     shop.document.mark_saved(shop.map_file(), Encoding::binary, 0);
