@@ -130,7 +130,8 @@ BuiltIn read_built_in() {
         std::string script;
         for (const Json* part : parts) read(*part, "script", script);
         EntityClass definition = script.empty() ? EntityClass() : scripts.script("res://" + script).value();
-        for (auto part = parts.rbegin(); part != parts.rend(); ++part) read_class(**part, definition);
+        std::ranges::reverse(parts);
+        for (const Json* part : parts) read_class(*part, definition);
         definition.script = script;
         definition.built_in = true;
         // What most mappers look for comes first.
@@ -209,7 +210,8 @@ void add_configured_class(Project& project, const Json& json) {
     } else if (auto script = path("script").empty() ? std::nullopt : project.scenes->script(path("script"))) {
         definition = std::move(*script);
         definition.script = path("script");
-    } else if ((keeps_node = own != built_in_classes().end())) {
+    } else if (own != built_in_classes().end()) {
+        keeps_node = true;
         definition = own->second;
     } else {
         definition.scene = path("scene");

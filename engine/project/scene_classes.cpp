@@ -205,8 +205,8 @@ void SceneClasses::add_script(const std::string& path, EntityClass& to) {
                                 return bases.empty() ? type : bases.back().second->extends.text;
                             }};
     if (to.node_class.empty() && !scripts.empty()) to.node_class = scripts.back().second->extends.text;
-    for (auto at = scripts.rbegin(); at != scripts.rend(); ++at) {
-        const gdscript::Script& script = *at->second;
+    for (size_t left = scripts.size(); left > 0; --left) {
+        const gdscript::Script& script = *scripts[left - 1].second;
         if (!script.help.empty()) to.description = script.help;
         for (const gdscript::Export& field : script.exports)
             if (std::optional<EntityKey> key = key_of(field, scope)) member(to.keys, key->name) = *key;

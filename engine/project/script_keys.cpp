@@ -218,6 +218,7 @@ std::string text_for(const EntityKey& key, const Expression& value, const Script
     if (key.type == Type::color1 && constant.numbers.size() == 4 && constant.numbers[3] == 1)
         constant.numbers.pop_back();
     std::vector<std::string> parts;
+    parts.reserve(constant.numbers.size());
     for (const double number : constant.numbers)
         parts.push_back(key.node_type == "radians" ? short_number(number * 180 / std::numbers::pi)
                                                    : short_number(number, 6));

@@ -335,8 +335,8 @@ mesh = SubResource("1")
 [node name="Shape" type="CollisionShape3D" parent="."]
 shape = SubResource("2")
 )");
-    r.point("prop_model", "post", {136, 0, 0}, {{"model", "res://things/post.tscn"}});
-    r.expect_ground({136, 5, 0}, 0.5);
+    r.point("prop_model", "post", {115, 0, 0}, {{"model", "res://things/post.tscn"}});
+    r.expect_ground({115, 5, 0}, 0.5);
     r.folder.write("things/slab.vcm", "@box from (0,0,0) to (1,0.5,1)\n");
     r.point("prop_model", "spike", {120, 0, 0},
             {{"model", "res://things/spike.obj"}, {"scale", "2"}, {"collision", "trimesh"}});
@@ -412,7 +412,7 @@ TEST_CASE("each class does its job in a project that Godot has never opened", "[
         }
     }
     r.expect("turned3", "global_basis:z", {0, -1, 0});
-    r.expect("turned6", "global_basis:z:y", -std::sin(glm::radians(50.0)));
+    r.expect("turned6", "global_basis:z:y", -0.766);
     CHECK(messages(r.build().problems).empty());
     r.perform();
 }

@@ -32,9 +32,11 @@ int nesting(const Token& token) {
 /// The tokens before the first of `stops` outside brackets, or before a bracket that closes an earlier one.
 Tokens take_until(Tokens& tokens, std::string_view stops) {
     size_t count = 0;
-    for (int depth = 0; count < tokens.size(); ++count)
-        if ((depth == 0 && stops.find(tokens[count].kind) != stops.npos) || (depth += nesting(tokens[count])) < 0)
-            break;
+    for (int depth = 0; count < tokens.size(); ++count) {
+        if (depth == 0 && stops.find(tokens[count].kind) != stops.npos) break;
+        depth += nesting(tokens[count]);
+        if (depth < 0) break;
+    }
     return std::exchange(tokens, tokens.subspan(count)).first(count);
 }
 
