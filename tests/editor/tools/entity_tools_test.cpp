@@ -129,6 +129,7 @@ TEST_CASE("links are arrows that are red when broken, and only what is in sight 
         Overlay overlay;
         add_link_arrows(overlay, user.workspace, user.view(), true);
         std::vector<Ink> all;
+        all.reserve(overlay.lines.size());
         for (const Overlay::Line& line : overlay.lines) all.push_back(line.ink);
         return all;
     };

@@ -330,7 +330,7 @@ TEST_CASE("the index of names keeps up with edits, undo and redo") {
     Mapper user;
     const Texts names = {"a", "a2", "ab", "b"};
     for (int round = 0; round < 200; ++round) {
-        const std::string name = names[rng.between(0, 3)];
+        const std::string& name = names[rng.between(0, 3)];
         const std::pair<const char*, Args> edits[] = {
             {"entity.create", {}},
             {"entity.set_key", {{"key", "targetname"s}, {"value", name}}},
