@@ -195,7 +195,7 @@ void GpuGeometry::forget_unseen() {
     for (auto& [ref, terrain] : terrains_) terrain.forget_unseen();
 }
 
-std::vector<const Chunk*> GpuGeometry::visible(const Sight& sight) {
+std::vector<const Chunk*> GpuGeometry::visible(const TerrainSight& sight) {
     std::vector<const Chunk*> chunks;
     const auto consider = [&](const Chunk& chunk) {
         if ((chunk.has_selection || !sight.only_selected) && !chunk.layout.batches.empty() &&

@@ -19,7 +19,7 @@ public:
     void forget_unseen();
 
     /// Valid until one of the above is called.
-    std::vector<const Chunk*> visible(const Sight& sight);
+    std::vector<const Chunk*> visible(const TerrainSight& sight);
     /// These hold the selected faces a second time, to be drawn over the rest.
     std::vector<const Chunk*> selected_faces() const;
     std::vector<Name> materials() const;

@@ -73,14 +73,14 @@ void TerrainChunks::follow(const NodePtr& node) {
         for (Batch& batch : patch.chunk.layout.batches) batch.look.terrain = nullptr;
 }
 
-bool TerrainChunks::is_too_coarse(Square square, const Sight& sight) {
+bool TerrainChunks::is_too_coarse(Square square, const TerrainSight& sight) {
     const View& view = sight.view;
     const double pixel = view.is_3d() ? distance_to(bounds(square), view.eye() - sight.shift) / view.focal_length()
                                       : 1 / view.camera.zoom;
     return square.level > 0 && node()->as<Terrain>()->cell_size * (1 << square.level) > widest_cell_pixels * pixel;
 }
 
-int TerrainChunks::stride_at(Square square, const Sight& sight) {
+int TerrainChunks::stride_at(Square square, const TerrainSight& sight) {
     const glm::ivec2 count = counts(square.level);
     int up = 0;
     // A square is too coarse if any of its children is, so the last one upward that is not is the one drawn.
@@ -91,7 +91,7 @@ int TerrainChunks::stride_at(Square square, const Sight& sight) {
     return 1 << (square.level + up);
 }
 
-void TerrainChunks::collect(const Scene& scene, const Sight& sight, std::vector<const Chunk*>& chunks) {
+void TerrainChunks::collect(const Scene& scene, const TerrainSight& sight, std::vector<const Chunk*>& chunks) {
     ++looks_;
     std::vector<Square> pending = {{static_cast<int>(bounds_.size()) - 1, 0, 0}};
     std::vector<std::pair<Square, Chunk*>> seen;

@@ -7,7 +7,7 @@
 namespace trowel {
 
 /// What a pass looks for.
-struct Sight {
+struct TerrainSight {
     const View& view;  ///< Decides how fine terrain has to be.
     const std::vector<Plane>& volume;
     Vec3 shift{0};  ///< By which the pass moves what it draws.
@@ -24,7 +24,7 @@ public:
     /// Meshes the patches over this box again, for the sake of their seams.
     void outdate(const Box& box);
     /// What it adds stays valid until the terrain changes or `forget_unseen` is called.
-    void collect(const Scene& scene, const Sight& sight, std::vector<const Chunk*>& chunks);
+    void collect(const Scene& scene, const TerrainSight& sight, std::vector<const Chunk*>& chunks);
     /// Keeps the GPU's memory in bounds. Call between frames.
     void forget_unseen();
 
@@ -47,9 +47,9 @@ private:
     Box& bounds(Square square) { return bounds_[square.level][square.z * counts(square.level).x + square.x]; }
     void refit(Square square);
     void outdate(Square square);
-    bool is_too_coarse(Square square, const Sight& sight);
+    bool is_too_coarse(Square square, const TerrainSight& sight);
     /// The stride at which the place of this square is drawn, or its own if that is no coarser.
-    int stride_at(Square square, const Sight& sight);
+    int stride_at(Square square, const TerrainSight& sight);
 
     NodeRef ref_;
     PartFollower follower_;

@@ -89,6 +89,7 @@ TEST_CASE("each of hundreds of lights shows in the lit view, unless it is hidden
     studio.write_image("textures/white.png", {4, 4}, glm::ivec3(255));
     studio.box({-1400, -16, -1400}, {1400, 0, 1400}, "white");
     std::vector<NodeRef> lights;
+    lights.reserve(625);
     for (int k = 0; k < 625; ++k)
         lights.push_back(studio.entity("light",
                                        {{"light_color", "0 0 255"}, {"light_energy", "9"}, {"omni_range", "1.5"}},
