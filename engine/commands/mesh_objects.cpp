@@ -236,7 +236,7 @@ Mesh mesh_of_brush(const Polygons& brush, const MapHeader& header) {
             std::ranges::all_of(corners, [&](const SurfaceVertex& corner) { return corner.color == corners[0].color; });
         if (surface.is_polygon && even && is_flat(brush, face)) {
             std::vector<uint32_t> all;
-            for (const uint32_t k : IndexRange{surface.first_vertex, surface.first_vertex + face.count})
+            for (const uint32_t k : NumberRun{surface.first_vertex, surface.first_vertex + face.count})
                 all.push_back(k);
             add(all);
         } else {
@@ -263,7 +263,7 @@ Result<Polygons> brush_of_mesh(const Polygons& shape) {
     // Faces in one plane become one, unless that would lose a look.
     const Topology sides(brush);
     bool merges = false;
-    for (const uint32_t side : IndexRange{0, sides.side_count()}) {
+    for (const uint32_t side : NumberRun{0, sides.side_count()}) {
         if (sides.twin(side) == Topology::none || sides.fold_at(side) > 1e-3) continue;
         if (!look_alike(brush.faces[sides.face_of(side)], brush.faces[sides.face_of(sides.twin(side))])) return brush;
         merges = true;

@@ -401,9 +401,9 @@ void add_caps(Remesher& out, const std::vector<std::array<FaceCorner, 2>>& rim, 
     uint32_t like = 0;
     for (const uint32_t face : mesh.faces())
         if (glm::dot(mesh.normal(face), normal) > glm::dot(mesh.normal(like), normal)) like = face;
-    Look look{mesh.shape.faces[like], false, std::ranges::any_of(corners, [](const FaceCorner& corner) {
-                  return corner.color != FaceCorner().color;
-              })};
+    CornerLook look{mesh.shape.faces[like], false, std::ranges::any_of(corners, [](const FaceCorner& corner) {
+                        return corner.color != FaceCorner().color;
+                    })};
     look.face.uv = unstretched_on(look.face.uv, normal);
     std::vector<std::vector<uint32_t>> regions = regions_of(places, links, normal);
     // Where a solid passes through itself, so does its cap.

@@ -72,7 +72,7 @@ struct Lifter {
             ring.push_back(lifted(side));
             sum += moves[out.old.from(side)];
         }
-        Look look = Look::of(out.old.shape.faces[face]);
+        CornerLook look = CornerLook::of(out.old.shape.faces[face]);
         look.face.uv = look.face.uv.carried(Transform::move(sum / static_cast<double>(ring.size())));
         if (reversed) std::ranges::reverse(ring);
         out.add(std::move(look), std::move(ring), selects);

@@ -139,12 +139,12 @@ private:
     Status add_merged(const std::vector<uint32_t>& set, const std::function<bool(uint32_t)>& on_outline, bool selects) {
         const uint32_t largest = std::ranges::max(
             set, {}, [&](uint32_t face) { return glm::length(mesh_.shape.area_normal(mesh_.shape.faces[face])); });
-        Look look = Look::of(mesh_.shape.faces[largest]);
+        CornerLook look = CornerLook::of(mesh_.shape.faces[largest]);
         uint32_t start = none;
         size_t length = 0;
         bool has_seam = false;
         for (const uint32_t face : set) {
-            look.painted |= Look::of(mesh_.shape.faces[face]).painted;
+            look.painted |= CornerLook::of(mesh_.shape.faces[face]).painted;
             for (const uint32_t side : mesh_.sides_of(face)) {
                 if (on_outline(side)) {
                     start = std::min(start, side);

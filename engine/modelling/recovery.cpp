@@ -29,7 +29,7 @@ public:
         const auto is_level = [&](uint32_t side) { return is_seamless(side) && mesh_.fold_at(side) < 0.05; };
         for (const std::vector<uint32_t>& set : face_sets(mesh_, mesh_.face_list(), is_level)) try_polygon(set);
         std::vector<std::pair<double, uint32_t>> diagonals;
-        for (const uint32_t side : IndexRange{0, mesh_.side_count()})
+        for (const uint32_t side : NumberRun{0, mesh_.side_count()})
             if (side < mesh_.twin(side) && !taken_[mesh_.face_of(side)] && mesh_.fold_at(side) <= most_fold)
                 if (const double cost = quad_cost(side); cost < infinity) diagonals.emplace_back(cost, side);
         std::ranges::sort(diagonals);
@@ -94,7 +94,8 @@ private:
         if (corners_[2] == 2 || (mesh_.fold_at(side) < 0.05 && continues_evenly(side))) return quad;
         // Where the diagonals are as long as each other, rounding decides, and there was no telling in the file either.
         const double ratio = glm::length(mesh_.run(side)) / glm::distance(scratch_.vertices[1], scratch_.vertices[3]);
-        return mesh_.fold_at(side) < 0.05 && ratio < 1.001 && !Look::of(mesh_.shape.faces[mesh_.face_of(side)]).painted
+        return mesh_.fold_at(side) < 0.05 && ratio < 1.001 &&
+                       !CornerLook::of(mesh_.shape.faces[mesh_.face_of(side)]).painted
                    ? std::optional(quad)
                    : std::nullopt;
     }
@@ -187,7 +188,7 @@ float shade_like(Polygons& shape, std::span<const Vec3> normals) {
         for (size_t k = 0; k < sides.size(); ++k)
             for (size_t j = 0; j < std::min(k, most_compared); ++j) visit(sides[j], sides[k]);
     };
-    const IndexRange points{0, static_cast<uint32_t>(shape.vertices.size())};
+    const NumberRun points{0, static_cast<uint32_t>(shape.vertices.size())};
     double least = 1;
     for (const uint32_t point : points)
         for_each_pair(point, [&](uint32_t a, uint32_t b) {

@@ -57,7 +57,7 @@ Status check_face_count(size_t count) {
     return Error{"That would make more than " + counted(most_mesh_faces, "face") + "."};
 }
 
-Look Look::of(const Face& face) {
+CornerLook CornerLook::of(const Face& face) {
     return {face, face.extras && face.extras->uvs.size() == face.count,
             face.extras && face.extras->colors.size() == face.count};
 }
@@ -167,7 +167,8 @@ FaceCorner Remesher::slid(uint32_t side, const Vec3& place) {
 Hem Remesher::hem(uint32_t side) const {
     const Face& face = old.shape.faces[old.face_of(side)];
     const FaceCorner a = corner(side), b = corner(old.next(side));
-    Hem made{Look::of(face), old.normal(old.face_of(side)), place(a), place(b), a.uv, b.uv, Vec2(0), a.color, b.color};
+    Hem made{
+        CornerLook::of(face), old.normal(old.face_of(side)), place(a), place(b), a.uv, b.uv, Vec2(0), a.color, b.color};
     if (!made.look.mapped) return made;
     const Vec3 inward = inward_from(old, side);
     double farthest = 1e-9;
@@ -187,7 +188,7 @@ void Remesher::keep(uint32_t face, bool selects) {
     if (selects) select_last();
 }
 
-void Remesher::add(Look look, CornerRing ring, bool selects) {
+void Remesher::add(CornerLook look, CornerRing ring, bool selects) {
     const auto same = [&](const FaceCorner& a, const FaceCorner& b) { return welded(place(a), place(b)); };
     ring.erase(std::unique(ring.begin(), ring.end(), same), ring.end());
     if (ring.size() > 1 && same(ring.front(), ring.back())) ring.pop_back();

@@ -16,16 +16,16 @@ struct FaceCorner {
 using CornerRing = std::vector<FaceCorner>;
 
 /// What a face is made of, and whether its corners' UVs and colours count.
-struct Look {
+struct CornerLook {
     Face face;
     bool mapped = false, painted = false;
 
-    static Look of(const Face& face);
+    static CornerLook of(const Face& face);
 };
 
 /// A face's look along one of its edges, from which a new face carries it on.
 struct Hem {
-    Look look;
+    CornerLook look;
     Vec3 normal, a, b;
     Vec2 uv_a, uv_b;
     Vec2 uv_inward;  ///< The change in a unit's distance to the left of the edge.
@@ -70,9 +70,9 @@ public:
 
     void keep(uint32_t face, bool selects = false);
     /// Corners in a row that coincide become one, and a face with under three is left out.
-    void add(Look look, CornerRing ring, bool selects = false);
+    void add(CornerLook look, CornerRing ring, bool selects = false);
     void add_piece(uint32_t face, CornerRing ring, bool selects = false) {
-        add(Look::of(old.shape.faces[face]), std::move(ring), selects);
+        add(CornerLook::of(old.shape.faces[face]), std::move(ring), selects);
     }
     /// The same, but returns false if the piece lies the other way round or crosses itself.
     bool add_shrunk(uint32_t face, CornerRing ring, bool selects = false);

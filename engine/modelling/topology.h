@@ -17,10 +17,10 @@ struct MeshEdge {
 };
 
 /// The numbers from `first` up to `last`, without it, for a loop.
-struct IndexRange {
+struct NumberRun {
     uint32_t first = 0, last = 0;
 
-    IndexRange begin() const { return *this; }
+    NumberRun begin() const { return *this; }
     uint32_t end() const { return last; }
     uint32_t operator*() const { return first; }
     void operator++() { ++first; }
@@ -43,9 +43,9 @@ public:
     uint32_t point_of(uint32_t vertex) const { return points_[vertex]; }
     const Vec3& place(uint32_t point) const { return shape.vertices[point]; }
     uint32_t side_count() const { return static_cast<uint32_t>(faces_.size()); }
-    IndexRange faces() const { return {0, static_cast<uint32_t>(shape.faces.size())}; }
+    NumberRun faces() const { return {0, static_cast<uint32_t>(shape.faces.size())}; }
     std::vector<uint32_t> face_list() const;
-    IndexRange sides_of(uint32_t face) const {
+    NumberRun sides_of(uint32_t face) const {
         return {shape.faces[face].first, shape.faces[face].first + shape.faces[face].count};
     }
     /// Of length 1, or 0 for a face without area.
