@@ -129,7 +129,8 @@ void KeyForm::summarise() {
         for (const auto& [key, value] : keys_of(map, ref))
             if (!places.contains(key))
                 add({.name = key, .type = holds_name({}, key) ? Type::target : Type::text}, false);
-        if (!(all_points_ &= !map.has_children(ref))) continue;
+        all_points_ &= !map.has_children(ref);
+        if (!all_points_) continue;
         const Entity& entity = *map.node(ref).as<Entity>();
         const Vec3 angles = effective_angles(entity);
         merge(position_, {&entity.origin.x, 3}, ref == refs[0]);
