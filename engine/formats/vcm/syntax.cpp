@@ -7,6 +7,7 @@
 #include <cassert>
 #include <charconv>
 #include <cmath>
+#include <functional>
 
 #include "engine/core/byte_order_mark.h"
 #include "engine/core/text.h"
