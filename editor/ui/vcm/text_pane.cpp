@@ -255,9 +255,9 @@ private:
             } else if (line[0] == ' ' || line[0] == '\t') {
                 size = 1;
             }
-            ImGui::GetWindowDrawList()->AddText(at, color, line.data(), line.data() + size);
-            at.x +=
-                ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, line.data(), line.data() + size).x;
+            const std::string word(line.substr(0, size));
+            ImGui::GetWindowDrawList()->AddText(at, color, word.c_str());
+            at.x += ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, word.c_str()).x;
             line.remove_prefix(size);
         }
     }

@@ -404,8 +404,11 @@ void Editing::put_children(NodeRef parent, std::span<const Piece> pieces, std::s
 void Editing::set_text(std::string text) {
     const Syntax syntax = parse(text, value_.layout.spelling);
     value_.layout = layout_of(text, value_.layout.spelling);
-    value_.unreadable = syntax.failure ? std::make_shared<std::string>(std::move(text)) : nullptr;
-    if (syntax.failure) return;
+    if (syntax.failure) {
+        value_.unreadable = std::make_shared<std::string>(std::move(text));
+        return;
+    }
+    value_.unreadable.reset();
     const auto stated = stated_convention(text, syntax);
     const Convention convention = stated ? stated->first : Convention::v0_32;
     const bool anew = std::exchange(value_.convention, convention) != convention;
