@@ -19,7 +19,9 @@ std::vector<NodeRef> selected_terrains(const Document& document) {
     const Map& map = document.map();
     for (const NodeRef top : document.selection().objects)
         map.for_each_within(top, [&](NodeRef ref) {
+            if (map.hidden(ref) || map.locked(ref)) return false;
             if (map.kind(ref) == NodeKind::terrain) found.push_back(ref);
+            return true;
         });
     return found;
 }
@@ -60,7 +62,7 @@ TerrainPainter::Canvas* TerrainPainter::canvas(NodeRef ref, bool adds_layer) {
         add_layers_up_to(terrain, paint_.layer, paint_.material);
         changed_.insert(ref);
     }
-    return adds_layer || terrain.layers.size() > 1 ? &entry->second : nullptr;
+    return terrain.layers.size() > 1 ? &entry->second : nullptr;
 }
 
 glm::vec4 TerrainPainter::painted(glm::vec4 weights, float amount) const {

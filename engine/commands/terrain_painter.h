@@ -10,7 +10,7 @@ namespace trowel {
 
 constexpr int terrain_layer_count = 4;
 
-/// The terrains that are selected or within selected objects.
+/// The terrains that are selected or within selected objects, but not hidden or locked.
 std::vector<NodeRef> selected_terrains(const Document& document);
 
 /// The argument "layer", which counts from 1, as an index.

@@ -13,6 +13,8 @@ namespace {
 
 constexpr int most_octaves = 6;
 constexpr double least_cell_size = 0.25;
+/// The format allows no more, so such a map could not be opened again.
+constexpr double most_cell_size = 100000;
 
 /// Layers of noise, each half as wide and less than half as high, down to what the cells can show.
 float hills_at(const TerrainPlan& plan, const Vec2& place) {
@@ -128,8 +130,8 @@ Status check_plan(const TerrainPlan& plan) {
     if (plan.cells != glm::clamp(glm::round(plan.cells), Vec2(1), Vec2(most_terrain_cells)))
         return Error{fmt::format("A terrain has a whole number of cells from 1 to {} a side, not {} x {}.",
                                  most_terrain_cells, short_number(plan.cells.x), short_number(plan.cells.y))};
-    if (plan.cell_size < least_cell_size)
-        return Error{fmt::format("The cell size must be at least {}.", least_cell_size)};
+    if (plan.cell_size < least_cell_size || plan.cell_size > most_cell_size)
+        return Error{fmt::format("The cell size must be from {} to {}.", least_cell_size, most_cell_size)};
     if (plan.source != TerrainPlan::flat && plan.height < 0) return Error{"The height cannot be less than 0."};
     if (plan.source == TerrainPlan::noise && plan.hill_size < 1) return Error{"The hill size must be at least 1."};
     if (plan.material.empty()) return Error{"Name a material first."};
