@@ -133,16 +133,19 @@ bool RoundBrushTool::wheel(const Pointer&, int steps) {
     return true;
 }
 
-std::vector<Option> RoundBrushTool::options() {
+std::vector<Option> RoundBrushTool::brush_options(bool is_timed, bool fades) {
     falloff_ = static_cast<int>(brush_.falloff);
     mask_ = brush_.mask.kind;
     std::vector<Option> options = {
-        {"Radius", Option::Number{&brush_.radius, 1, least_radius, most_radius}, "[ and ], or Ctrl+wheel"},
-        {"Strength", Option::Number{&brush_.strength, 0.1, least_strength, most_strength},
-         "Whole changes a second at the centre. Shift+[ and Shift+]"},
-        {"", Option::Choice{&falloff_, {"Smooth", "Linear", "Constant"}}, "How the brush fades to its rim"},
-        {"", Option::Choice{&mask_, {"No mask", "Flatter than", "Steeper than", "Above", "Below"}},
-         "Keeps strokes and fills to some slopes or heights"}};
+        {"Radius", Option::Number{&brush_.radius, 1, least_radius, most_radius}, "[ and ], or Ctrl+wheel"}};
+    if (is_timed)
+        options.push_back({"Strength", Option::Number{&brush_.strength, 0.1, least_strength, most_strength},
+                           "Whole changes a second at the centre. Shift+[ and Shift+]"});
+    if (fades)
+        options.push_back(
+            {"", Option::Choice{&falloff_, {"Smooth", "Linear", "Constant"}}, "How the brush fades to its rim"});
+    options.push_back({"", Option::Choice{&mask_, {"No mask", "Flatter than", "Steeper than", "Above", "Below"}},
+                       "Keeps strokes and fills to some slopes or heights"});
     if (mask_ == Mask::flatter || mask_ == Mask::steeper)
         options.push_back({"", Option::Number{&brush_.mask.limit, 1, 0, 180}, "Degrees from level"});
     if (mask_ == Mask::above || mask_ == Mask::below)

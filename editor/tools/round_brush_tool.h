@@ -95,7 +95,7 @@ public:
     bool shows_sizes() const override { return false; }
     bool drags_on_press(const Pointer& press) const override { return !press.keys.alt; }
     bool wheel(const Pointer& pointer, int steps) override;
-    std::vector<Option> options() override;
+    std::vector<Option> options() override { return brush_options(true, true); }
     void option_changed() override;
 
     RoundBrush& brush() const { return brush_; }
@@ -103,6 +103,8 @@ public:
     virtual void choose(int /*index*/) {}
 
 protected:
+    /// The radius and the mask, with the strength if it acts by time and the falloff if it fades.
+    std::vector<Option> brush_options(bool is_timed, bool fades);
     /// The kind of the first mesh or terrain that is selected, or else of what the pointer was last over.
     NodeKind subject() const;
 

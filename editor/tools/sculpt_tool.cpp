@@ -235,10 +235,9 @@ std::vector<Option> SculptTool::options() {
     if (mode() == SculptMode::noise)
         options.push_back({"", Option::Number{&settings_.noise_size, 1, 1, 65536}, "How wide the bumps are"});
     if (mode() == SculptMode::grab) options.push_back({"One", &settings_.grabs_one, "Grab a single vertex"});
-    const bool is_timed = mode() != SculptMode::grab && mode() != SculptMode::holes;
-    for (Option& option : RoundBrushTool::options())
-        if (is_timed || option.label != "Strength") options.push_back(std::move(option));
-    if (mode() == SculptMode::holes) return options;
+    const bool cuts = mode() == SculptMode::holes, is_timed = !cuts && mode() != SculptMode::grab;
+    std::ranges::move(brush_options(is_timed, !cuts), std::back_inserter(options));
+    if (cuts) return options;
     if (subject() == NodeKind::mesh)
         options.push_back({"", Option::Choice{&settings_.direction, {"Mean normal", "Vertical", "Own normal", "View"}},
                            "The way that a mesh's vertices go"});

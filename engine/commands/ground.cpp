@@ -2,6 +2,7 @@
 
 #include "engine/commands/round_brush.h"
 #include "engine/geometry/displacement.h"
+#include "engine/map/links.h"
 
 namespace trowel {
 namespace {
@@ -28,11 +29,12 @@ void Ground::Freedom::limit(const Freedom& other) {
 
 std::span<const std::unique_ptr<Sheet>> Ground::sheets(NodeRef ref) {
     const auto [entry, is_new] = sheets_.try_emplace(ref);
-    if (is_new) entry->second = sheets_of(before_.map(), ref);
+    if (is_new) entry->second = sheets_of(before_.scene(), ref);
     return entry->second;
 }
 
 bool Ground::is_aimed_at(const Sheet& sheet, std::optional<uint32_t> index) {
+    if (before_.scene().expansion(sheet.ref)) return false;
     const std::vector<FaceRef>& faces = before_.selection().faces;
     if (faces.empty() || sheet.axis) return trowel::is_aimed_at(before_, sheet.ref, sheet.face);
     const auto [entry, is_new] = chosen_vertices_.try_emplace(sheet.ref);
@@ -96,13 +98,31 @@ bool Ground::is_outer(Sheet& sheet, const Sheet::Edge& edge) {
     return !shared && is_aimed_at(sheet);
 }
 
+bool Ground::is_tied(const Point& member) {
+    const Map& map = before_.map();
+    const NodeRef ref = member.sheet->ref, group = linked_group_around(map, ref);
+    if (before_.scene().expansion(ref) || !is_editable(map, ref, before_.selection().open_group)) return true;
+    if (group == root) return false;
+    // It moves in every copy, and what a copy is sewn to would not follow.
+    return std::ranges::any_of(map.linked_copies(group), [&](NodeRef copy) {
+        const std::optional<Transform> carry = carrying(map.node(group), map.node(copy));
+        if (!carry) return false;
+        const Vec3 place = (*carry)(member.sheet->start(member.index));
+        bool sewn = false;
+        for_each_border_edge(place, place, [&](Sheet& other, const Sheet::Edge& edge) {
+            sewn |= linked_group_around(map, other.ref) != copy &&
+                    place_along(place, other.start(edge[0]), other.start(edge[1]));
+        });
+        return sewn;
+    });
+}
+
 Ground::Freedom Ground::settle(Knot& knot) {
     if (knot.freedom) return *knot.freedom;
     // Borders that each lie on the other's edges come back to this, and can only stay as they are.
     knot.freedom = Freedom{.fixed = true};
     Freedom own;
-    for (const Point& member : knot.members)
-        own.limit({!is_editable(before_.map(), member.sheet->ref, before_.selection().open_group), member.sheet->axis});
+    for (const Point& member : knot.members) own.limit({is_tied(member), member.sheet->axis});
     for (const Knot::Support& support : knot.supports)
         own.fixed |= !std::ranges::is_permutation(ends_of(support), ends_of(knot.supports[0]));
     for (const auto& [sheet, edge] : knot.edges) own.fixed |= pins_borders_ && is_outer(*sheet, edge);

@@ -58,6 +58,8 @@ public:
 private:
     Knot& knot_at(Sheet& sheet, uint32_t index);
     std::array<Knot*, 2> ends_of(const Knot::Support& support);
+    /// Whether it is locked or hidden, is in a prefab, or is on a seam round any linked copy of its group.
+    bool is_tied(const Point& member);
     Freedom settle(Knot& knot);
     bool is_outer(Sheet& sheet, const Sheet::Edge& edge);
     void for_each_border_edge(const Vec3& from, const Vec3& to,

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "engine/commands/objects.h"
+#include "engine/core/text.h"
+
 namespace trowel {
 namespace {
 
@@ -113,7 +116,8 @@ Mask mask_in(const Args& args) {
 }
 
 Result<RoundBrush> brush_in(const Args& args) {
-    if (!(args.get<double>("radius") > 0)) return Error{"The radius must be more than 0."};
+    if (const double radius = args.get<double>("radius"); !(radius > 0 && radius <= 4 * world_limit))
+        return Error{"The radius must be more than 0, and at most " + short_number(4 * world_limit) + "."};
     if (!has_area(args.get<Vec3>("normal"))) return Error{"The normal must have a length."};
     return RoundBrush{.radius = args.get<double>("radius"),
                       .falloff = static_cast<Falloff>(choice_in(args, "falloff", falloff_names())),

@@ -3,6 +3,7 @@
 #include <glm/gtc/noise.hpp>
 
 #include "engine/commands/objects.h"
+#include "engine/map/links.h"
 
 namespace trowel {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 constexpr double passes_a_change = 16, most_passes = 16;
 /// A point is not slid towards a plane at a lower cosine than this, which would send it far.
 constexpr double least_approach = 0.2;
+/// A mesh's vertex stops this far short of where it would press a face flat.
+constexpr double least_gap = 0.125;
 
 Vec3 start_of(const Ground::Point& point) {
     return point.sheet->start(point.index);
@@ -101,6 +104,7 @@ std::vector<Sculptor::Target> Sculptor::targets(const Vec3& center, const Vec3& 
             });
         }
     }
+    keep_to_one_copy(found);
     if (sculpt_.direction == SculptDirection::normal) return found;
     const Vec3 shared = sculpt_.direction == SculptDirection::vertical ? unit_axis(up_axis)
                         : sculpt_.direction == SculptDirection::view   ? sculpt_.to_viewer
@@ -156,8 +160,32 @@ double Sculptor::shift_of(const Target& target, double amount) {
     }
 }
 
-void Sculptor::move(const Target& target, const Vec3& to) {
-    if (std::abs(to[major_axis(to)]) <= world_limit) ground_.move(target.point, to);
+void Sculptor::move_held(const std::function<Vec3(const Target&)>& place_for) {
+    // All the places first, so that the order of the points does not matter.
+    std::vector<Vec3> places(held_.size()), old(held_.size());
+    for (size_t k = 0; k < held_.size(); ++k) {
+        old[k] = position_of(held_[k].point);
+        places[k] = place_for(held_[k]);
+    }
+    for (size_t k = 0; k < held_.size(); ++k)
+        if (std::abs(places[k][major_axis(places[k])]) <= world_limit) ground_.move(held_[k].point, places[k]);
+    const auto has_collapsed = [](const Ground::Point& member) { return member.sheet->has_collapsed(member.index); };
+    for (size_t k = 0; k < held_.size(); ++k) {
+        const Ground::Point& point = held_[k].point;
+        if (std::ranges::none_of(members_of(point), has_collapsed)) continue;
+        const Vec3 back = old[k] - position_of(point);
+        ground_.move(point, position_of(point) + back * (least_gap / std::max(glm::length(back), least_gap)));
+    }
+}
+
+void Sculptor::keep_to_one_copy(std::vector<Target>& found) {
+    const Map& map = before_.map();
+    if (map.links().empty()) return;
+    std::ranges::stable_sort(found, {}, &Target::distance);
+    std::erase_if(found, [&](const Target& target) {
+        const NodeRef group = linked_group_around(map, target.point.sheet->ref);
+        return group != root && copies_.try_emplace(map.linked_copies(group).front(), group).first->second != group;
+    });
 }
 
 bool Sculptor::cut_holes(const Vec3& center) {
@@ -183,19 +211,15 @@ bool Sculptor::cut_holes(const Vec3& center) {
 
 bool Sculptor::dab(const Vec3& center, const Vec3& normal, double amount) {
     if (sculpt_.mode == SculptMode::holes) return cut_holes(center);
-    const std::vector<Target>& reached = held_ = targets(center, normal, brush_.radius);
+    held_ = targets(center, normal, brush_.radius);
     const int passes = sculpt_.mode == SculptMode::smooth
                            ? static_cast<int>(std::clamp(std::ceil(amount * passes_a_change), 1.0, most_passes))
                            : 1;
-    std::vector<double> shifts(reached.size());
-    for (int pass = 0; pass < passes; ++pass) {
-        // All the shifts first, so that the order of the points does not matter.
-        for (size_t k = 0; k < reached.size(); ++k)
-            shifts[k] = shift_of(reached[k], amount * reached[k].weight / passes);
-        for (size_t k = 0; k < reached.size(); ++k)
-            move(reached[k], position_of(reached[k].point) + reached[k].way * shifts[k]);
-    }
-    return !reached.empty();
+    for (int pass = 0; pass < passes; ++pass)
+        move_held([&](const Target& target) {
+            return position_of(target.point) + target.way * shift_of(target, amount * target.weight / passes);
+        });
+    return !held_.empty();
 }
 
 Vec3 Sculptor::shift_at(const Vec3& place) const {
@@ -225,10 +249,10 @@ std::optional<Ray> Sculptor::grab(const Vec3& center, const Vec3& normal, bool a
 }
 
 void Sculptor::pull(const Vec3& by) {
-    for (const Target& target : held_) {
+    move_held([&](const Target& target) {
         const bool follows = target.is_free && sculpt_.direction != SculptDirection::normal;
-        move(target, start_of(target.point) + (follows ? by : target.way * glm::dot(by, held_way_)) * target.weight);
-    }
+        return start_of(target.point) + (follows ? by : target.way * glm::dot(by, held_way_)) * target.weight;
+    });
 }
 
 void add_sculpting_commands(CommandTable& table) {

@@ -65,9 +65,11 @@ private:
     };
 
     std::vector<Target> targets(const Vec3& center, const Vec3& normal, double radius);
+    /// Only one copy of a linked group can lead a step, so the stroke keeps to the one that it starts nearest to.
+    void keep_to_one_copy(std::vector<Target>& found);
     double shift_of(const Target& target, double amount);
     double shift_to_mean(const Target& target);
-    void move(const Target& target, const Vec3& to);
+    void move_held(const std::function<Vec3(const Target&)>& place_for);
     bool cut_holes(const Vec3& center);
 
     const Document& before_;
@@ -77,6 +79,7 @@ private:
     std::vector<Target> held_;  ///< By the last dab or grab.
     Vec3 held_way_{0};
     std::vector<uint32_t> around_;
+    std::map<NodeRef, NodeRef> copies_;  ///< The linked groups that it keeps to, by their first copies.
 };
 
 void add_sculpting_commands(CommandTable& table);

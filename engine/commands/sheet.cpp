@@ -117,14 +117,21 @@ private:
 class MeshSheet final : public Sheet {
 public:
     explicit MeshSheet(const Polygons& shape)
-        : shape_(shape), vertices_(shape.vertices), firsts_(shape.vertices.size() + 1), corners_(shape.indices.size()) {
+        : shape_(shape),
+          vertices_(shape.vertices),
+          firsts_(shape.vertices.size() + 1),
+          corners_(shape.indices.size()),
+          faces_(shape.indices.size()) {
         for (const Face& own : shape.faces)
             for (const uint32_t vertex : shape.indices_of(own)) ++firsts_[vertex];
         std::partial_sum(firsts_.begin(), firsts_.end(), firsts_.begin());
         for (const Face& own : shape.faces) {
             const std::span<const uint32_t> ring = shape.indices_of(own);
-            for (uint32_t k = 0; k < own.count; ++k)
-                corners_[--firsts_[ring[k]]] = {ring[(k + own.count - 1) % own.count], ring[(k + 1) % own.count]};
+            for (uint32_t k = 0; k < own.count; ++k) {
+                const uint32_t corner = --firsts_[ring[k]];
+                corners_[corner] = {ring[(k + own.count - 1) % own.count], ring[(k + 1) % own.count]};
+                faces_[corner] = &own;
+            }
         }
     }
 
@@ -137,6 +144,25 @@ public:
     }
     Vec3 position(uint32_t point) const override { return vertices_[point]; }
     void move(uint32_t point, const Vec3& to) override { vertices_[point] = to; }
+    bool has_collapsed(uint32_t point) const override {
+        const Vec3& here = vertices_[point];
+        for (uint32_t corner = firsts_[point]; corner < firsts_[point + 1]; ++corner) {
+            for (const uint32_t other : corners_[corner])
+                if (glm::distance(here, vertices_[other]) <
+                    std::min(seam_tolerance, glm::distance(start(point), start(other)) / 2))
+                    return true;
+            // Only a face that runs straight here can have no area, which spares measuring the rest.
+            const Vec3 &previous = vertices_[corners_[corner][0]], across = vertices_[corners_[corner][1]] - previous;
+            const double least = flatness_tolerance * glm::length(across);
+            if (glm::length(glm::cross(here - previous, across)) >= least) continue;
+            const std::span<const uint32_t> ring = shape_.indices_of(*faces_[corner]);
+            Vec3 area(0);
+            for (size_t k = 0; k < ring.size(); ++k)
+                area += glm::cross(vertices_[ring[k]] - here, vertices_[ring[(k + 1) % ring.size()]] - here);
+            if (glm::length(area) < std::min(least, glm::length(shape_.area_normal(*faces_[corner])) / 2)) return true;
+        }
+        return false;
+    }
     void around(uint32_t point, std::vector<uint32_t>& out) const override {
         for (const auto& [previous, next] : corners_at(point)) {
             out.push_back(next);
@@ -173,6 +199,7 @@ private:
     std::vector<Vec3> vertices_;
     std::vector<uint32_t> firsts_;
     std::vector<Edge> corners_;
+    std::vector<const Face*> faces_;  ///< Of each of those.
 };
 
 }  // namespace
@@ -196,16 +223,18 @@ void Sheet::for_each_border_edge(const Box& box, const std::function<void(const 
     border_index_.search([&](const Box& own) { return own.touches(box); }, [&](uint32_t k) { visit((*border_)[k]); });
 }
 
-std::vector<std::unique_ptr<Sheet>> sheets_of(const Map& map, NodeRef ref) {
-    const Node& node = map.node(ref);
+std::vector<std::unique_ptr<Sheet>> sheets_of(const Scene& scene, NodeRef ref) {
     std::vector<std::unique_ptr<Sheet>> sheets;
-    if (const auto* terrain = node.as<Terrain>()) sheets.push_back(std::make_unique<TerrainSheet>(*terrain));
-    if (const auto* mesh = node.as<Mesh>()) sheets.push_back(std::make_unique<MeshSheet>(mesh->shape));
-    if (const auto* brush = node.as<Brush>())
-        for (uint32_t index = 0; index < brush->shape.faces.size(); ++index)
-            if (const Face& face = brush->shape.faces[index]; face.displacement())
-                if (const std::optional<Plane> plane = brush->shape.plane(face))
-                    sheets.push_back(std::make_unique<DisplacementSheet>(brush->shape, index, plane->normal));
+    scene.for_each_piece(ref, [&](const NodePtr& node) {
+        if (const auto* terrain = node->as<Terrain>()) sheets.push_back(std::make_unique<TerrainSheet>(*terrain));
+        if (const auto* mesh = node->as<Mesh>(); mesh && (!mesh->decal || !scene.expansion(ref)))
+            sheets.push_back(std::make_unique<MeshSheet>(mesh->shape));
+        if (const auto* brush = node->as<Brush>())
+            for (uint32_t index = 0; index < brush->shape.faces.size(); ++index)
+                if (const Face& face = brush->shape.faces[index]; face.displacement())
+                    if (const std::optional<Plane> plane = brush->shape.plane(face))
+                        sheets.push_back(std::make_unique<DisplacementSheet>(brush->shape, index, plane->normal));
+    });
     for (const auto& sheet : sheets) sheet->ref = ref;
     return sheets;
 }

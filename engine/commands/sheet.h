@@ -18,6 +18,8 @@ public:
     virtual Vec3 normal(uint32_t point) const = 0;
     virtual Vec3 position(uint32_t point) const = 0;
     virtual void move(uint32_t point, const Vec3& to) = 0;
+    /// Whether an edge at this point has lost its length since the start, or a face its area.
+    virtual bool has_collapsed(uint32_t /*point*/) const { return false; }
     /// Appends the points that an edge joins to this one.
     virtual void around(uint32_t point, std::vector<uint32_t>& out) const = 0;
     virtual bool on_border(uint32_t point) const = 0;
@@ -32,7 +34,7 @@ public:
     /// Visits the edges of its border that started in or near `box`.
     void for_each_border_edge(const Box& box, const std::function<void(const Edge&)>& visit);
 
-    NodeRef ref = root;
+    NodeRef ref = root;            ///< For a part of a prefab, the instance.
     std::optional<uint32_t> face;  ///< Of a displacement.
     std::optional<Vec3> axis;      ///< The one direction that its points can move in. A mesh has none.
 
@@ -45,7 +47,7 @@ private:
     BoxTree border_index_;
 };
 
-/// One for each displacement of a brush, one for a mesh or terrain, and none for anything else.
-std::vector<std::unique_ptr<Sheet>> sheets_of(const Map& map, NodeRef ref);
+/// One for each displacement of a brush, one for a mesh or terrain, and those of all that an instance brings in.
+std::vector<std::unique_ptr<Sheet>> sheets_of(const Scene& scene, NodeRef ref);
 
 }  // namespace trowel

@@ -164,6 +164,7 @@ TEST_CASE("holes are cut in terrain, and filled by pointing into them", "[ground
     Gardener user(GENERATE(ViewKind::perspective, ViewKind::top));
     user.add_terrain();
     user.sculpt(SculptMode::holes);
+    CHECK(user.input.tool().options().size() == 3);  // The mode, the radius and the mask.
     user.sculpting.brush.radius = 1;
     user.stroke({3, 0, 29}, 0.1);
     CHECK(user.terrain().is_hole(8, 9));

@@ -255,6 +255,87 @@ TEST_CASE_METHOD(Land, "a stroke moves a seam with its unselected neighbour, unl
     CHECK(open_seams(map).empty());
 }
 
+TEST_CASE_METHOD(Land, "a stroke opens no seam with a prefab", "[ground]") {
+    const Scratch folder;
+    Land part;
+    part.patch(0, 0, GENERATE(1, 2, 3));
+    folder.write("tile.gtm", saved_text(part.map));
+    document.mark_saved(folder / "level.gtm", Encoding::binary, 0);
+    const NodeRef instance = add(document, Instance{.path = "tile.gtm", .origin = {128, 0, 0}});
+    const NodeRef own = patch(0, 0, 2);
+    if (GENERATE(false, true)) select({own, instance});
+    raise({128, 0, 64}, 32, 400, {{"falloff", "constant"s}});
+    CHECK(std::vector{height(96, 64), height(127.9999, 64), height(127.9999, 32), height(160, 64)} ==
+          std::vector<double>{32, 0, 0, 0});
+}
+
+TEST_CASE_METHOD(Land, "a stroke keeps to one linked copy, and opens no seam round any", "[ground]") {
+    select({patch(0, 0, 2)});
+    run("link.duplicate");
+    run("move", {{"by", Vec3(128, 0, 0) - document.selection_bounds().min * Vec3(1, 0, 1)}});
+    patch(0, 128, 2);
+    select({});
+    raise({160, 0, 64}, 32, 100, {{"falloff", "constant"s}});
+    CHECK(open_seams(map).empty());
+    CHECK(document.take_remark().empty());
+    for (const double x : {0, 128})
+        CHECK(std::vector{height(x + 32, 64), height(x + 96, 96), height(x + 32, 0), height(x + 32, 128)} ==
+              std::vector<double>{32, 32, 32, 0});
+}
+
+TEST_CASE_METHOD(Land, "flattening a mesh leaves every face some area and every edge some length", "[ground]") {
+    // Two walls and a roof, which is flattened to the foot of the walls.
+    Polygons tent{.vertices = {{-32, 0, -32}, {-32, 0, 32}, {32, 0, 32}, {32, 0, -32}, {0, 16, 32}, {0, 16, -32}}};
+    if (GENERATE(false, true)) tent.vertices[4].x = tent.vertices[5].x = -32;
+    tent.add_face({}, std::array{0u, 1u, 4u, 5u});
+    tent.add_face({}, std::array{5u, 4u, 2u, 3u});
+    tent.add_face({}, std::array{1u, 2u, 4u});
+    tent.add_face({}, std::array{3u, 0u, 5u});
+    const NodeRef ref = add(document, Mesh{tent});
+    for (int dab = 0; dab < 3; ++dab)
+        run("sculpt.dab", {{"mode", "flatten"s}, {"direction", "vertical"s}, {"falloff", "constant"s}});
+    const Polygons& pressed = *map.node(ref).polygons();
+    for (const Face& face : pressed.faces) CHECK(has_area(pressed.area_normal(face)));
+    CHECK((pressed.vertices[4].y == 0.125 && pressed.vertices[5].y == 0.125));
+}
+
+TEST_CASE_METHOD(Land, "a brush larger than the world is refused", "[ground]") {
+    CHECK(contains(refusal(attempt("sculpt.dab", {{"mode", "grab"s}, {"radius", 1e308}})), "at most"));
+    CHECK(contains(refusal(attempt("paint.dab", {{"radius", 1e308}})), "at most"));
+}
+
+TEST_CASE_METHOD(Land, "a mesh's vertex may go where its neighbour has just been", "[ground]") {
+    const NodeRef ref = add(document, mesh_of_brush(slab({{-32, -16, -32}, {32, 0, 32}}, 2), {}));
+    std::vector<Vec3> expected = map.node(ref).polygons()->vertices;
+    const auto start = document.scratch_copy();
+    const RoundBrush brush{.radius = 200, .falloff = Falloff::constant};
+    Sculptor sculptor(*start, brush, {});
+    REQUIRE(sculptor.grab(Vec3(0), {0, 1, 0}, false));
+    const Vec3 by(GENERATE(-16, 16), 0, 0);
+    sculptor.pull(by);
+    for (Vec3& vertex : expected) vertex += by;
+    CHECK(sculptor.take_edit().changes.at(0).node->polygons()->vertices == expected);
+}
+
+TEST_CASE_METHOD(Land, "a locked terrain in a selected group keeps its layers and paint", "[ground]") {
+    const NodeRef locked = terrain(), open = terrain();
+    select({locked, open});
+    run("group");
+    Node node = map.node(locked);
+    node.locked = true;
+    document.commit({"Lock", {{{.ref = locked, .node = seal(node)}}}});
+    run("paint.fill", {{"material", "moss"s}});
+    run("terrain.set_layer", {{"layer", 3.0}, {"material", "snow"s}});
+    CHECK(field(open).layers.size() == 3);
+    CHECK((field(locked).layers.size() == 1 && field(locked).splat.empty()));
+}
+
+TEST_CASE_METHOD(Land, "a terrain's only layer leaves no weight for the next to show", "[ground]") {
+    const NodeRef ref = terrain();
+    run("paint.fill", {{"layer", 1.0}, {"weight", 0.5}});
+    CHECK(weights(ref, 3, 3) == glm::vec4(1, 0, 0, 0));
+}
+
 TEST_CASE_METHOD(Land, "each mode does the same to displacements, meshes and terrain", "[ground]") {
     const int kind = GENERATE(0, 1, 2);
     CAPTURE(kind);
@@ -486,6 +567,8 @@ TEST_CASE_METHOD(Land, "terrain is made flat, from noise or from all 16 bits of 
     CHECK(contains(refusal(imported("dot.raw", "12")), "at least 2 pixels"));
     CHECK(contains(refusal(imported("cut.png", height_png.substr(0, 48))), "cut.png"));
     CHECK(contains(refusal(attempt("terrain.create", {{"cells_x", 1e9}})), "from 1 to 4096"));
+    CHECK(contains(refusal(attempt("terrain.create", {{"cells_x", 1.0}, {"cells_z", 1.0}, {"cell_size", 100001.0}})),
+                   "to 100000."));
     CHECK(contains(refusal(attempt("terrain.create", {{"from", "image"s}})), "height image"));
 }
 
