@@ -15,6 +15,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(third_party/dependencies.cmake)
+include(cmake/batches.cmake)
 include(cmake/data.cmake)
 
 # trowel_target(NAME LIBRARY|PROGRAM [FOLDERS ...] [FILES ...] [LINK ...])
@@ -30,6 +31,7 @@ function(trowel_target name kind)
     else()
         add_executable(${name} ${sources} ${arg_FILES})
     endif()
+    compile_in_batches(${name})
     target_link_libraries(${name} PUBLIC ${arg_LINK})
     target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
     # No fused multiply-add, so that every processor computes the same corners.
@@ -47,7 +49,8 @@ target_link_libraries(engine PRIVATE TBB::tbb nlohmann_json::nlohmann_json simdj
                                      tinyobjloader::tinyobjloader PkgConfig::zstd PkgConfig::utf8proc stb lua)
 target_precompile_headers(engine PRIVATE ${common_headers} <engine/core/result.h> <engine/map/selection.h>)
 
-add_custom_target(check-layers COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")
+add_custom_target(check-layers COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake"
+                               COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/check_names.cmake")
 add_dependencies(engine check-layers)
 
 trowel_target(make-materials PROGRAM FOLDERS assets/material_generator LINK glm::glm stb Threads::Threads)
@@ -77,6 +80,7 @@ if(TROWEL_TESTS)
     trowel_target(trowel-tests PROGRAM FOLDERS tests/support tests/engine tests/editor tests/cli tests/gui tests/godot
                   LINK editor Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::zstd TinyGLTF::TinyGLTF)
     target_compile_definitions(trowel-tests PRIVATE TROWEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    set_target_properties(trowel-tests PROPERTIES UNITY_BUILD OFF)  # Their fixtures share names.
     target_compile_options(trowel-tests PRIVATE -O0)  # The code under test is optimised; this halves the tests' build.
     target_precompile_headers(trowel-tests PRIVATE ${common_headers} <catch2/generators/catch_generators.hpp>
                                            <engine/commands/command.h> <tests/support/support.h>)

@@ -20,11 +20,11 @@ struct GpuInstance {
     NodeRef node;
 };
 
-struct Batch;
+struct InstanceBatch;
 
 /// Where an instance is kept. Null for a placement that draws nothing.
 struct Slot {
-    Batch* batch = nullptr;
+    InstanceBatch* batch = nullptr;
     uint32_t index = 0;
 };
 
@@ -40,7 +40,7 @@ struct Style {
     bool operator==(const Style&) const = default;
 };
 
-struct Batch {
+struct InstanceBatch {
     Style style;
     ScatterCell cell{};
     std::shared_ptr<GpuModel> model;
@@ -111,7 +111,7 @@ public:
                 scene.for_each_piece(ref, [&](const NodePtr& piece) { add_piece(scene.project(), ref, piece); });
         }
         const bool edited = !to_upload_.empty();
-        for (Batch* batch : std::exchange(to_upload_, {}))
+        for (InstanceBatch* batch : std::exchange(to_upload_, {}))
             batch->instances.empty() ? void(batches_.erase({batch->style.tied(), batch->cell})) : batch->upload();
         if (afresh) {
             std::erase_if(models_, [](const auto& entry) { return entry.second.use_count() == 1; });
@@ -127,7 +127,7 @@ public:
     void draw(ModelPass& pass) {
         const bool draws_lines = pass.stage == ModelPass::edges || pass.stage == ModelPass::selected_edges;
         if (pass.stage == ModelPass::edges && pass.picture.view.is_3d()) return;
-        std::vector<std::pair<const Batch*, size_t>> visible;
+        std::vector<std::pair<const InstanceBatch*, size_t>> visible;
         for (const auto& [key, batch] : batches_)
             if (const std::optional<size_t> level = detail_of(batch, pass, draws_lines))
                 visible.emplace_back(&batch, *level);
@@ -169,7 +169,7 @@ private:
     };
 
     /// Nothing if the batch has no part in this pass.
-    static std::optional<size_t> detail_of(const Batch& batch, const ModelPass& pass, bool draws_lines) {
+    static std::optional<size_t> detail_of(const InstanceBatch& batch, const ModelPass& pass, bool draws_lines) {
         const Style& style = batch.style;
         const View& view = pass.picture.view;
         const auto is_wanted = [&](const GpuInstance& instance) {
@@ -212,7 +212,7 @@ private:
         return model.get();
     }
 
-    void mark(Batch& batch, size_t index) {
+    void mark(InstanceBatch& batch, size_t index) {
         batch.first_changed = std::min(batch.first_changed, index);
         batch.last_changed = std::max(batch.last_changed, index);
         if (!std::exchange(batch.is_listed, true)) to_upload_.push_back(&batch);
@@ -222,7 +222,7 @@ private:
              double cell_size) {
         // Half a cell down, since most ground is near 0 and would otherwise be split along it.
         const ScatterCell cell = cell_of({.position = at.translation + Vec3(0, cell_size / 2, 0)}, cell_size);
-        Batch& batch = batches_[{style.tied(), cell}];
+        InstanceBatch& batch = batches_[{style.tied(), cell}];
         const Box& own = style.model->loaded->model.bounds;
         if (!batch.model) batch = {style, cell, models_.at(style.model->loaded.get())};
         slots[slot] = {&batch, static_cast<uint32_t>(batch.instances.size())};
@@ -241,7 +241,7 @@ private:
     void remove(Slot& slot) {
         const Slot old = std::exchange(slot, {});
         if (!old.batch) return;
-        Batch& batch = *old.batch;
+        InstanceBatch& batch = *old.batch;
         const auto [slots, moved] = batch.owners[old.index] = batch.owners.back();
         batch.instances[old.index] = batch.instances.back();
         (*slots)[moved].index = old.index;
@@ -318,8 +318,8 @@ private:
     std::map<std::string, std::shared_ptr<ModelSkin>> skins_;
     std::vector<std::shared_ptr<ModelSkin>> loading_;
     std::map<const LoadedModel*, std::shared_ptr<GpuModel>> models_;
-    std::map<std::pair<decltype(Style().tied()), ScatterCell>, Batch> batches_;
-    std::vector<Batch*> to_upload_;
+    std::map<std::pair<decltype(Style().tied()), ScatterCell>, InstanceBatch> batches_;
+    std::vector<InstanceBatch*> to_upload_;
     std::unordered_map<NodeRef, Shown> shown_;
 };
 

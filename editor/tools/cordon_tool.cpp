@@ -11,14 +11,14 @@ namespace trowel {
 namespace {
 
 /// A side of the cordon, or with no axis its middle.
-struct Handle {
+struct CordonHandle {
     Vec3 at;
     std::optional<int> axis;
     bool high = false;
 };
 
-std::vector<Handle> handles_of(const Box& cordon, const View& view) {
-    std::vector<Handle> handles = {{cordon.center()}};
+std::vector<CordonHandle> handles_of(const Box& cordon, const View& view) {
+    std::vector<CordonHandle> handles = {{cordon.center()}};
     for (int axis = 0; axis < 3; ++axis) {
         if (!view.is_3d() && axis == major_axis(view.forward())) continue;
         for (const bool high : {false, true}) {
@@ -29,15 +29,15 @@ std::vector<Handle> handles_of(const Box& cordon, const View& view) {
     return handles;
 }
 
-std::vector<Vec3> side_of(const Box& cordon, const Handle& handle) {
+std::vector<Vec3> side_of(const Box& cordon, const CordonHandle& handle) {
     const int base = handle.high << *handle.axis, u = 1 << (*handle.axis + 1) % 3, v = 1 << (*handle.axis + 2) % 3;
     return {cordon.corner(base), cordon.corner(base | u), cordon.corner(base | u | v), cordon.corner(base | v)};
 }
 
-std::optional<Handle> handle_under(const std::optional<Box>& cordon, const Pointer& pointer) {
-    std::optional<Handle> best;
+std::optional<CordonHandle> handle_under(const std::optional<Box>& cordon, const Pointer& pointer) {
+    std::optional<CordonHandle> best;
     double least = pick_radius;
-    for (const Handle& handle : cordon ? handles_of(*cordon, pointer.view) : std::vector<Handle>()) {
+    for (const CordonHandle& handle : cordon ? handles_of(*cordon, pointer.view) : std::vector<CordonHandle>()) {
         double pixels = pixels_from(pointer, handle.at);
         // Seen edge-on, a side is a line, all of which can be dragged.
         if (handle.axis && !pointer.view.is_3d()) {
@@ -77,7 +77,7 @@ private:
 
 class HandleDrag : public CordonDrag {
 public:
-    HandleDrag(Workspace& workspace, const Pointer& press, const Handle& handle)
+    HandleDrag(Workspace& workspace, const Pointer& press, const CordonHandle& handle)
         : CordonDrag(workspace),
           handle_(handle),
           mover_(workspace, press, handle.at,
@@ -102,7 +102,7 @@ public:
     std::vector<Hint> hints() const override { return Mover::hints(); }
 
 private:
-    Handle handle_;
+    CordonHandle handle_;
     Mover mover_;
 };
 
@@ -144,7 +144,7 @@ public:
     using Tool::Tool;
 
     std::unique_ptr<Drag> start_drag(const Pointer& press) override {
-        if (const std::optional<Handle> handle = handle_under(cordon(), press))
+        if (const std::optional<CordonHandle> handle = handle_under(cordon(), press))
             return std::make_unique<HandleDrag>(workspace_, press, *handle);
         return std::make_unique<OutlineDrag>(workspace_, press);
     }
@@ -152,12 +152,12 @@ public:
     void draw(Overlay& overlay, const View& view, double) const override {
         if (!cordon()) return;
         overlay.box(*cordon(), document().map().header().cordon_enabled ? Ink::handle : Ink::guide);
-        for (const Handle& handle : handles_of(*cordon(), view))
+        for (const CordonHandle& handle : handles_of(*cordon(), view))
             overlay.dots.push_back({handle.at, handle.axis ? axis_ink(*handle.axis) : Ink::handle, 4});
     }
 
     std::vector<Hint> hover(const Pointer& pointer, Overlay& overlay) const override {
-        const std::optional<Handle> handle = handle_under(cordon(), pointer);
+        const std::optional<CordonHandle> handle = handle_under(cordon(), pointer);
         if (!handle) return {{"Drag", "draw a new cordon"}, {"Esc", "leave"}};
         overlay.dots.push_back({handle->at, Ink::hot, 5});
         if (!handle->axis) return {{"Drag", "move the cordon"}, {"Alt+drag", "lift it"}};

@@ -46,7 +46,7 @@ std::optional<Decal> decal_under(const Workspace& workspace, const Pointer& poin
     return as_decal(document.map(), hit->node);
 }
 
-std::optional<Handle> handle_under(const Pointer& pointer, const std::optional<Decal>& decal) {
+std::optional<Handle> decal_handle_under(const Pointer& pointer, const std::optional<Decal>& decal) {
     if (!decal) return std::nullopt;
     std::optional<Handle> nearest;
     // The middle of a decal that is small on screen is left for sliding it.
@@ -99,9 +99,9 @@ private:
     std::string label_;
 };
 
-class SlideDrag : public DecalDrag {
+class DecalSlideDrag : public DecalDrag {
 public:
-    SlideDrag(Workspace& workspace, const Decal& decal, const Pointer& press)
+    DecalSlideDrag(Workspace& workspace, const Decal& decal, const Pointer& press)
         : DecalDrag(workspace, decal, "Move Decal"),
           grip_(on_decal(press).value_or(Vec2(0)) * 2.0 / decal.frame.size),
           mover_(workspace, press, decal.frame.point(grip_), Rail{decal.frame.normal(), true}) {}
@@ -233,18 +233,18 @@ std::optional<DecalSite> DecalTool::site_for(const Pointer& pointer) const {
 
 std::unique_ptr<Drag> DecalTool::start_drag(const Pointer& press) {
     const std::optional<Decal> selected = selected_decal(document());
-    if (const std::optional<Handle> handle = handle_under(press, selected)) {
+    if (const std::optional<Handle> handle = decal_handle_under(press, selected)) {
         if (*handle == turning) return std::make_unique<TurnDrag>(workspace_, *selected);
         return std::make_unique<SizeDrag>(workspace_, *selected, press, *handle);
     }
     if (const std::optional<Decal> held = decal_under(workspace_, press))
-        return std::make_unique<SlideDrag>(workspace_, *held, press);
+        return std::make_unique<DecalSlideDrag>(workspace_, *held, press);
     return start_box_selecting(workspace_, press);
 }
 
 bool DecalTool::click(const Pointer& pointer) {
     if (pointer.keys.shift) return false;
-    if (handle_under(pointer, selected_decal(document()))) return true;
+    if (decal_handle_under(pointer, selected_decal(document()))) return true;
     if (const std::optional<DecalSite> site = site_for(pointer)) {
         workspace_.report(
             commit(document(), add_decal_step(document(), document().options.material, site->frame, site->wall)));
@@ -268,7 +268,7 @@ void DecalTool::draw(Overlay& overlay, const View& view, double pixel) const {
 
 std::vector<Hint> DecalTool::hover(const Pointer& pointer, Overlay& overlay) const {
     const std::optional<Decal> selected = selected_decal(document());
-    if (const std::optional<Handle> handle = handle_under(pointer, selected)) {
+    if (const std::optional<Handle> handle = decal_handle_under(pointer, selected)) {
         overlay.dots.push_back({place_of(*handle, selected->frame, pointer.view, pointer.pixel), Ink::hot, 5});
         return {{"Drag", *handle == turning ? "turn" : "size"}};
     }

@@ -18,8 +18,8 @@ const Face& face_at(const Map& map, const Hit& hit) {
 }
 
 /// Why a stroke here would show nothing, if so.
-std::string obstacle(const Document& document, const PaintSettings& settings, const Hit& hit,
-                     std::span<const BrushSpot> spots) {
+std::string obstacle_to_painting(const Document& document, const PaintSettings& settings, const Hit& hit,
+                                 std::span<const BrushSpot> spots) {
     const Face& face = face_at(document.map(), hit);
     const auto is_alike = [&](const SurfacePoint& point) {
         return document.map().node(point.face.node).polygons()->faces[point.face.face].material == face.material;
@@ -41,7 +41,7 @@ std::string obstacle(const Document& document, const PaintSettings& settings, co
 }
 
 /// The same, on terrain.
-std::string obstacle(const Document& document, const PaintSettings& settings, NodeRef terrain) {
+std::string obstacle_to_painting(const Document& document, const PaintSettings& settings, NodeRef terrain) {
     if (!is_aimed_at(document, terrain)) return unselected;
     const std::vector<TerrainLayer>& layers = document.map().node(terrain).as<Terrain>()->layers;
     const bool repeats = settings.terrain_layer >= std::ssize(layers) &&
@@ -69,7 +69,7 @@ public:
 private:
     void dab(const Hit& center, double amount) override {
         if (!layers_ && crossed_.empty() && !center.face) {
-            obstacle_ = obstacle(*before_, settings_, center.node);
+            obstacle_ = obstacle_to_painting(*before_, settings_, center.node);
             layers_.emplace(*before_, LayerPaint{settings_.terrain_layer, removes_ ? 0.0 : 1.0,
                                                  obstacle_.empty() ? document_.options.material : Name()});
         }
@@ -83,7 +83,7 @@ private:
             const Face& face = face_at(map_, center);
             if (crossed_.empty()) second_ = is_blend(face) ? blend_of(face) : Blend{document_.options.material};
             if (std::ranges::count(crossed_, face.material) == 0) crossed_.push_back(face.material);
-            obstacle_ = obstacle(*before_, settings_, center, spots_);
+            obstacle_ = obstacle_to_painting(*before_, settings_, center, spots_);
         }
         blurs_ ? painter_.blur(spots_, paint_.channel, amount) : painter_.apply(spots_, paint_, amount);
     }
@@ -160,7 +160,7 @@ std::vector<Hint> PaintTool::hover(const Pointer& pointer, Overlay& overlay) con
     if (hit && !hit->face) {
         add_brush_cursor(overlay, document(), brush_, *hit);
         const std::vector<TerrainLayer>& layers = document().map().node(hit->node).as<Terrain>()->layers;
-        if (std::string why = obstacle(document(), settings_, hit->node); !why.empty()) {
+        if (std::string why = obstacle_to_painting(document(), settings_, hit->node); !why.empty()) {
             note(std::move(why));
         } else if (settings_.terrain_layer < std::ssize(layers)) {
             effect = "paint " + layers[settings_.terrain_layer].material.str();
@@ -172,7 +172,7 @@ std::vector<Hint> PaintTool::hover(const Pointer& pointer, Overlay& overlay) con
         const std::vector<BrushSpot> spots = spots_under(document(), brush_, hit->point, hit->normal);
         add_brush_cursor(overlay, document(), brush_, *hit, spots);
         const Face& face = face_at(document().map(), *hit);
-        if (std::string why = obstacle(document(), settings_, *hit, spots); !why.empty()) {
+        if (std::string why = obstacle_to_painting(document(), settings_, *hit, spots); !why.empty()) {
             note(std::move(why));
         } else if (settings_.layer == PaintSettings::second_material) {
             effect = is_blend(face) ? "paint " + blend_of(face).material.str()

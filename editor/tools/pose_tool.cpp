@@ -89,11 +89,8 @@ public:
 
     std::vector<Hint> hover(const Pointer& pointer, Overlay& overlay) const override {
         std::vector<Hint> hints = HandleTool::hover(pointer, overlay);
-        return !hints.empty() ? hints
-                              : std::vector<Hint>{{"Click", "choose a bone"},
-                                                  {"Drag", "swing it"},
-                                                  {"Enter", "keep the pose"},
-                                                  {"Esc", "leave"}};
+        if (!hints.empty()) return hints;
+        return {{"Click", "choose a bone"}, {"Drag", "swing it"}, {"Enter", "keep the pose"}, {"Esc", "leave"}};
     }
 
     std::vector<Hint> gestures() const override {

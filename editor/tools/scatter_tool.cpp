@@ -21,7 +21,8 @@ std::optional<Hit> ground_under(Document& document, const Pointer& pointer) {
 }
 
 /// Why a stroke here would add nothing that shows, if so.
-std::string obstacle(const Document& document, const Scatter& scatter, const RoundBrush& brush, const Hit& hit) {
+std::string obstacle_to_scattering(const Document& document, const Scatter& scatter, const RoundBrush& brush,
+                                   const Hit& hit) {
     if (std::ranges::none_of(scatter.items, [](const ScatterItem& item) { return item.enabled && item.weight > 0; }))
         return scatter.items.empty() ? "Add a model in the Scatter tab" : "All the set's models are switched off";
     if (!scatter_ground(document, scatter)(hit.node)) return "Not a target of this set. Alt+click to add it";
@@ -44,7 +45,7 @@ public:
 private:
     void dab(const Hit& center, double amount) override {
         if (erases_) return scatterer_.erase(brush_, center.point, amount * erasing_pace, true);
-        obstacle_ = obstacle(document_, scatter_, brush_, center);
+        obstacle_ = obstacle_to_scattering(document_, scatter_, brush_, center);
         const size_t added = scatterer_.size() - shown_size_;
         scatterer_.paint(brush_, center.point, center.normal, amount, most_added_in_a_frame - added);
     }
@@ -101,7 +102,7 @@ std::vector<Hint> ScatterTool::hover(const Pointer& pointer, Overlay& overlay) c
     const Scatter& scatter = *document().map().node(set).as<Scatter>();
     if (const std::optional<Hit> hit = ground_under(document(), pointer)) {
         add_brush_cursor(overlay, document(), brush_, *hit);
-        std::string why = pointer.keys.ctrl ? "" : obstacle(document(), scatter, brush_, *hit);
+        std::string why = pointer.keys.ctrl ? "" : obstacle_to_scattering(document(), scatter, brush_, *hit);
         if (why.empty() && pointer.view.is_3d() && scatter.visibility_range > 0 &&
             hit->distance > scatter.visibility_range)
             why = "Past the set's range, so not drawn from here";

@@ -68,7 +68,7 @@ Hit steadied(const Map& map, Hit hit) {
 }
 
 /// Why a stroke here would do nothing, if that is plain.
-std::string obstacle(const Document& document, const Hit& hit, SculptMode mode) {
+std::string obstacle_to_sculpting(const Document& document, const Hit& hit, SculptMode mode) {
     const Node& node = document.map().node(hit.node);
     if (mode == SculptMode::holes && !node.as<Terrain>()) return "Only terrain can have holes";
     if (node.as<Brush>() && !node.polygons()->faces[*hit.face].displacement())
@@ -111,7 +111,7 @@ private:
             sculptor_.emplace(*before_, brush_, sculpt_);
         }
         const bool moved = sculptor_->dab(center.point, steadied(map_, center).normal, amount);
-        obstacle_ = obstacle(*before_, center, sculpt_.mode);
+        obstacle_ = obstacle_to_sculpting(*before_, center, sculpt_.mode);
         if (obstacle_.empty() && !moved) obstacle_ = nothing_moves;
     }
     Edit take_edit() override { return sculptor_ ? sculptor_->take_edit() : Edit(); }
@@ -138,7 +138,7 @@ public:
         if (!hit) return;
         const std::optional<Ray> held = sculptor_.grab(hit->point, steadied(map_, *hit).normal, settings.grabs_one);
         if (!held) {
-            const std::string why = obstacle(document_, *hit, sculpt.mode);
+            const std::string why = obstacle_to_sculpting(document_, *hit, sculpt.mode);
             workspace.say((why.empty() ? nothing_moves : why) + ".", true);
             return;
         }
@@ -196,7 +196,7 @@ std::vector<Hint> SculptTool::hover(const Pointer& pointer, Overlay& overlay) co
     if (const std::optional<Hit> found = sculpted_surface(document(), pointer, mode())) {
         const Hit hit = steadied(document().map(), *found);
         hovered_ = document().map().kind(hit.node);
-        std::string why = obstacle(document(), hit, mode());
+        std::string why = obstacle_to_sculpting(document(), hit, mode());
         add_brush_cursor(overlay, document(), brush_, hit,
                          why.empty() && hit.face ? spots_under(document(), brush_, hit.point, hit.normal)
                                                  : std::vector<BrushSpot>());

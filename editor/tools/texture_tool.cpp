@@ -11,7 +11,7 @@ namespace trowel {
 namespace {
 
 // In nominal pixels.
-constexpr double pick_radius = 6, snap_radius = 7, pivot_radius = 9;
+constexpr double border_radius = 6, snap_radius = 7, pivot_radius = 9;
 /// A turn about the point pressed has no direction until the pointer is this far from it.
 constexpr double turn_dead_zone = 20;
 constexpr size_t most_bordered_faces = 24, most_snapping_faces = 200;
@@ -183,7 +183,7 @@ std::optional<TextureTool::Hold> TextureTool::find_hold(const Pointer& pointer) 
         if (!selection.has(face)) return hold;
         const auto [pivot_face, pivot] = texture_pivot(document(), selection.faces);
         hold.grip = grip_texture(hold.sheet, *at, tiles_->textured(map, pivot_face).projection().texel(pivot),
-                                 hold.texels_a_pixel * pick_radius, pointer.keys.ctrl, pointer.keys.alt);
+                                 hold.texels_a_pixel * border_radius, pointer.keys.ctrl, pointer.keys.alt);
         return hold;
     };
     const std::optional<Hit> hit = workspace_.pickable_hit(pointer);
@@ -196,7 +196,7 @@ std::optional<TextureTool::Hold> TextureTool::find_hold(const Pointer& pointer) 
     const TexelBox frame = tile_frame(tiles_->textured(map, on_frame->face));
     const Vec2 beyond = glm::max(frame.min - on_frame->grip.at, on_frame->grip.at - frame.max);
     const Vec2 pixels_out = beyond / on_frame->texels_a_pixel;
-    return std::abs(std::max(pixels_out.x, pixels_out.y)) <= pick_radius ? on_frame : on_face;
+    return std::abs(std::max(pixels_out.x, pixels_out.y)) <= border_radius ? on_frame : on_face;
 }
 
 bool TextureTool::holds_border(const Pointer& pointer) const {

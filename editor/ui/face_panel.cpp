@@ -13,7 +13,7 @@
 namespace trowel {
 namespace {
 
-constexpr float title_width = 62, gap = 4;
+constexpr float face_titles = 62;
 
 constexpr const char* left_glyph = "\ue00d";
 constexpr const char* right_glyph = "\ue010";
@@ -23,20 +23,14 @@ constexpr const char* centre_glyph = "\ue3dc";
 constexpr const char* fit_glyph = "\ue56b";
 constexpr const char* fit_u_glyph = "\ue8be";
 constexpr const char* fit_v_glyph = "\ue5d7";
-constexpr const char* remove_glyph = "\ue5cd";
 
 /// Starts a row, and returns the width that is left.
 float row(const char* title) {
-    const float start = ImGui::GetCursorPosX() + px(title_width);
+    const float start = ImGui::GetCursorPosX() + px(face_titles);
     ImGui::AlignTextToFramePadding();
     label(title, theme::muted);
     ImGui::SameLine(start);
     return ImGui::GetContentRegionAvail().x;
-}
-
-/// Of one of `count` controls side by side.
-float share_of(float width, int count) {
-    return std::floor((width + px(gap)) / static_cast<float>(count) - px(gap));
 }
 
 bool wide_button(const char* text, float width, bool lit) {
@@ -108,7 +102,7 @@ void FacePanel::draw_field(UvField field, float width, double step, ImU32 mark) 
 
 void FacePanel::draw_fields(UvField first, int count, float width, double step) {
     for (int k = 0; k < count; ++k) {
-        if (k > 0) ImGui::SameLine(0, px(gap));
+        if (k > 0) ImGui::SameLine(0, px(field_gap));
         draw_field(static_cast<UvField>(static_cast<int>(first) + k), share_of(width, count), step,
                    theme::axis_color(k));
     }
@@ -178,7 +172,7 @@ void FacePanel::draw_header() {
 
 void FacePanel::draw() {
     summarise();
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(gap), px(gap)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(field_gap), px(field_gap)});
     draw_header();
     ImGui::BeginDisabled(summary_->count == 0);
     draw_fields(UvField::offset_u, 2, row("Offset"), 1);
@@ -194,7 +188,7 @@ void FacePanel::draw() {
     }
 
     const float glyph_width = ImGui::GetFrameHeight() + px(2);
-    draw_fields(UvField::repeats_u, 2, row("Fit") - 3 * glyph_width - px(gap), 0.05);
+    draw_fields(UvField::repeats_u, 2, row("Fit") - 3 * glyph_width - px(field_gap), 0.05);
     ImGui::SameLine();
     glyph_buttons(editor_, {{"uv.fit", fit_glyph}, {"uv.fit_u", fit_u_glyph}, {"uv.fit_v", fit_v_glyph}});
     row("Justify");
@@ -224,7 +218,7 @@ void FacePanel::draw_prop(const std::string& key, const FaceSummary::Prop& prop,
     ImGui::AlignTextToFramePadding();
     label(elided(key, width), on_all ? theme::text : theme::muted);
     tooltip(key, {}, on_all ? "" : fmt::format("On {} of {}.", prop.faces, counted(summary_->count, "face")));
-    ImGui::SameLine(start + width + px(gap));
+    ImGui::SameLine(start + width + px(field_gap));
     std::string value = on_all ? prop.value.value_or("") : "";
     ImGui::SetNextItemWidth(width);
     if (ImGui::InputTextWithHint("##value", on_all && prop.value ? "" : "mixed", &value,
@@ -234,22 +228,22 @@ void FacePanel::draw_prop(const std::string& key, const FaceSummary::Prop& prop,
     if (ImGui::IsItemDeactivatedAfterEdit() && !escape_pressed())
         editor_.invoke("face.set_property", {{"key", key}, {"value", typed_value_}});
     ImGui::SameLine();
-    if (icon_button(remove_glyph)) editor_.invoke("face.remove_property", {{"key", key}});
+    if (icon_button(icon::remove)) editor_.invoke("face.remove_property", {{"key", key}});
     tooltip("Remove " + key);
 }
 
 void FacePanel::draw_props() {
     summarise();
     if (summary_->count == 0) return wrapped("Select faces to give them keys and values of your own.", theme::muted);
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(gap), px(gap)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(field_gap), px(field_gap)});
     const auto column = [] {
-        return share_of(ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - px(2 + gap), 2);
+        return share_of(ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - px(2 + field_gap), 2);
     };
     if (summary_->props.empty()) {
         wrapped("Your own keys, saved with the face.", theme::muted);
     } else {
         const auto rows = static_cast<float>(std::min<size_t>(summary_->props.size(), 7));
-        ImGui::BeginChild("props", {0, rows * ImGui::GetFrameHeightWithSpacing() - px(gap)});
+        ImGui::BeginChild("props", {0, rows * ImGui::GetFrameHeightWithSpacing() - px(field_gap)});
         for (const auto& [key, prop] : summary_->props) {
             ImGui::PushID(key.c_str());
             draw_prop(key, prop, column());

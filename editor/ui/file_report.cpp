@@ -9,7 +9,7 @@
 namespace trowel {
 namespace {
 
-constexpr const char* title = "Report";
+constexpr const char* report_title = "Report";
 constexpr const char* copy_icon = "\ue14d";
 constexpr const char* close_icon = "\ue5cd";
 /// Wrapped text has to be measured in every frame, on screen or not.
@@ -21,7 +21,7 @@ constexpr std::array kind_names = {"Unreadable", "Skipped", "Converted", "Missin
 }  // namespace
 
 void FileReport::add_to_editor() {
-    editor_.panels.push_back({Dock::below, title, [this] { draw(); }, [this] { return shown_; }});
+    editor_.panels.push_back({Dock::below, report_title, [this] { draw(); }, [this] { return shown_; }});
     editor_.add_switch({.id = "file.report",
                         .label = "Import Report",
                         .help = "Shows what the last import or export skipped, converted or could not find.",
@@ -34,7 +34,7 @@ void FileReport::show(std::string headline, Notes notes) {
     notes_ = std::move(notes);
     std::ranges::stable_sort(notes_, {}, &Note::kind);
     shown_ = !notes_.empty();
-    if (shown_) editor_.raised_panel = title;
+    if (shown_) editor_.raised_panel = report_title;
     editor_.workspace.say(headline_, std::ranges::any_of(notes_, &Note::is_error));
 }
 

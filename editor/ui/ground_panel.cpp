@@ -11,7 +11,6 @@
 namespace trowel {
 namespace {
 
-constexpr const char* remove_glyph = "\ue5cd";
 /// The first of them say all that more would, and the issue list has the rest.
 constexpr size_t most_seams_drawn = 300;
 
@@ -86,7 +85,7 @@ void GroundPanel::draw_layer_row(const std::vector<TerrainLayer>& layers, int la
     }
     ImGui::SameLine(0, px(4));
     ImGui::BeginDisabled(!exists || layers.size() < 2);
-    if (icon_button(remove_glyph)) editor_.invoke("terrain.remove_layer", {{"layer", layer + 1.0}});
+    if (icon_button(icon::remove)) editor_.invoke("terrain.remove_layer", {{"layer", layer + 1.0}});
     tooltip("Remove this layer and its paint");
     ImGui::EndDisabled();
     ImGui::PopID();

@@ -3,6 +3,7 @@
 /// Code points of the Material Icons font, as text that can be joined with other text.
 namespace trowel::icon {
 
+constexpr const char* remove = "\ue5cd";
 constexpr const char* new_file = "\ue89c";
 constexpr const char* open = "\ue2c8";
 constexpr const char* save = "\ue161";

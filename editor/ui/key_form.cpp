@@ -16,9 +16,9 @@ namespace {
 
 using Type = EntityKey::Type;
 
-constexpr const char *remove_glyph = "\ue5cd", *browse_glyph = "\ue5d3";
+constexpr const char* browse_glyph = "\ue5d3";
 constexpr ImU32 override_color = IM_COL32(120, 200, 255, 255);
-constexpr float gap = 3, default_alpha = 0.62f;
+constexpr float default_alpha = 0.62f;
 
 std::vector<double> numbers_of(std::string_view text) {
     return key_numbers({{"", std::string(text)}}, "");
@@ -41,12 +41,8 @@ void merge(std::array<std::optional<double>, 3>& common, std::span<const double>
             common[k] = is_first ? std::optional(own) : std::nullopt;
 }
 
-float share_of(float width, int count) {
-    return std::floor((width + px(gap)) / static_cast<float>(count) - px(gap));
-}
-
 /// Starts a row. Three numbers need more of it than one.
-void caption(const std::string& title, bool is_tight, ImU32 color) {
+void key_caption(const std::string& title, bool is_tight, ImU32 color) {
     const float start = ImGui::GetCursorPosX(), width = std::floor(ImGui::GetContentRegionAvail().x * 0.4f);
     const std::string shown = elided(title, width - px(4));
     ImGui::AlignTextToFramePadding();
@@ -197,7 +193,7 @@ void KeyForm::draw_numbers(const Row& row, int count, float width) {
     const double usual = std::abs(parse_number(key.fallback).value_or(0));
     const double step = key.step > 0 ? key.step : key.type != Type::number || usual > 20 ? 1 : 0.1;
     for (int part = 0; part < count; ++part) {
-        if (part > 0) ImGui::SameLine(0, px(gap));
+        if (part > 0) ImGui::SameLine(0, px(field_gap));
         // A default fades, on a field that does not.
         const ImVec2 min = ImGui::GetCursorScreenPos();
         ImGui::GetWindowDrawList()->AddRectFilled(min, min + ImVec2(share_of(width, count), ImGui::GetFrameHeight()),
@@ -291,8 +287,8 @@ void KeyForm::draw_color(const Row& row, float width) {
         color_changed_ = held && (moved || color_changed_);
         ImGui::EndPopup();
     }
-    ImGui::SameLine(0, px(gap));
-    draw_text(row, width - side - px(gap));
+    ImGui::SameLine(0, px(field_gap));
+    draw_text(row, width - side - px(field_gap));
 }
 
 void KeyForm::draw_file(const Row& row, float width) {
@@ -357,10 +353,10 @@ void KeyForm::draw_row(const Row& row, bool raw) {
     const std::string& title = raw || key.label.empty() ? key.name : key.label;
     const float end = ImGui::GetContentRegionMax().x - px(20);
     ImGui::PushID(key.name.c_str());
-    caption(title, !raw && number_count(key) == 3,
-            row.overridden ? override_color
-            : row.stored   ? theme::text
-                           : theme::muted);
+    key_caption(title, !raw && number_count(key) == 3,
+                row.overridden ? override_color
+                : row.stored   ? theme::text
+                               : theme::muted);
     tooltip(title, title == key.name ? "" : key.name,
             trim(key.help + (key.fallback.empty() ? "" : "\nDefault: " + key.fallback) +
                  (row.declared ? "" : "\nIts class does not have this key.") +
@@ -378,7 +374,7 @@ void KeyForm::draw_row(const Row& row, bool raw) {
         ImGui::PushStyleColor(ImGuiCol_Button, 0);
         ImGui::PushStyleColor(ImGuiCol_Text, theme::muted);
         ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
-        if (ImGui::Button(resets ? icon::reset : remove_glyph, {px(20), 0})) set_to(row, std::nullopt);
+        if (ImGui::Button(resets ? icon::reset : icon::remove, {px(20), 0})) set_to(row, std::nullopt);
         ImGui::PopStyleVar();
         ImGui::PopStyleColor(2);
         tooltip((resets ? "Reset " : "Remove ") + key.name);
@@ -388,11 +384,11 @@ void KeyForm::draw_row(const Row& row, bool raw) {
 
 void KeyForm::draw_place(const char* title, const Numbers& numbers, bool is_rotation) {
     ImGui::PushID(title);
-    caption(title, true, theme::text);
+    key_caption(title, true, theme::text);
     tooltip(title, {}, is_rotation ? "Pitch, yaw and roll, in degrees." : "Of its origin, in map units.");
     const float width = share_of(ImGui::GetContentRegionAvail().x - px(20), 3);
     for (int axis = 0; axis < 3; ++axis) {
-        if (axis > 0) ImGui::SameLine(0, px(gap));
+        if (axis > 0) ImGui::SameLine(0, px(field_gap));
         const NumberChange change =
             number_field(std::array{"x", "y", "z"}[axis], numbers[axis], width, 1,
                          editor_.document().project().settings.units_per_meter, theme::axis_color(axis));
@@ -431,11 +427,11 @@ void KeyForm::draw_raw() {
     const float width = ImGui::GetContentRegionAvail().x;
     bool adds = false;
     for (const auto& [hint, text] : {std::pair("New key", &new_key_), std::pair("Value", &new_value_)}) {
-        ImGui::SetNextItemWidth(text == &new_key_ ? std::floor(width * 0.4f) - px(gap)
+        ImGui::SetNextItemWidth(text == &new_key_ ? std::floor(width * 0.4f) - px(field_gap)
                                                   : ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - px(2));
         adds |= ImGui::InputTextWithHint(fmt::format("##{}", hint).c_str(), hint, text,
                                          ImGuiInputTextFlags_EnterReturnsTrue);
-        ImGui::SameLine(0, text == &new_key_ ? px(gap) : 0);
+        ImGui::SameLine(0, text == &new_key_ ? px(field_gap) : 0);
     }
     adds |= icon_button(icon::plus);
     tooltip("Add the key");

@@ -13,9 +13,9 @@
 namespace trowel {
 namespace {
 
-constexpr const char *remove_glyph = "\ue5cd", *copy_glyph = "\ue14d", *link_glyph = "\ue157";
+constexpr const char *copy_glyph = "\ue14d", *link_glyph = "\ue157";
 constexpr size_t most_rows = 256, most_sources = 32;
-constexpr float gap = 3;
+constexpr float cell_gap = 3;
 
 void add_new(std::vector<Suggestion>& all, std::span<const EntitySignal> signals) {
     for (const EntitySignal& signal : signals)
@@ -24,8 +24,8 @@ void add_new(std::vector<Suggestion>& all, std::span<const EntitySignal> signals
 }
 
 /// The width of each of the three columns.
-float column_width() {
-    return std::floor((ImGui::GetContentRegionAvail().x - 2 * px(gap)) / 3);
+float third_of_row() {
+    return std::floor((ImGui::GetContentRegionAvail().x - 2 * px(cell_gap)) / 3);
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ std::string OutputsTable::input_for(const Output& output) const {
 void OutputsTable::draw_row(const Row& row) {
     const Document& document = editor_.document();
     const Output& output = row.output;
-    const float width = column_width();
+    const float width = third_of_row();
     const auto field = [&](const char* title, std::string Output::* part, ImU32 color, const char* help,
                            const Suggestions& list) {
         const std::string& text = output.*part;
@@ -107,21 +107,21 @@ void OutputsTable::draw_row(const Row& row) {
     const bool is_broken = document.wiring(document.map()).is_broken(output.target);
     field("Signal", &Output::output, is_odd ? theme::warning : theme::text,
           is_odd ? "Its class does not list this signal." : "When this happens.", [&] { return signals(); });
-    ImGui::SameLine(0, px(gap));
+    ImGui::SameLine(0, px(cell_gap));
     field("Target", &Output::target, is_broken ? theme::error : theme::text,
           is_broken ? "Nothing is called that." : "A name, prefix*, @group or /root/path.",
           [&] { return subjects_.targets(); });
-    ImGui::SameLine(0, px(gap));
+    ImGui::SameLine(0, px(cell_gap));
     field("Input", &Output::input, theme::text, "A method or property of the target.",
           [&] { return inputs(output.target); });
 
     if (const auto text = subjects_.text_field("Argument", output.parameter, width, "Argument"))
         edit(row, [&](std::vector<Output>& all, size_t k) { all[k].parameter = *text; });
     tooltip("Argument", {}, "A number, true or false, text, or a list such as [1, \"a\"].");
-    const float half = std::floor((width - px(gap)) / 2);
+    const float half = std::floor((width - px(cell_gap)) / 2);
     // A row is found by its values, so these are committed only on release.
     const auto number = [&](const char* title, double value, double step, const char* help, const auto& set) {
-        ImGui::SameLine(0, px(gap));
+        ImGui::SameLine(0, px(cell_gap));
         const NumberChange change =
             number_field(title, value + (scrubbed_field_ == ImGui::GetID(title) ? scrubbed_by_ : 0), half, step, 1);
         tooltip(title, {}, help);
@@ -145,7 +145,7 @@ void OutputsTable::draw_row(const Row& row) {
         });
     tooltip("Duplicate the output");
     ImGui::SameLine(0, 0);
-    if (icon_button(remove_glyph, false, theme::muted))
+    if (icon_button(icon::remove, false, theme::muted))
         edit(row, [](std::vector<Output>& all, size_t k) { all.erase(all.begin() + static_cast<ptrdiff_t>(k)); });
     tooltip("Remove the output");
     if (row.holders < subjects_.entities.size() && rows_.size() < most_rows)
@@ -174,7 +174,7 @@ void OutputsTable::draw_sources() {
 }
 
 void OutputsTable::draw() {
-    const float start = ImGui::GetCursorPosX(), width = column_width() + px(gap);
+    const float start = ImGui::GetCursorPosX(), width = third_of_row() + px(cell_gap);
     const std::pair<const char*, float> headings[] = {{"Signal", 0},   {"Target", 1}, {"Input", 2},
                                                       {"Argument", 0}, {"Delay", 1},  {"Times", 1.5f}};
     for (const auto& [title, column] : rows_.empty() ? std::span(headings, 0) : std::span(headings, 6)) {

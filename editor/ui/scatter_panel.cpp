@@ -14,8 +14,8 @@
 namespace trowel {
 namespace {
 
-constexpr const char *remove_glyph = "\ue872", *clear_glyph = "\ue5cd";
-constexpr float title_width = 64;
+constexpr const char* bin_glyph = "\ue872";
+constexpr float scatter_titles = 64;
 
 /// Rows have two columns, each a title and a control. Returns the width for the control.
 float begin_cell(const char* title, int column, int columns = 1) {
@@ -25,8 +25,8 @@ float begin_cell(const char* title, int column, int columns = 1) {
     if (column > 0) ImGui::SameLine(start);
     ImGui::AlignTextToFramePadding();
     label(title, theme::muted);
-    ImGui::SameLine(start + px(title_width));
-    return static_cast<float>(columns) * (width + gap) - gap - px(title_width);
+    ImGui::SameLine(start + px(scatter_titles));
+    return static_cast<float>(columns) * (width + gap) - gap - px(scatter_titles);
 }
 
 Step or_nothing(Result<Step> step) {
@@ -80,7 +80,7 @@ std::optional<std::string> ScatterPanel::draw_material(MaterialPicker& picker, c
     std::optional<Name> chosen = picker.draw(id, material, otherwise, width);
     ImGui::SameLine(0, px(4));
     ImGui::BeginDisabled(material.empty());
-    if (icon_button(clear_glyph)) chosen = Name();
+    if (icon_button(icon::remove)) chosen = Name();
     ImGui::EndDisabled();
     ImGui::PopID();
     return chosen ? std::optional(chosen->str()) : std::nullopt;
@@ -100,7 +100,7 @@ void ScatterPanel::draw_item(const Scatter& scatter) {
     tooltip("Put another model in its places", {}, item.source);
     if (model_picker(editor_, "other model", item.source)) change_item("source", item.source);
     ImGui::SameLine(0, px(4));
-    if (icon_button(remove_glyph)) editor_.invoke("scatter.remove_model", {{"model", static_cast<double>(item_ + 1)}});
+    if (icon_button(bin_glyph)) editor_.invoke("scatter.remove_model", {{"model", static_cast<double>(item_ + 1)}});
     tooltip("Remove this model, and all of it that is placed");
     if (const ModelPtr loaded = document.project().models->get(item.source); !loaded->problem.empty())
         wrapped(loaded->problem, theme::warning);
@@ -174,7 +174,7 @@ void ScatterPanel::draw_actions(const Scatter& scatter) {
     tooltip("With the scatter tool, Alt+click a surface to make it a target, or no longer one.");
     if (targets > 0) {
         ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight() - px(2));
-        if (icon_button(clear_glyph)) editor_.invoke("scatter.set_targets", {{"nodes", std::vector<NodeId>()}});
+        if (icon_button(icon::remove)) editor_.invoke("scatter.set_targets", {{"nodes", std::vector<NodeId>()}});
         tooltip("Paint on any surface");
     }
     const float width = std::floor((ImGui::GetContentRegionAvail().x - 3 * px(5)) / 4);

@@ -10,7 +10,7 @@ namespace trowel {
 namespace {
 
 /// Writes a row's title, and leaves the cursor where its widget goes.
-void row(const char* title, const char* help) {
+void setting_row(const char* title, const char* help) {
     ImGui::AlignTextToFramePadding();
     label(title);
     tooltip(help);
@@ -19,19 +19,19 @@ void row(const char* title, const char* help) {
 }
 
 void text_row(const char* title, const char* help, std::string& value, const char* hint = "") {
-    row(title, help);
+    setting_row(title, help);
     ImGui::InputTextWithHint(fmt::format("##{}", title).c_str(), hint, &value);
 }
 
 void number_row(const char* title, const char* help, double& value) {
-    row(title, help);
+    setting_row(title, help);
     const NumberChange change = number_field(title, value, px(110), 1, 1);
     if (change.kind == NumberChange::typed) value = change.value;
     if (change.kind == NumberChange::scrubbed) value += change.value;
 }
 
 void switch_row(const char* title, const char* help, bool& value) {
-    row(title, help);
+    setting_row(title, help);
     ImGui::Checkbox(fmt::format("##{}", title).c_str(), &value);
 }
 
@@ -92,16 +92,16 @@ void SettingsDialog::draw() {
 
 void SettingsDialog::draw_editor_page() {
     Settings& settings = editor_.settings;
-    row("Interface size", "On top of the screen's own scaling");
+    setting_row("Interface size", "On top of the screen's own scaling");
     if (ImGui::BeginCombo("##scale", fmt::format("{:.0f}%", settings.scale * 100).c_str())) {
         for (const float scale : {0.75f, 0.9f, 1.0f, 1.1f, 1.25f, 1.5f, 2.0f})
             if (ImGui::Selectable(fmt::format("{:.0f}%", scale * 100).c_str(), scale == settings.scale))
                 settings.scale = scale;
         ImGui::EndCombo();
     }
-    row("Picture quality",
-        "High has anti-aliasing and anisotropic filtering. Automatic is High on a GPU, and spares a software "
-        "renderer.");
+    setting_row("Picture quality",
+                "High has anti-aliasing and anisotropic filtering. Automatic is High on a GPU, and spares a software "
+                "renderer.");
     if (int quality = static_cast<int>(settings.quality);
         ImGui::Combo("##quality", &quality, "Automatic\0High\0Fast\0"))
         settings.quality = static_cast<Quality>(quality);

@@ -13,8 +13,7 @@
 namespace trowel {
 namespace {
 
-constexpr const char* remove_glyph = "\ue5cd";
-constexpr float title_width = 98;
+constexpr float surface_titles = 98;
 
 /// A sheet of this size about the origin: plain, then fading, then all the second material.
 Mesh blend_strip(Name material, const Blend& blend, const Vec2& size) {
@@ -43,7 +42,7 @@ Mesh blend_strip(Name material, const Blend& blend, const Vec2& size) {
 void begin_row(const char* title, bool lit) {
     ImGui::AlignTextToFramePadding();
     label(title, lit ? theme::accent : theme::muted);
-    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + px(title_width));
+    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + px(surface_titles));
 }
 
 void SteppingField::draw(Document& document, const char* id, std::optional<double> value, float width, double step,
@@ -112,7 +111,7 @@ void BlendPanel::draw_material_row() {
         editor_.invoke("blend.set", {{"material", chosen->str()}});
     ImGui::SameLine(0, px(4));
     ImGui::BeginDisabled(blends_ == 0);
-    command_button(editor_, "blend.clear", remove_glyph);
+    command_button(editor_, "blend.clear", icon::remove);
     ImGui::EndDisabled();
 }
 
@@ -156,7 +155,7 @@ void BlendPanel::draw() {
     ImGui::AlignTextToFramePadding();
     label(fmt::format("{} of {}", blends_, counted(faces_.size(), "face")), theme::muted);
     tooltip("How many of the selected faces are blends");
-    const float width = std::floor((ImGui::GetContentRegionAvail().x - px(title_width) - px(6)) / 2);
+    const float width = std::floor((ImGui::GetContentRegionAvail().x - px(surface_titles) - px(6)) / 2);
     for (const auto& [text, id] : {std::pair("Paint", "tool.paint"), std::pair("Subdivide…", "paint.subdivide")}) {
         const Command& command = *editor_.commands.find(id);
         ImGui::SameLine(ImGui::GetContentRegionMax().x - (asks_first(command) ? width : 2 * width + px(6)));

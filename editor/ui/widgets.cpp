@@ -124,6 +124,10 @@ bool list_row(std::string_view text, std::string_view aside, bool selected, ImU3
     return clicked;
 }
 
+float share_of(float width, int count) {
+    return std::floor((width + px(field_gap)) / static_cast<float>(count) - px(field_gap));
+}
+
 void splitter(const char* id, ImVec2 at, ImVec2 size, int axis, float& value, float per_pixel, float low, float high) {
     ImGui::SetCursorScreenPos(at);
     ImGui::InvisibleButton(id, ImMax(size, {1, 1}));

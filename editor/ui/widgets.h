@@ -36,6 +36,10 @@ bool search_box(const char* hint, std::string& query, float spare = 0);
 /// A row that can be clicked, with text of any kind and something quieter at its right.
 bool list_row(std::string_view text, std::string_view aside, bool selected, ImU32 color = theme::text);
 
+/// How wide each of `count` fields is when they share `width`, with `field_gap` between them.
+float share_of(float width, int count);
+constexpr float field_gap = 4;
+
 /// A bar between two panes. Dragging it along `axis` changes `value` by `per_pixel`, within its limits.
 void splitter(const char* id, ImVec2 at, ImVec2 size, int axis, float& value, float per_pixel, float low, float high);
 

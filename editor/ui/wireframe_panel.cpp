@@ -13,7 +13,7 @@ namespace {
 /// As in an app that adds one to the yaw on each update.
 constexpr double steps_a_second = 50;
 
-void caption(const char* text) {
+void row_title(const char* text) {
     ImGui::AlignTextToFramePadding();
     label(text, theme::muted);
     ImGui::SameLine(px(72));
@@ -101,7 +101,7 @@ void WireframePanel::draw_preview(const Wireframe& wireframe) {
     if (ImGui::Button("Reset")) pose_ = {};
     tooltip("The pose that the device starts with");
     const auto slider = [&](const char* name, int& value, int most, const char* help) {
-        caption(name);
+        row_title(name);
         ImGui::SliderInt(fmt::format("##{}", name).c_str(), &value, 0, most, "%d",
                          ImGuiSliderFlags_AlwaysClamp | (most > 255 ? ImGuiSliderFlags_Logarithmic : 0));
         tooltip(help, "Ctrl+click to type");
@@ -120,7 +120,7 @@ void WireframePanel::draw_preview(const Wireframe& wireframe) {
 void WireframePanel::draw_point() {
     const WireframeEdit edit(editor_.document().map(), editor_.document().selection());
     if (edit.chosen.size() != 1) return;
-    caption("Point");
+    row_title("Point");
     const float width = (ImGui::GetContentRegionAvail().x - px(8)) / 3;
     for (int axis = 0; axis < 3; ++axis) {
         if (axis > 0) ImGui::SameLine(0, px(4));
@@ -140,12 +140,12 @@ void WireframePanel::draw_description(const Wireframe& wireframe) {
         {{"name", "Name"}, {"author", "Author"}, {"license", "Licence"}}};
     for (size_t k = 0; k < fields.size(); ++k) {
         const auto [key, title] = fields[k];
-        caption(title);
+        row_title(title);
         ImGui::InputText(fmt::format("##{}", title).c_str(), &typed_[k]);
         if (ImGui::IsItemDeactivatedAfterEdit()) editor_.invoke("wire.describe", {{key, typed_[k]}});
         if (!ImGui::IsItemActive()) typed_[k] = wireframe.meta_text(key);
     }
-    caption("In C++");
+    row_title("In C++");
     label(elided(fmt::format("cf::gfx::{0}::{0}", device_identifier(wireframe.meta_text("name"))),
                  ImGui::GetContentRegionAvail().x));
 }

@@ -108,7 +108,7 @@ std::string not_quads(const Map& map, std::span<const FaceRef> faces) {
         faces.size() > 1 ? fmt::format(" ({} more like it)", faces.size() - 1) : "");
 }
 
-Status create(Document& document, const Args& args, bool splits) {
+Status displace(Document& document, const Args& args, bool splits) {
     const Result<int> power = power_in(args);
     if (!power) return power.error();
     const Map& map = document.map();
@@ -267,14 +267,14 @@ void add_displacement_commands(CommandTable& table) {
                .keys = {"Shift+N"},
                .params = {any_power},
                .needs = Needs::selection,
-               .run = [](Document& document, const Args& args) { return create(document, args, false); }});
+               .run = [](Document& document, const Args& args) { return displace(document, args, false); }});
     table.add({.id = "displacement.split",
                .label = "Split into Quads and Displace",
                .help = "The same, and makes a displaced brush at each corner of a face that has not four.",
                .menu = "Ground",
                .params = {any_power},
                .needs = Needs::selection,
-               .run = [](Document& document, const Args& args) { return create(document, args, true); }});
+               .run = [](Document& document, const Args& args) { return displace(document, args, true); }});
     table.add({.id = "displacement.set_power",
                .label = "Displacement Power",
                .help = "Gives the selected displacements 3, 5, 9 or 17 points a side, for a power of 1 to 4. Shape, "

@@ -173,7 +173,7 @@ Status run_select(Document& document, const Args& args) {
     });
 }
 
-void add_selecting_commands(CommandTable& table) {
+void add_mesh_selecting_commands(CommandTable& table) {
     table.add({.id = "mesh.select",
                .label = "Mesh Parts in a Box",
                .help = "Selects the selected meshes' faces, edges or vertices that lie between two points. `facing` "
@@ -528,7 +528,7 @@ Result<Step> smooth_angle_step(const Map& map, const Selection& selection, doubl
 }
 
 void add_mesh_commands(CommandTable& table) {
-    add_selecting_commands(table);
+    add_mesh_selecting_commands(table);
     add_mesh_object_commands(table);
     add_measured_commands({table});
     add_closing_commands({table});

@@ -134,7 +134,7 @@ std::vector<NodeId> selected_ground(const Document& document) {
     return ids;
 }
 
-Result<Step> create(const Document& document, const Args& args) {
+Result<Step> create_set(const Document& document, const Args& args) {
     const Result<NodeRef> parent = document.place_for_new();
     if (!parent) return parent.error();
     Scatter scatter{.name = Name("Scatter"), .targets = selected_ground(document)};
@@ -238,12 +238,13 @@ SetStep dropping(const char* label, bool afresh) {
 }
 
 void add_set_commands(CommandTable& table) {
-    table.add({.id = "scatter.create",
-               .label = "New Scatter Set",
-               .help = "Adds a set for scattering models, with the selected surfaces as its targets.",
-               .menu = menu,
-               .params = setting_params({{"name", std::string("Scatter"), true}, {"source", std::string(), true}}),
-               .run = [](Document& document, const Args& args) { return commit(document, create(document, args)); }});
+    table.add(
+        {.id = "scatter.create",
+         .label = "New Scatter Set",
+         .help = "Adds a set for scattering models, with the selected surfaces as its targets.",
+         .menu = menu,
+         .params = setting_params({{"name", std::string("Scatter"), true}, {"source", std::string(), true}}),
+         .run = [](Document& document, const Args& args) { return commit(document, create_set(document, args)); }});
     add_for_set(table,
                 {.id = "scatter.set",
                  .label = "Change Scatter Set",

@@ -42,7 +42,7 @@ std::vector<std::string> direction_names() {
     return {"base", "vertical", "normal", "view"};
 }
 
-Status dab(Document& document, const Args& args) {
+Status sculpt_dab(Document& document, const Args& args) {
     const Result<RoundBrush> brush = brush_in(args);
     if (!brush) return brush.error();
     if (!(args.get<double>("noise_size") >= 1)) return Error{"The noise size must be at least 1."};
@@ -269,7 +269,7 @@ void add_sculpting_commands(CommandTable& table) {
                                      {"direction", std::string("base"), false, direction_names()},
                                      {"invert", false},
                                      {"pin_borders", false}}),
-               .run = dab});
+               .run = sculpt_dab});
 }
 
 }  // namespace trowel

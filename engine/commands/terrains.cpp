@@ -39,7 +39,7 @@ std::vector<std::string> source_names() {
     return {"flat", "noise", "image"};
 }
 
-Status create(Document& document, const Args& args) {
+Status create_terrain(Document& document, const Args& args) {
     TerrainPlan plan{.source = choice_in(args, "from", source_names()),
                      .center = args.get<Vec3>("at"),
                      .cell_size = args.get<double>("cell_size"),
@@ -191,7 +191,7 @@ void add_terrain_commands(CommandTable& table) {
                           {"seed", usual.seed},
                           {"image", std::string(), true},
                           {"material", std::string(), true}},
-               .run = create});
+               .run = create_terrain});
     table.add({.id = "terrain.set_layer",
                .label = "Set Terrain Layer",
                .help = "Changes or adds layer 1 to 4 of the selected terrains. `tile` is the map units in a repeat.",

@@ -50,7 +50,7 @@ Status split_chosen(WireframeEdit& edit, const Args&) {
     return {};
 }
 
-Status describe(WireframeEdit& edit, const Args& args) {
+Status set_description(WireframeEdit& edit, const Args& args) {
     for (const auto& [key, value] : args) edit.wireframe.set_meta(key, std::get<std::string>(value));
     return edit.wireframe.meta_text("name").empty() ? Error{"A wireframe needs a name."} : Status();
 }
@@ -171,7 +171,7 @@ void add_wireframe_commands(CommandTable& table) {
          .label = "Describe",
          .help = "Sets a wireframe's name, author or licence.",
          .params = {{"name", std::string(), true}, {"author", std::string(), true}, {"license", std::string(), true}}},
-        describe);
+        set_description);
 }
 
 }  // namespace trowel

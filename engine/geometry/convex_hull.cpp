@@ -9,7 +9,7 @@
 namespace trowel {
 namespace {
 
-constexpr uint32_t none = ~0u;
+constexpr uint32_t no_index = ~0u;
 /// A point this close to the line between two others is no corner.
 constexpr double least_height = flatness_tolerance / 2;
 
@@ -76,10 +76,10 @@ private:
         std::vector<std::pair<double, uint32_t>> by_size(triangles_.size());
         for (uint32_t k = 0; k < triangles_.size(); ++k) by_size[k] = {-glm::length(area_normal(triangles_[k])), k};
         std::ranges::sort(by_size);
-        face_of_.assign(triangles_.size(), none);
+        face_of_.assign(triangles_.size(), no_index);
         members_.clear();
         for (const auto& [minus_size, seed] : by_size) {
-            if (face_of_[seed] != none) continue;
+            if (face_of_[seed] != no_index) continue;
             const Vec3 normal = area_normal(triangles_[seed]) / -minus_size;
             const Plane plane = Plane::through(points_[triangles_[seed].corners[0]], normal);
             const auto on_plane = [&](uint32_t corner) { return plane.distance(points_[corner]) >= -tolerance; };
@@ -87,7 +87,8 @@ private:
             members_.push_back(seed);
             for (size_t next = members_.size() - 1; next < members_.size(); ++next) {
                 for (const uint32_t other : triangles_[members_[next]].neighbours) {
-                    if (face_of_[other] != none || !std::ranges::all_of(triangles_[other].corners, on_plane)) continue;
+                    if (face_of_[other] != no_index || !std::ranges::all_of(triangles_[other].corners, on_plane))
+                        continue;
                     if (glm::dot(area_normal(triangles_[other]), normal) <= 0) continue;
                     face_of_[other] = seed;
                     members_.push_back(other);
@@ -129,7 +130,7 @@ private:
             shape.vertices.push_back(points_[corner]);
         }
         for (size_t next = 0; next < members_.size();) {
-            uint32_t start = none, edges = 0;
+            uint32_t start = no_index, edges = 0;
             for (const uint32_t face = members_[next]; next < members_.size() && face_of_[members_[next]] == face;) {
                 for_each_border(members_[next++], [&](uint32_t from, uint32_t to) {
                     following[vertex_of[from]] = vertex_of[to];

@@ -11,7 +11,7 @@ __extension__ using Wide = __int128;
 using LatticePoint = glm::vec<3, int64_t>;
 
 constexpr int lattice_bits = 40;
-constexpr uint32_t none = ~0u;
+constexpr uint32_t absent = ~0u;
 
 /// Four points far apart, the last of which is behind the first three. Nothing if all are flat.
 std::optional<std::array<uint32_t, 4>> first_tetrahedron(std::span<const Vec3> points,
@@ -48,7 +48,7 @@ public:
         add_facet({{a, c, d}, {0, 2, 1}});
         for (const uint32_t index : chosen) file_point(index, 0);
         for (uint32_t facet = 0; facet < facets_.size(); ++facet)
-            if (!facets_[facet].buried && facets_[facet].first_outside != none) grow_from(facet);
+            if (!facets_[facet].buried && facets_[facet].first_outside != absent) grow_from(facet);
     }
 
     std::vector<HullTriangle> triangles() const {
@@ -66,7 +66,7 @@ public:
 private:
     struct Facet : HullTriangle {
         std::array<Wide, 3> normal;
-        uint32_t first_outside = none;  ///< Heads the list of the points in front of it that wait to be added.
+        uint32_t first_outside = absent;  ///< Heads the list of the points in front of it that wait to be added.
         bool buried = false;
     };
 
@@ -95,7 +95,7 @@ private:
     /// Replaces all the facets that the farthest point in front of this one sees by a cone to that point.
     void grow_from(uint32_t start) {
         uint32_t apex = facets_[start].first_outside;
-        for (uint32_t point = apex; point != none; point = next_outside_[point])
+        for (uint32_t point = apex; point != absent; point = next_outside_[point])
             if (height(facets_[start], point) > height(facets_[start], apex)) apex = point;
 
         const auto first_new = static_cast<uint32_t>(facets_.size());
@@ -114,7 +114,7 @@ private:
                 const uint32_t from = old.corners[k], to = old.corners[(k + 1) % 3];
                 facet_from_[from] = static_cast<uint32_t>(facets_.size());
                 beyond.neighbours[std::ranges::find(beyond.corners, to) - beyond.corners.begin()] = facet_from_[from];
-                add_facet({{from, to, apex}, {old.neighbours[k], none, none}});
+                add_facet({{from, to, apex}, {old.neighbours[k], absent, absent}});
             }
         }
         for (uint32_t facet = first_new; facet < facets_.size(); ++facet) {
@@ -123,7 +123,7 @@ private:
             facets_[following].neighbours[2] = facet;
         }
         for (const uint32_t old : seen_)
-            for (uint32_t point = facets_[old].first_outside; point != none;)
+            for (uint32_t point = facets_[old].first_outside; point != absent;)
                 file_point(std::exchange(point, next_outside_[point]), first_new);
     }
 

@@ -19,7 +19,7 @@ struct VariantDeleter {
     void operator()(const Node* node) const { delete node; }
 };
 
-const MeshVariants::Origin* origin_of(const NodePtr& node) {
+const MeshVariants::Origin* variant_origin(const NodePtr& node) {
     const auto* deleter = std::get_deleter<VariantDeleter>(node);
     return deleter ? deleter->origin.get() : nullptr;
 }
@@ -63,7 +63,7 @@ NodePtr MeshVariants::make(const std::function<void(Polygons&)>& change) {
 }
 
 const MeshPatch* known_difference(const NodePtr& a, const NodePtr& b) {
-    const auto *of_a = origin_of(a), *of_b = origin_of(b);
+    const auto *of_a = variant_origin(a), *of_b = variant_origin(b);
     if (of_a && b && (of_a == of_b || of_a->base.lock() == b)) return &of_a->patch;
     return of_b && a && of_b->base.lock() == a ? &of_b->patch : nullptr;
 }

@@ -7,7 +7,6 @@ namespace trowel {
 namespace {
 
 using Curve = std::vector<Vec3>;
-constexpr uint32_t none = Topology::none;
 
 Curve reversed(Curve curve) {
     std::ranges::reverse(curve);
@@ -43,7 +42,7 @@ public:
         const auto is_cut = [&](uint32_t side) { return bevelled[side]; };
         const auto count = std::ranges::count_if(fan, is_cut);
         if (count == 0) return;
-        const bool closed = mesh_.twin(fan[0]) != none;
+        const bool closed = mesh_.twin(fan[0]) != Topology::none;
         if (closed) std::ranges::rotate(fan, std::ranges::find_if(fan, is_cut));
         // Where the bevel cannot end in any other way, it tapers to the point.
         for (const uint32_t side : fan)
@@ -78,7 +77,7 @@ public:
     }
 
     void cut_point(const std::vector<uint32_t>& fan) {
-        const bool closed = mesh_.twin(fan[0]) != none;
+        const bool closed = mesh_.twin(fan[0]) != Topology::none;
         if (closed && fan.size() < 3) return;
         const Vec3& point = place_of(fan[0]);
         Curve rim;
@@ -155,8 +154,9 @@ private:
     /// The vertex that all these corners have, or none. Along a hard edge the bevel's faces get vertices of their own.
     uint32_t shared_vertex(std::span<const uint32_t> sides) const {
         const uint32_t vertex = mesh_.shape.indices[sides[0]];
-        return std::ranges::all_of(sides, [&](uint32_t side) { return mesh_.shape.indices[side] == vertex; }) ? vertex
-                                                                                                              : none;
+        return std::ranges::all_of(sides, [&](uint32_t side) { return mesh_.shape.indices[side] == vertex; })
+                   ? vertex
+                   : Topology::none;
     }
 
     Hem add_patch(const Hem& hem, uint32_t stem, const Curve& outline) {
@@ -241,7 +241,7 @@ Result<Remeshed> bevel_mesh_edges(const Topology& mesh, const Components& chosen
     std::vector<bool> bevelled(mesh.side_count());
     for (const MeshEdge edge : chosen.edges) {
         for (const uint32_t side : mesh.sides_between(edge.a, edge.b)) {
-            if (mesh.twin(side) == none) continue;
+            if (mesh.twin(side) == Topology::none) continue;
             const uint32_t a = mesh.face_of(side), b = mesh.face_of(mesh.twin(side));
             // Whoever chooses a flat region means its outline.
             bevelled[side] = bevelled[mesh.twin(side)] =

@@ -8,8 +8,6 @@
 namespace trowel {
 namespace {
 
-constexpr uint32_t none = Topology::none;
-
 /// Edges in a row, in the direction in which a new face runs along them.
 struct Chain {
     std::vector<uint32_t> vertices;
@@ -24,7 +22,7 @@ std::vector<std::vector<uint32_t>> borders_of(const Topology& mesh, const Compon
     std::vector<bool> seen(mesh.side_count());
     for (const MeshEdge edge : chosen.edges) {
         uint32_t side = mesh.side_on(edge);
-        if (mesh.twin(side) != none || seen[side]) continue;
+        if (mesh.twin(side) != Topology::none || seen[side]) continue;
         for (borders.emplace_back(); !seen[side]; side = next_on_outline(mesh, side, [](uint32_t) { return false; })) {
             seen[side] = true;
             borders.back().push_back(side);
@@ -51,7 +49,7 @@ std::vector<Chain> chains_on(const Topology& mesh, std::vector<uint32_t> border,
 
 std::vector<Chain> outlines_of(const Topology& mesh, const std::vector<bool>& marks) {
     const auto on_outline = [&](uint32_t side) {
-        return mesh.twin(side) == none || !marks[mesh.face_of(mesh.twin(side))];
+        return mesh.twin(side) == Topology::none || !marks[mesh.face_of(mesh.twin(side))];
     };
     std::vector<Chain> chains;
     std::vector<bool> seen(mesh.side_count());
@@ -61,7 +59,7 @@ std::vector<Chain> outlines_of(const Topology& mesh, const std::vector<bool>& ma
             for (chains.emplace_back(); !seen[side]; side = next_on_outline(mesh, side, on_outline)) {
                 seen[side] = true;
                 chains.back().vertices.push_back(mesh.shape.indices[side]);
-                chains.back().neighbours.push_back(mesh.twin(side) == none ? side : mesh.twin(side));
+                chains.back().neighbours.push_back(mesh.twin(side) == Topology::none ? side : mesh.twin(side));
             }
         }
     }

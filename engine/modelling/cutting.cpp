@@ -12,15 +12,14 @@
 namespace trowel {
 namespace {
 
-constexpr uint32_t none = Topology::none;
 /// A cut that passes this close to a point goes through it.
 constexpr double cut_tolerance = 0.005;
 
 /// A place on the surface: in a face, else on an edge, else at the point that is both ends of `edge`.
 struct Spot {
     Vec3 place;
-    MeshEdge edge{none, none};
-    uint32_t face = none;
+    MeshEdge edge{Topology::none, Topology::none};
+    uint32_t face = Topology::none;
 };
 using Chord = std::array<Spot, 2>;
 
@@ -33,7 +32,7 @@ Spot spot_on(const Topology& mesh, MeshEdge edge, double share) {
 }
 
 std::vector<uint32_t> faces_at(const Topology& mesh, const Spot& spot) {
-    if (spot.face != none) return {spot.face};
+    if (spot.face != Topology::none) return {spot.face};
     const auto [a, b] = spot.edge;
     std::vector<uint32_t> faces;
     for (const auto sides : {a == b ? mesh.sides_from(a) : mesh.sides_between(a, b), mesh.sides_between(b, a)})
@@ -226,7 +225,7 @@ Status cut_between(Cutter& cutter, const Spot& from, const Spot& to, const std::
         uint32_t over;
         size_t before;
     };
-    std::vector<Reached> reached{{from, none, 0}};
+    std::vector<Reached> reached{{from, Topology::none, 0}};
     using Way = std::pair<double, size_t>;
     std::priority_queue<Way, std::vector<Way>, std::greater<>> ways;
     std::set<std::array<double, 3>> settled;
@@ -357,17 +356,17 @@ std::vector<PointLink> closed_links(const std::map<PointLink, int>& counts, size
 std::vector<std::vector<uint32_t>> plain_loops(const std::vector<PointLink>& links, size_t points) {
     std::vector<std::vector<uint32_t>> onward(points), loops;
     for (const auto& [from, to] : links) onward[from].push_back(to);
-    std::vector<uint32_t> path, positions(points, none);
+    std::vector<uint32_t> path, positions(points, Topology::none);
     for (uint32_t at = 0, start = 0; start < points; at = ++start) {
         for (; !onward[at].empty();) {
             positions[at] = static_cast<uint32_t>(path.size());
             path.push_back(at);
             at = onward[path.back()].back();
             onward[path.back()].pop_back();
-            if (positions[at] == none) continue;
+            if (positions[at] == Topology::none) continue;
             loops.emplace_back(path.begin() + positions[at], path.end());
             path.resize(positions[at]);
-            for (const uint32_t point : loops.back()) positions[point] = none;
+            for (const uint32_t point : loops.back()) positions[point] = Topology::none;
         }
     }
     return loops;
@@ -435,7 +434,7 @@ std::optional<Polygons> untwisted(const Topology& mesh, const Plane& plane) {
 Result<Remeshed> loop_cut(const Topology& mesh, MeshEdge edge, int cuts, double share) {
     if (cuts < 1 || cuts > most_loop_cuts) return Error{"A loop cut makes 1 to 64 loops."};
     const uint32_t start = mesh.side_on(edge);
-    if (start == none) return Error{"The mesh has no edge there."};
+    if (start == Topology::none) return Error{"The mesh has no edge there."};
     const std::vector<RingStep> ring = ring_through(mesh, start);
     if (ring.size() < 2) return Error{"A loop cut needs an edge of a four-sided face."};
     if (const Status few = check_face_count(ring.size() * cuts); !few) return few.error();
@@ -451,7 +450,7 @@ Result<Remeshed> loop_cut(const Topology& mesh, MeshEdge edge, int cuts, double 
                 return Error{"The cut would lie too close to an edge."};
             // Each quad is cut from the side of it that runs the first one's way.
             const uint32_t entry = against ? mesh.twin(side) : side;
-            if (entry != none && mesh.shape.faces[mesh.face_of(entry)].count == 4)
+            if (entry != Topology::none && mesh.shape.faces[mesh.face_of(entry)].count == 4)
                 cutter.cut(mesh.face_of(entry), {spot(entry, false), spot(mesh.next(mesh.next(entry)), true)});
         }
     }
@@ -478,10 +477,10 @@ Result<Remeshed> knife(const Topology& mesh, std::span<const Vec3> path, const s
 Result<Remeshed> add_point(const Topology& mesh, const Vec3& place) {
     const std::optional<Spot> spot = spot_near(mesh, place);
     if (!spot) return Error{"A new vertex has to start on the mesh."};
-    if (spot->face == none && spot->edge.a == spot->edge.b) return Error{"There is a vertex there already."};
+    if (spot->face == Topology::none && spot->edge.a == spot->edge.b) return Error{"There is a vertex there already."};
     Cutter cutter(mesh);
     cutter.split_at(*spot);
-    if (spot->face != none)
+    if (spot->face != Topology::none)
         for (const uint32_t side : mesh.sides_of(spot->face))
             cutter.cut(spot->face, {*spot, spot_at(mesh, mesh.from(side))});
     Result<Remeshed> result = cutter.finish();

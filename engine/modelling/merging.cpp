@@ -10,8 +10,6 @@
 namespace trowel {
 namespace {
 
-constexpr uint32_t none = Topology::none;
-
 /// Which faces lie back to back with another, corner for corner.
 std::vector<bool> facing_pairs(const Topology& mesh) {
     std::vector<bool> paired(mesh.shape.faces.size());
@@ -89,7 +87,7 @@ public:
         : mesh_(mesh), out_(mesh), inner_(mesh.side_count()), dropped_(mesh.shape.vertices.size()) {}
 
     void remove_edge(uint32_t side) {
-        if (mesh_.twin(side) != none) inner_[side] = inner_[mesh_.twin(side)] = true;
+        if (mesh_.twin(side) != Topology::none) inner_[side] = inner_[mesh_.twin(side)] = true;
     }
     void remove_point(uint32_t point) {
         dropped_[point] = true;
@@ -102,7 +100,7 @@ public:
         bool lost_edge = false;
         for (const uint32_t side : mesh_.sides_from(point)) {
             inner_[side] ? void(lost_edge = true) : ways.push_back(mesh_.run(side));
-            if (mesh_.twin(mesh_.previous(side)) == none) ways.push_back(-mesh_.run(mesh_.previous(side)));
+            if (mesh_.twin(mesh_.previous(side)) == Topology::none) ways.push_back(-mesh_.run(mesh_.previous(side)));
         }
         dropped_[point] = lost_edge && ways.size() == 2 &&
                           (is_surrounded(point) || glm::dot(direction_of(ways[0]), direction_of(ways[1])) < -0.7);
@@ -114,7 +112,8 @@ public:
         for (size_t set = 0; set < sets.size(); ++set)
             for (const uint32_t face : sets[set]) faces[face] = static_cast<uint32_t>(set);
         const auto on_outline = [&](uint32_t side) {
-            return mesh_.twin(side) == none || faces[mesh_.face_of(mesh_.twin(side))] != faces[mesh_.face_of(side)];
+            return mesh_.twin(side) == Topology::none ||
+                   faces[mesh_.face_of(mesh_.twin(side))] != faces[mesh_.face_of(side)];
         };
         bool changes = false;
         for (const std::vector<uint32_t>& set : sets) {
@@ -132,7 +131,8 @@ public:
 
 private:
     bool is_surrounded(uint32_t point) const {
-        return std::ranges::all_of(mesh_.sides_from(point), [&](uint32_t side) { return mesh_.twin(side) != none; });
+        return std::ranges::all_of(mesh_.sides_from(point),
+                                   [&](uint32_t side) { return mesh_.twin(side) != Topology::none; });
     }
 
     /// It looks like the largest of them. Their own UVs stay unless a seam runs between them.
@@ -140,7 +140,7 @@ private:
         const uint32_t largest = std::ranges::max(
             set, {}, [&](uint32_t face) { return glm::length(mesh_.shape.area_normal(mesh_.shape.faces[face])); });
         CornerLook look = CornerLook::of(mesh_.shape.faces[largest]);
-        uint32_t start = none;
+        uint32_t start = Topology::none;
         size_t length = 0;
         bool has_seam = false;
         for (const uint32_t face : set) {
@@ -158,7 +158,7 @@ private:
         CornerRing ring;
         std::vector<uint32_t> points;
         Polygons merged;
-        for (uint32_t side = start; start != none && (points.empty() || side != start);
+        for (uint32_t side = start; start != Topology::none && (points.empty() || side != start);
              side = next_on_outline(mesh_, side, on_outline)) {
             points.push_back(mesh_.from(side));
             if (dropped_[points.back()]) continue;
@@ -200,7 +200,7 @@ Result<Remeshed> dissolve(const Topology& mesh, const Components& chosen) {
     for (const uint32_t point : chosen.points) {
         if (chosen.edges.empty()) dissolver.remove_point(point);
         for (const uint32_t side : mesh.sides_from(point))
-            if (mesh.twin(side) != none &&
+            if (mesh.twin(side) != Topology::none &&
                 (chosen.faces.empty() ? chosen.has_edge(mesh.edge_of(side))
                                       : marks[mesh.face_of(side)] && marks[mesh.face_of(mesh.twin(side))]))
                 dissolver.remove_edge(side);
@@ -216,7 +216,7 @@ Result<Remeshed> weld(const Topology& mesh, const Components& chosen, double dis
     std::vector<glm::dvec4> sums(firsts.size(), glm::dvec4(0));
     for (const uint32_t point : chosen.points) sums[firsts[point]] += glm::dvec4(mesh.place(point), 1);
     Remesher out(mesh);
-    std::vector<uint32_t> vertices(firsts.size(), none);
+    std::vector<uint32_t> vertices(firsts.size(), Topology::none);
     for (const uint32_t point : chosen.points) {
         if (sums[point].w < 2) continue;
         vertices[point] = out.add_vertex(tidy(Vec3(sums[point]) / sums[point].w));
@@ -228,8 +228,8 @@ Result<Remeshed> weld(const Topology& mesh, const Components& chosen, double dis
         bool is_changed = false;
         for (FaceCorner& corner : ring) {
             const uint32_t vertex = vertices[firsts[mesh.point_of(corner.vertex)]];
-            if (vertex != none) corner.vertex = vertex;
-            is_changed |= vertex != none;
+            if (vertex != Topology::none) corner.vertex = vertex;
+            is_changed |= vertex != Topology::none;
         }
         is_changed ? add_loops(out, face, ring) : out.keep(face);
         changes |= is_changed;
@@ -274,7 +274,7 @@ Result<Remeshed> set_hard(const Topology& mesh, const Components& chosen, bool h
             if (seen[start]) continue;
             std::vector<uint32_t> fan = mesh.fan_of(start);
             const auto parts = [&](uint32_t side) {
-                if (mesh.twin(side) == none) return true;
+                if (mesh.twin(side) == Topology::none) return true;
                 return is_chosen(side) ? hard
                                        : mesh.shape.indices[side] != mesh.shape.indices[mesh.next(mesh.twin(side))];
             };

@@ -9,8 +9,6 @@
 namespace trowel {
 namespace {
 
-constexpr uint32_t none = Topology::none;
-
 class Recovery {
 public:
     explicit Recovery(const Topology& mesh)
@@ -53,7 +51,7 @@ public:
 private:
     bool is_seamless(uint32_t side) const {
         const uint32_t twin = mesh_.twin(side);
-        if (twin == none || mesh_.is_hard(side)) return false;
+        if (twin == Topology::none || mesh_.is_hard(side)) return false;
         const auto same = [&](uint32_t a, uint32_t b) {
             return glm::distance(out_.corner(a).uv, out_.corner(b).uv) < 1e-5f &&
                    out_.corner(a).color == out_.corner(b).color;
@@ -122,7 +120,8 @@ private:
     /// The sides round these triangles, if they make one polygon with no vertex inside it.
     std::vector<uint32_t> outline_of(const std::vector<uint32_t>& set) const {
         const auto on_outline = [&](uint32_t side) {
-            return mesh_.twin(side) == none || !std::ranges::binary_search(set, mesh_.face_of(mesh_.twin(side)));
+            return mesh_.twin(side) == Topology::none ||
+                   !std::ranges::binary_search(set, mesh_.face_of(mesh_.twin(side)));
         };
         std::vector<uint32_t> all;
         for (const uint32_t face : set)
@@ -142,7 +141,8 @@ private:
         size_t quads = 0;
         for (size_t k = 0; k < set.size(); ++k) {
             for (const uint32_t side : mesh_.sides_of(set[k])) {
-                if (mesh_.twin(side) == none || !std::ranges::binary_search(set, mesh_.face_of(mesh_.twin(side))))
+                if (mesh_.twin(side) == Topology::none ||
+                    !std::ranges::binary_search(set, mesh_.face_of(mesh_.twin(side))))
                     continue;
                 if (!is_seamless(side) || !continues_evenly(side)) return;
                 quads += k % 2 == 0 && mesh_.face_of(mesh_.twin(side)) == set[k] + 1 && quad_on(side);
@@ -198,7 +198,7 @@ float shade_like(Polygons& shape, std::span<const Vec3> normals) {
     const double degrees = widest < 1 ? 0 : std::min(std::ceil(widest + 0.01), 180.0);
 
     std::vector<Vec3> vertices;
-    std::vector<uint32_t> indices(shape.indices.size(), none);
+    std::vector<uint32_t> indices(shape.indices.size(), Topology::none);
     for (const uint32_t point : points) {
         bool splits = false;
         for_each_pair(point, [&](uint32_t a, uint32_t b) {

@@ -4,8 +4,6 @@
 namespace trowel {
 namespace {
 
-constexpr uint32_t none = Topology::none;
-
 /// Where the old points and the new ones on edges and in faces come to lie.
 class Subdivision {
 public:
@@ -39,8 +37,8 @@ public:
 private:
     bool is_crease(uint32_t side) const {
         const uint32_t twin = mesh_.twin(side);
-        return twin == none || mesh_.is_hard(side) || !marks[mesh_.face_of(side)] || !marks[mesh_.face_of(twin)] ||
-               mesh_.sides_between(mesh_.from(side), mesh_.to(side)).size() > 1;
+        return twin == Topology::none || mesh_.is_hard(side) || !marks[mesh_.face_of(side)] ||
+               !marks[mesh_.face_of(twin)] || mesh_.sides_between(mesh_.from(side), mesh_.to(side)).size() > 1;
     }
 
     Vec3 rounded(uint32_t point) const {
@@ -54,7 +52,7 @@ private:
             pull += mesh_.run(side) + centers_[mesh_.face_of(side)] - place;
             const uint32_t before = mesh_.previous(side);
             if (is_crease(side)) crease_pull += mesh_.run(side), ++creases;
-            if (mesh_.twin(before) == none) crease_pull -= mesh_.run(before), ++creases;
+            if (mesh_.twin(before) == Topology::none) crease_pull -= mesh_.run(before), ++creases;
         }
         if (creases < 2) return place + pull / static_cast<double>(sides.size() * sides.size());
         return creases == 2 && sides.size() > 1 ? place + crease_pull / 8.0 : place;

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr uintmax_t max_script_mebibytes = 8;
 /// Of scripts that extend scripts, and of scenes that inherit scenes.
-constexpr size_t max_depth = 32;
+constexpr size_t max_inheritance = 32;
 
 /// Knowing these saves looking through every script for a class of that name.
 constexpr std::string_view usual_engine_classes[] = {"Node",
@@ -167,7 +167,7 @@ const gdscript::Script* SceneClasses::parsed(const std::string& path) {
 
 SceneClasses::Lineage SceneClasses::lineage(std::string path) {
     Lineage scripts;
-    for (const gdscript::Script* script = nullptr; scripts.size() < max_depth && (script = parsed(path));) {
+    for (const gdscript::Script* script = nullptr; scripts.size() < max_inheritance && (script = parsed(path));) {
         scripts.emplace_back(path, script);
         path = script->extends.kind == '"' ? beside(path, script->extends.text) : script_named(script->extends.text);
     }
@@ -231,7 +231,7 @@ bool SceneClasses::add_scene(const std::string& path, EntityClass& to, size_t de
     const Path file = place_.resolve(path, {});
     watch(file);
     const Result<TextResource> scene = read_text_resource(file);
-    if (!scene || scene->nodes.empty() || depth > max_depth) return false;
+    if (!scene || scene->nodes.empty() || depth > max_inheritance) return false;
     const TextSection& top = scene->nodes[0];
     if (const std::string base = beside(path, scene->path_of(property(top.heading, "instance")));
         base.ends_with(".tscn") && !add_scene(base, to, depth + 1))

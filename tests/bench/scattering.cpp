@@ -14,7 +14,7 @@ namespace {
 constexpr size_t model_count = 100000;
 
 /// Rolling ground, 32,768 units a side.
-Terrain hills() {
+Terrain meadow() {
     Terrain terrain{.origin = {-16384, 0, -16384}, .resolution = {257, 257}, .cell_size = 128};
     terrain.heights.grow(size_t{257} * 257);
     for (int j = 0; j < 257; ++j)
@@ -94,7 +94,7 @@ void time_scattering(const Table& table, const Path& folder, uint64_t seed) {
     editor.replace_document(std::make_unique<Document>(new_map(), file));
     Document& document = editor.document();
     EditBuilder builder(document.map());
-    const NodeRef ground = builder.add({.content = hills()}, document.map().first_child(root));
+    const NodeRef ground = builder.add({.content = meadow()}, document.map().first_child(root));
     document.commit({"Add", builder.finish(), document.selection().of_objects({ground})});
     application.settle();
     scatter_over_hills(table, editor, seed);

@@ -21,7 +21,7 @@ constexpr std::string_view lamp = R"(# A lamp.
 }
 )";
 
-std::string converted(const Path& in, const Path& out, std::vector<std::string> options = {}) {
+std::string converted_model(const Path& in, const Path& out, std::vector<std::string> options = {}) {
     options.insert(options.begin(), {"convert", in, out});
     const Finished run = run_program("trowel-cli", options);
     INFO(run.err);
@@ -41,12 +41,12 @@ TEST_CASE("a VCM model converts to XML, to glTF with its bones as nodes, and to 
     const Scratch pack;
     const Path file = pack.write("models/lamp.vcm", lamp);
     must(write_png({{1, 1}, {1, 2, 3, 255}}, pack.write("textures/blocks/oak.png", "")));
-    CHECK(converted(file, pack / "same.vcm") == lamp);
-    CHECK(converted(file, pack / "lamp.xml")
+    CHECK(converted_model(file, pack / "same.vcm") == lamp);
+    CHECK(converted_model(file, pack / "lamp.xml")
               .starts_with("<model>\n    <!-- A lamp. -->\n    <box from=\"0\" to=\"1,0.25,1\""));
-    CHECK(contains(converted(pack / "lamp.xml", pack / "back.vcm"), "@bone name \"post\" move (0.5,0.25,0.5) {"));
+    CHECK(contains(converted_model(pack / "lamp.xml", pack / "back.vcm"), "@bone name \"post\" move (0.5,0.25,0.5) {"));
 
-    const Json scene = json_in_glb(converted(file, pack / "lamp.glb"));
+    const Json scene = json_in_glb(converted_model(file, pack / "lamp.glb"));
     CHECK(scene["nodes"][0]["name"] == "root");
     CHECK(scene["nodes"][1]["children"] == Json{2});
     CHECK(scene["nodes"][2]["translation"] == Json{0, 1, 0});
@@ -56,14 +56,14 @@ TEST_CASE("a VCM model converts to XML, to glTF with its bones as nodes, and to 
     CHECK(scene["materials"][1]["name"] == "blocks:oak");
     CHECK(scene["materials"][1]["extensions"].contains("KHR_materials_unlit"));
     CHECK(scene["images"].size() == 1);
-    CHECK(json_in_glb(converted(file, pack / "lamp.glb", {"--squash"}))["meshes"].size() == 1);
+    CHECK(json_in_glb(converted_model(file, pack / "lamp.glb", {"--squash"}))["meshes"].size() == 1);
 
-    CHECK(contains(converted(file, pack / "lamp.obj"), "o lamp.bulb\nv 0.5 1.25 0.5\n"));
+    CHECK(contains(converted_model(file, pack / "lamp.obj"), "o lamp.bulb\nv 0.5 1.25 0.5\n"));
     CHECK(contains(must(read_file(pack / "lamp.mtl")), "map_Kd textures/blocks/oak.png"));
     CHECK(Json::parse(run_program("trowel-cli", {"info", file, "--json"}).out)["parts"] ==
           Json{"lamp.root", "lamp.post", "lamp.bulb"});
     pack.write("preload.json", R"({"models": [{"name": "lamp", "squash": true}]})");
-    CHECK_FALSE(contains(converted(file, pack / "lamp.obj"), "bulb"));
+    CHECK_FALSE(contains(converted_model(file, pack / "lamp.obj"), "bulb"));
 }
 
 TEST_CASE("a VCM model for 0.31 is noticed, and converted without changing its look") {
@@ -73,11 +73,11 @@ TEST_CASE("a VCM model for 0.31 is noticed, and converted without changing its l
                      "@box from 0 to 1 texture 'a' delete (north,south) {\n\t@part tags (east) region (0.5,0,0,1)\n"
                      "\t@part tags (top) region (1,1,0,0)\n}\n");
     CHECK(contains(run_program("trowel-cli", {"check", file}).out, "look made for VoxelCore 0.31"));
-    CHECK(converted(file, folder / "new.vcm", {"--vcm-sides", "0.31"}) ==
+    CHECK(converted_model(file, folder / "new.vcm", {"--vcm-sides", "0.31"}) ==
           "# box sides: 0.32\n@box from 0 to 1 texture 'a' delete (south,north) {\n\t@part tags (west) region "
           "(0,0,0.5,1)\n"
           "\t@part tags (top) region (0,0,1,1)\n}\n");
-    CHECK(converted(folder / "new.vcm", folder / "again.vcm", {"--out-vcm-sides", "0.31"}) ==
+    CHECK(converted_model(folder / "new.vcm", folder / "again.vcm", {"--out-vcm-sides", "0.31"}) ==
           "# box sides: 0.31\n" + must(read_file(file)));
     CHECK(run_program("trowel-cli", {"info", file, "--vcm-sides", "0.3"}).status == 2);
 }
@@ -104,7 +104,7 @@ TEST_CASE("a map converts to VCM with its boxes as boxes, and its textures in pl
     transform_polygons(slanted, {Mat3(1, 0, 0, 1, 1, 0, 0, 0, 1), {0, 0, 64}}, Alignment::world);
     add(document, Brush{slanted});
     const Path file = folder.write("map.gtm", saved_text(document.map()));
-    const std::string text = converted(file, folder / "map.vcm");
+    const std::string text = converted_model(file, folder / "map.vcm");
     CAPTURE(text);
     CHECK(contains(text, "@box from (0,0,0) to (1,0.5,1) texture \"proto/grey\""));
     CHECK(contains(text, "rotate (0,30,0) texture \"proto/dark\" delete (top)"));
@@ -113,7 +113,7 @@ TEST_CASE("a map converts to VCM with its boxes as boxes, and its textures in pl
 
     // Every corner is one of the OBJ's, with the same UV up to whole repeats.
     std::vector<std::pair<Vec3, Vec2>> corners;
-    std::istringstream lines(converted(file, folder / "map.obj"));
+    std::istringstream lines(converted_model(file, folder / "map.obj"));
     for (std::string word; lines >> word;) {
         if (word == "v")
             corners.emplace_back(), lines >> corners.back().first.x >> corners.back().first.y >> corners.back().first.z;

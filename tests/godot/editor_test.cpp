@@ -26,11 +26,6 @@ void write_pattern(const Path& file, const Vec3& phase, bool fades = false) {
     must(write_png(image, file));
 }
 
-Vec3 color_at(const Image& image, const glm::ivec2& at) {
-    const uint8_t* pixel = &image.pixels.at(4 * (static_cast<size_t>(at.y) * image.size.x + at.x));
-    return {pixel[0], pixel[1], pixel[2]};
-}
-
 /// Builds the saved map, and compares Godot's unlit picture of it with the editor's.
 void check_pictures_match(Driver& editor, const Workshop& shop) {
     // It is the renderer that runs without a GPU.

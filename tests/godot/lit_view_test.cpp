@@ -7,11 +7,6 @@
 namespace trowel::test {
 namespace {
 
-Vec3 color_at(const Image& image, const glm::ivec2& at) {
-    const uint8_t* pixel = &image.pixels.at(4 * (static_cast<size_t>(at.y) * image.size.x + at.x));
-    return {pixel[0], pixel[1], pixel[2]};
-}
-
 /// The most that a channel differs at each pixel, sorted. The rows of `theirs` run the other way.
 std::vector<int> differences(const Image& ours, const Image& theirs) {
     std::vector<int> gaps;

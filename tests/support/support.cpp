@@ -46,6 +46,15 @@ double Rng::uniform(double low, double high) {
     return low + (high - low) * static_cast<double>((bits ^ bits >> 31) >> 11) * 0x1p-53;
 }
 
+Vec3 random_vector(Rng& rng, double reach) {
+    return {rng.uniform(-reach, reach), rng.uniform(-reach, reach), rng.uniform(-reach, reach)};
+}
+
+Vec3 color_at(const Image& image, const glm::ivec2& at) {
+    const uint8_t* pixel = &image.pixels.at(4 * (static_cast<size_t>(at.y) * image.size.x + at.x));
+    return {pixel[0], pixel[1], pixel[2]};
+}
+
 NodeRef add(Document& document, Node::Content content, NodeRef parent) {
     EditBuilder builder(document.map());
     const NodeRef ref =

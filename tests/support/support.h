@@ -4,6 +4,7 @@
 #include <catch2/catch_tostring.hpp>
 
 #include "engine/document/document.h"
+#include "engine/project/image.h"
 
 namespace trowel::test {
 
@@ -59,6 +60,11 @@ public:
 private:
     uint64_t state_;
 };
+
+Vec3 random_vector(Rng& rng, double reach);
+
+/// Red, green and blue, from 0 to 255.
+Vec3 color_at(const Image& image, const glm::ivec2& at);
 
 /// Adds a node to the first layer, or to `parent`, as one step.
 NodeRef add(Document& document, Node::Content content, NodeRef parent = root);

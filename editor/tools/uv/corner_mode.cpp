@@ -96,7 +96,7 @@ struct CornerMove {
 
 enum class CornerGesture { move, turn, scale };
 
-const char* label_of(CornerGesture gesture) {
+const char* corner_label(CornerGesture gesture) {
     return std::array{"Move UVs", "Turn UVs", "Scale UVs"}[static_cast<size_t>(gesture)];
 }
 
@@ -118,7 +118,7 @@ public:
         const CornerMove move = gesture_ == CornerGesture::move   ? moved(pointer)
                                 : gesture_ == CornerGesture::turn ? turned(pointer)
                                                                   : scaled(pointer);
-        preview(label_of(gesture_), move.change(corners_, chosen_));
+        preview(corner_label(gesture_), move.change(corners_, chosen_));
     }
 
     void draw(Overlay& overlay) const override {
@@ -420,7 +420,7 @@ private:
     }
 
     Step step_of(CornerGesture gesture, const CornerMove& move) const {
-        return {label_of(gesture), shown_->changed(move.change(corners(), acted_on()), true)};
+        return {corner_label(gesture), shown_->changed(move.change(corners(), acted_on()), true)};
     }
 
     mutable Shown measured_;

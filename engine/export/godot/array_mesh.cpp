@@ -36,7 +36,7 @@ glm::u16vec2 packed_tangent(const glm::vec4& tangent) {
 }
 
 template <class T>
-void put(char*& at, const T& value) {
+void write_at(char*& at, const T& value) {
     std::memcpy(at, &value, sizeof value);
     at += sizeof value;
 }
@@ -44,10 +44,10 @@ void put(char*& at, const T& value) {
 Value vertex_data(const GameBatch& batch) {
     std::string data(batch.vertices.size() * (sizeof(glm::vec3) + 2 * sizeof(glm::u16vec2)), 0);
     char* at = data.data();
-    for (const GameVertex& vertex : batch.vertices) put(at, vertex.position);
+    for (const GameVertex& vertex : batch.vertices) write_at(at, vertex.position);
     for (const GameVertex& vertex : batch.vertices) {
-        put(at, in_16_bits(octahedral(vertex.normal)));
-        put(at, packed_tangent(vertex.tangent));
+        write_at(at, in_16_bits(octahedral(vertex.normal)));
+        write_at(at, packed_tangent(vertex.tangent));
     }
     return packed_value(data);
 }
@@ -60,10 +60,10 @@ Value attribute_data(const GameBatch& batch, bool with_color, bool with_alpha, s
         const GameVertex& vertex = batch.vertices[index];
         if (with_color) {
             const Color color(glm::vec3(vertex.color), with_alpha ? vertex.color.a : 1);
-            put(at, glm::u8vec4(glm::clamp(color, 0.0f, 1.0f) * 255.0f + 0.5f));
+            write_at(at, glm::u8vec4(glm::clamp(color, 0.0f, 1.0f) * 255.0f + 0.5f));
         }
-        put(at, vertex.uv);
-        if (!uv2.empty()) put(at, uv2[index]);
+        write_at(at, vertex.uv);
+        if (!uv2.empty()) write_at(at, uv2[index]);
     }
     return packed_value(data);
 }

@@ -12,7 +12,7 @@ namespace trowel::godot {
 namespace {
 
 constexpr const char* all_sets = "Scatter";
-constexpr int transform_3d = 1, gi_dynamic = 2;
+constexpr int transform_3d = 1, lit_by_probes = 2;
 
 /// How the placements of one item are built.
 struct Recipe {
@@ -120,7 +120,7 @@ private:
             const double range = std::max(scatter_.visibility_range, 0.0) / level_.project.settings.units_per_meter;
             Fields fields = {{"multimesh", many},
                              {"cast_shadow", integer_value(scatter_.cast_shadows)},
-                             {"gi_mode", integer_value(gi_dynamic)},
+                             {"gi_mode", integer_value(lit_by_probes)},
                              {"visibility_range_end", number_value(range)}};
             if (!recipe.material.empty())
                 fields.emplace_back("material_override", file.external("Material", recipe.material));

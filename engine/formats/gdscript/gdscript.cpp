@@ -142,7 +142,7 @@ Variable variable(Tokens tokens) {
 std::string plain(std::string help) {
     for (const std::string_view tag : {"[b]", "[/b]", "[i]", "[/i]", "[code]", "[/code]", "[br]"})
         for (size_t at = 0; (at = help.find(tag, at)) != help.npos;)
-            help.replace(at, tag.size(), tag == "[br]" ? "\n" : "");
+            help = fmt::format("{}{}{}", help.substr(0, at), tag == "[br]" ? "\n" : "", help.substr(at + tag.size()));
     return std::string(trim(help));
 }
 

@@ -16,7 +16,7 @@
 namespace trowel::vcm {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n\f";
+constexpr std::string_view spaces = " \t\r\n\f";
 /// The worldspawn key by which a project knows to offer a content pack's textures.
 constexpr const char* worldspawn_key = "trowel_vcm";
 constexpr double same_place = 1e-6;
@@ -330,7 +330,7 @@ std::vector<Editing::Piece> Editing::pieces_in(const Element& parent, std::strin
     // Returns the blanks just before `end`.
     const auto pass_to = [&](size_t end) {
         const std::string_view between = text.substr(reached, end - reached);
-        const size_t first = between.find_first_not_of(blanks), last = between.find_last_not_of(blanks) + 1;
+        const size_t first = between.find_first_not_of(spaces), last = between.find_last_not_of(spaces) + 1;
         if (last > 0)
             pieces.push_back({.source = {part(reached, reached + first), part(reached + first, reached + last)}});
         return std::string(between.substr(last));
@@ -491,7 +491,7 @@ std::string Editing::indent_within(NodeRef parent) const {
 
 void Editing::open(NodeRef parent) {
     Source source = source_of(map_.node(parent));
-    const size_t closer = std::min(source.tail.find_first_not_of(blanks), source.tail.size());
+    const size_t closer = std::min(source.tail.find_first_not_of(spaces), source.tail.size());
     if (source.tail.find('\n') < closer) return;
     const bool is_layer = map_.kind(parent) == NodeKind::layer, is_xml = value_.layout.spelling == Spelling::xml;
     if (source.tail.empty() && is_xml) {

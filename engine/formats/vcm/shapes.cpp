@@ -30,7 +30,7 @@ Mat3 rotation_in(Mat3 linear) {
     return glm::determinant(linear) < 0 ? -linear : linear;
 }
 
-std::array<Vec2, 4> corners_of(const Region& region) {
+std::array<Vec2, 4> uv_corners(const Region& region) {
     return {{{region.x, region.y}, {region.z, region.y}, {region.z, region.w}, {region.x, region.w}}};
 }
 
@@ -215,7 +215,7 @@ Polygon ElementReader::rect(const Frame& frame) {
     expect_only({"from", "right", "up", "flip", "texture", "region", "region-scale", "shading", "normal", "cull-face"});
     const Vec3 from = vector<3>("from"), right = vector<3>("right"), up = vector<3>("up");
     const std::array<Vec3, 4> corners = {from + right, from, from + up, from + right + up};
-    const std::array<Vec2, 4> uvs = corners_of(stated_region({glm::length(right), glm::length(up)}));
+    const std::array<Vec2, 4> uvs = uv_corners(stated_region({glm::length(right), glm::length(up)}));
     const std::string flip = text("flip");
     const int swap = flip == "h" ? 1 : flip == "v" ? 3 : 0;
     const Vec3 normal = glm::cross(unit_or_zero(up), unit_or_zero(right)) * (swap == 0 ? 1.0 : -1.0);
@@ -254,7 +254,7 @@ std::vector<Polygon> ElementReader::polygons(const Frame& frame) {
         for (int side = 0; side < 6; ++side) {
             SideLook& look = shape.sides[side];
             const Vec3 normal = place.linear * shape.rotation[side / 2] * (side % 2 == 0 ? -1.0 : 1.0);
-            polygons[side] = {4,    {},          corners_of(look.region), unit_or_zero(normal), std::move(look.texture),
+            polygons[side] = {4,    {},          uv_corners(look.region), unit_or_zero(normal), std::move(look.texture),
                               true, look.deleted};
             for (int k = 0; k < 4; ++k)
                 polygons[side].corners[k] = place(shape.corner(sides_in(convention_)[side].corners[k]));

@@ -20,7 +20,7 @@ Kind& choose(User& user) {
     return chosen;
 }
 
-Overlay drawn(User& user) {
+Overlay overlay_of(User& user) {
     Overlay overlay;
     user.input.tool().draw(overlay, user.view(), 1);
     return overlay;
@@ -53,7 +53,7 @@ TEST_CASE("two clip points cut square to their face or along the view, with the 
         user.drag(middle - user.along() * 32.0, middle + user.along() * 32.0);
     }
     CHECK(width(ref) == 32);
-    CHECK(std::ranges::count(drawn(user).lines, Ink::ghost, &Overlay::Line::ink) == 12);
+    CHECK(std::ranges::count(overlay_of(user).lines, Ink::ghost, &Overlay::Line::ink) == 12);
     tool.cycle_side();
     CHECK(user.saved() == before);
     tool.cycle_side();
@@ -63,19 +63,19 @@ TEST_CASE("two clip points cut square to their face or along the view, with the 
         enter(user);
         CHECK_FALSE(user.document.previewing());
         CHECK(width(ref) == 96);
-        CHECK(drawn(user).dots.empty());
+        CHECK(overlay_of(user).dots.empty());
         user.document.undo();
     }
     SECTION("a point is dragged onto the part that is a ghost, and Esc takes the drag back") {
         user.press(middle + user.along() * 32.0);
         user.move_to(middle + user.along() * 32.0 + user.across() * 16.0);
-        CHECK(drawn(user).dots.at(1).at == middle + user.along() * 32.0 + user.across() * 16.0);
+        CHECK(overlay_of(user).dots.at(1).at == middle + user.along() * 32.0 + user.across() * 16.0);
         CHECK(width(ref) > 96);
         user.input.back();
         user.release();
         CHECK(width(ref) == 96);
         user.input.back();
-        CHECK(drawn(user).dots.size() == 1);
+        CHECK(overlay_of(user).dots.size() == 1);
     }
     SECTION("the map is left as it is while a panel is in use") {
         tool.hold_preview(true);
@@ -137,22 +137,22 @@ TEST_CASE("the hull tool makes a brush of a face's corners, lifted, and single p
     add_box(user.document, block);
     HullTool& tool = choose<HullTool>(user);
     user.double_click({32, 128, 32});
-    CHECK(drawn(user).dots.size() == 4);
+    CHECK(overlay_of(user).dots.size() == 4);
     CHECK(contains(refusal(tool.apply()), "one plane"));
 
     user.press({64, 128, 64}, shift);
     user.move_to(Vec3(64, 162, 64));
-    CHECK(drawn(user).dots.size() == 8);
+    CHECK(overlay_of(user).dots.size() == 8);
     user.input.back();
     user.release();
-    CHECK(drawn(user).dots.size() == 4);
+    CHECK(overlay_of(user).dots.size() == 4);
     user.drag({64, 128, 64}, {64, 162, 64}, shift);
     user.click({128, 64, 64});
-    CHECK(drawn(user).dots.size() == 9);
+    CHECK(overlay_of(user).dots.size() == 9);
     must(tool.remove_last());
     enter(user);
     CHECK(user.bounds(user.objects().at(0)) == Box{{0, 128, 0}, {128, 160, 128}});
-    CHECK(drawn(user).dots.empty());
+    CHECK(overlay_of(user).dots.empty());
     CHECK(user.document.undo_label() == "Hull");
 }
 
@@ -198,11 +198,11 @@ TEST_CASE("the sweep's ghost is moved and turned, and Enter carries the curve on
 
     const Vec3 end(192, 32, -96);
     user.drag({128, 32, 32}, {0, 32, 32});
-    CHECK(std::ranges::count(drawn(user).lines, Ink::refused, &Overlay::Line::ink) == 4);
+    CHECK(std::ranges::count(overlay_of(user).lines, Ink::refused, &Overlay::Line::ink) == 4);
     CHECK(contains(refusal(tool.apply()), "runs back"));
     user.input.back();
     user.drag({128, 32, 32}, end);
-    const std::vector<Overlay::Line> lines = drawn(user).lines;
+    const std::vector<Overlay::Line> lines = overlay_of(user).lines;
     const auto ring = std::ranges::find(lines, Ink::y, &Overlay::Line::ink);
     REQUIRE(ring != lines.end());
     const Vec3 arm = glm::normalize(Vec3(1, 0, 1)) * glm::distance(ring->from, end);

@@ -26,7 +26,7 @@ std::string solid(const Vec3& min, const Vec3& max, std::string rest = {},
     return block("solid", rest);
 }
 
-Imported read(const std::string& text) {
+Imported read_text(const std::string& text) {
     return must(read_vmf(text, "level.vmf"));
 }
 
@@ -63,7 +63,7 @@ TEST_CASE("a .vmf's solids, entities, connections, groups, visgroups and hidden 
                                   "2`")) +
         block("entity", "`classname` `light_spot` `angles` `0 90 0` `pitch` `-90`") +
         block("cordon", "`mins` `(0 0 0)` `maxs` `(1 2 3)` `active` `1`");
-    const Imported level = read(text);
+    const Imported level = read_text(text);
     const Map& map = level.map;
     const std::vector<NodeRef> brushes = all_of_kind<Brush>(map), layers = all_of_kind<Layer>(map);
     REQUIRE(brushes.size() == 3);
@@ -113,13 +113,13 @@ TEST_CASE("listed corners come before the planes, unless they make no sound brus
         for (const Vec3& corner : sides[side]) list += fmt::format("`v` `{}`\n", vector_key(corner));
         return block("vertices_plus", list);
     };
-    const Map map = read(block("world", solid(Vec3(0), Vec3(64), "", corners))).map;
+    const Map map = read_text(block("world", solid(Vec3(0), Vec3(64), "", corners))).map;
     CHECK(nth<Brush>(map).shape.bounds().max == Vec3(is_sound ? 64.25 : 64));
     CHECK(find_flaw(nth<Brush>(map).shape) == BrushFlaw::none);
 }
 
 TEST_CASE("a bad solid is skipped with its line, and what is no .vmf is refused") {
-    const Imported level = read(block("world", solid(Vec3(8), Vec3(0)) + solid(Vec3(0), Vec3(8))));
+    const Imported level = read_text(block("world", solid(Vec3(8), Vec3(0)) + solid(Vec3(0), Vec3(8))));
     CHECK(all_of_kind<Brush>(level.map).size() == 1);
     CHECK(text_of(level.notes) == "line 3: skipped a solid that has no volume\n");
     CHECK(!read_vmf(map_entity("worldspawn", ""), "level.vmf"));
@@ -147,8 +147,8 @@ TEST_CASE("a displacement has Hammer's shape, texels and blend from each start c
                     rows("distances", [](int r, int k) { return std::to_string(r * r + 7 * k); }) +
                     rows("offsets", [&](int, int) { return vector_key(offset); }) +
                     rows("alphas", [](int r, int k) { return std::to_string(50 * r + k); }));
-            const Map map = read(block("world", solid(Vec3(0), {64, 96, 128}, "",
-                                                      [&](size_t at) { return at == side ? dispinfo : ""; })))
+            const Map map = read_text(block("world", solid(Vec3(0), {64, 96, 128}, "",
+                                                           [&](size_t at) { return at == side ? dispinfo : ""; })))
                                 .map;
             CHECK(all_of_kind<Mesh>(map).size() == sideways);
             CHECK(all_of_kind<Brush>(map).size() == !sideways);

@@ -20,10 +20,6 @@ const T& one_of(Rng& rng, const std::vector<T>& items) {
     return items[rng.between(0, static_cast<int>(items.size()) - 1)];
 }
 
-Vec3 random_vector(Rng& rng, double reach) {
-    return {rng.uniform(-reach, reach), rng.uniform(-reach, reach), rng.uniform(-reach, reach)};
-}
-
 Vec3 random_direction(Rng& rng) {
     return glm::normalize(random_vector(rng, 1));
 }

@@ -31,10 +31,6 @@ Polygons extruded(const std::vector<Vec2>& outline, double depth) {
     return brush;
 }
 
-Vec3 random_vector(Rng& rng, double reach) {
-    return {rng.uniform(-reach, reach), rng.uniform(-reach, reach), rng.uniform(-reach, reach)};
-}
-
 /// Slivers, needle-sharp wedges, nearly flat corners and tapers, often turned and far from the origin.
 Polygons awkward_brush(Rng& rng) {
     const auto length = [&] { return std::ldexp(rng.between(1, 3), rng.between(-3, 10)); };

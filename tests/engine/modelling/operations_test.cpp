@@ -15,10 +15,6 @@
 namespace trowel::test {
 namespace {
 
-Vec3 random_vector(Rng& rng, double size) {
-    return {rng.uniform(-size, size), rng.uniform(-size, size), rng.uniform(-size, size)};
-}
-
 template <class List>
 auto any_of(Rng& rng, const List& list) {
     return list[rng.between(0, static_cast<int>(list.size()) - 1)];

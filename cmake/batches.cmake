@@ -1,0 +1,29 @@
+# Compiles the files of each folder in batches, which halves a cold build: most of a file's time goes on the templates
+# that its neighbours use too. Names in unnamed namespaces must therefore differ within a folder.
+
+option(TROWEL_BATCHES "Compile several files at once" ON)
+set(files_in_batch 10)
+
+function(compile_in_batches target)
+    get_target_property(sources ${target} SOURCES)
+    set(folders ${sources})
+    list(TRANSFORM folders REPLACE "/[^/]*$" "")
+    foreach(source folder IN ZIP_LISTS sources folders)
+        string(MAKE_C_IDENTIFIER "${folder}" key)
+        math(EXPR size_${key} "${size_${key}} + 1")
+    endforeach()
+    foreach(source folder IN ZIP_LISTS sources folders)
+        string(MAKE_C_IDENTIFIER "${folder}" key)
+        # By a hash of the name, so that a new file seldom moves the others.
+        cmake_path(GET source FILENAME name)
+        string(MD5 hash "${name}")
+        string(SUBSTRING "${hash}" 0 6 hash)
+        math(EXPR batch "0x${hash} % ((${size_${key}} + ${files_in_batch} - 1) / ${files_in_batch})")
+        string(REPLACE "${PROJECT_SOURCE_DIR}/" "" folder "${folder}")
+        string(MAKE_C_IDENTIFIER "${folder}_${batch}" group)
+        set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${TROWEL_BATCHES} UNITY_BUILD_MODE GROUP)
+    # GCC takes a batched file for a header, whose unnamed namespace would differ from one user to the next.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
