@@ -18,10 +18,6 @@ namespace {
 constexpr Vec2 tile(128, 32);
 constexpr uint32_t right = 0, top = 2, front = 4;
 
-Vec3 random_vector(Rng& rng, double size) {
-    return {rng.uniform(-size, size), rng.uniform(-size, size), rng.uniform(-size, size)};
-}
-
 double random_scale(Rng& rng) {
     return rng.uniform(0.25, 3) * (rng.between(0, 1) == 0 ? -1 : 1);
 }
