@@ -37,6 +37,13 @@ bool is_tool(const Document& document, Name material) {
     return tool_material(document.project().settings, material) != ToolMaterial::none;
 }
 
+bool bears_models(const Document& document, const Node& node) {
+    if (!node.polygons()) return node.kind() == NodeKind::terrain;
+    return !(node.as<Mesh>() && node.as<Mesh>()->decal) &&
+           !std::ranges::all_of(node.polygons()->faces,
+                                [&](const Face& face) { return is_tool(document, face.material); });
+}
+
 }  // namespace
 
 NodeRef selected_scatter_set(const Document& document) {
@@ -46,11 +53,7 @@ NodeRef selected_scatter_set(const Document& document) {
 }
 
 bool is_ground(const Document& document, NodeRef ref) {
-    const Node& node = document.map().node(ref);
-    if (!node.polygons()) return node.kind() == NodeKind::terrain;
-    return !(node.as<Mesh>() && node.as<Mesh>()->decal) &&
-           !std::ranges::all_of(node.polygons()->faces,
-                                [&](const Face& face) { return is_tool(document, face.material); });
+    return bears_models(document, document.map().node(ref));
 }
 
 std::vector<NodeRef> living_targets(const Document& document, const Scatter& scatter) {
@@ -187,17 +190,28 @@ Placement Scatterer::stand(size_t item, const Vec3& point, const Vec3& normal, d
 }
 
 /// Ground goes on under the walls and buildings that stand on it.
-bool Scatterer::is_buried(const Vec3& point) const {
+bool Scatterer::is_buried(const Vec3& point) {
     bool buried = false;
-    document_.scene().index().search(
-        [&](const Box& box) { return box.touches({point, point}); },
-        [&](NodeRef ref) {
-            const auto* brush = document_.map().node(ref).as<Brush>();
-            buried = buried || (brush && std::ranges::none_of(brush->shape.faces, &Face::displacement) &&
-                                std::ranges::all_of(planes_of(brush->shape),
-                                                    [&](const Plane& plane) { return plane.distance(point) < 0; }) &&
-                                is_ground(document_, ref));
-        });
+    const auto holds_point = [&](const Box& box) { return box.touches({point, point}); };
+    const auto consider = [&](const Node& node) {
+        const auto* brush = node.as<Brush>();
+        buried = buried || (brush && std::ranges::none_of(brush->shape.faces, &Face::displacement) &&
+                            std::ranges::all_of(planes_of(brush->shape),
+                                                [&](const Plane& plane) { return plane.distance(point) < 0; }) &&
+                            bears_models(document_, node));
+    };
+    document_.scene().index().search(holds_point, [&](NodeRef ref) {
+        const Expansion* expansion = document_.scene().expansion(ref);
+        if (!expansion) return consider(document_.map().node(ref));
+        const Map& content = expansion->content;
+        const auto [index, is_new] = instance_indices_.try_emplace(ref);
+        BoxTree& tree = index->second;
+        if (is_new) {
+            content.for_each_below(root, [&](NodeRef inner) { tree.set(inner, content.node(inner).bounds); });
+            tree.settle();
+        }
+        tree.search(holds_point, [&](NodeRef inner) { consider(content.node(inner)); });
+    });
     return buried;
 }
 

@@ -48,7 +48,7 @@ private:
     double mean_area() const;
     size_t draw_item();
     Placement stand(size_t item, const Vec3& point, const Vec3& normal, double yaw);
-    bool is_buried(const Vec3& point) const;
+    bool is_buried(const Vec3& point);
     bool try_adding(const Vec3& point, const Vec3& normal);
     std::optional<Hit> ground_near(const Vec3& foot, const Vec3& up, const Box& bounds);
 
@@ -69,6 +69,7 @@ private:
     double total_weight_ = 0, widest_spacing_ = 0;
     double owed_ = 1;  ///< Placements that dabs too small for a whole one have added up to. A click gets one.
     size_t next_item_ = 0, failures_ = 0;
+    std::map<NodeRef, BoxTree> instance_indices_;  ///< Of what each instance that was met brings in.
 
     // A hash table of the placements by where they are seen from above, with chains through `next_`.
     double cell_size_ = 16;

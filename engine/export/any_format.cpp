@@ -56,6 +56,7 @@ Result<Notes> save_model(const Map& map, const Path& source, const Path& out, co
     std::vector<Problem> problems;
     const std::optional<Level> level = make_level(
         map, source, MaterialCatalog(find_project(source, map.header().properties)), options.level, problems);
+    const PlainScene scene = level && !vcm::is_model_file(out) ? plain_scene(*level, problems) : PlainScene();
     Notes notes;
     for (Problem& problem : problems) {
         if (problem.is_error) return Error{fmt::format("{}: {}", source.string(), problem.message)};
@@ -64,13 +65,14 @@ Result<Notes> save_model(const Map& map, const Path& source, const Path& out, co
     const auto is_in_wad = [](const auto& entry) { return entry.second.albedo_pixels != nullptr; };
     if (extension_of(out) != ".glb" && std::ranges::any_of(level->materials, is_in_wad))
         notes.push_back({Note::Kind::skipped, "textures in WAD files are left out: extract them first"});
-    if (!level->scatter_sets.empty()) notes.push_back({Note::Kind::skipped, "scattered models are left out"});
+    if (vcm::is_model_file(out) && !level->scatter_sets.empty())
+        notes.push_back({Note::Kind::skipped, "scattered models are left out"});
     const Status saved =
         vcm::is_model_file(out)
             ? write_file(out,
                          vcm_text(*level, vcm::spelling_of(out), options.vcm_sides.value_or(vcm::Convention::v0_32)),
                          Backup::keep)
-            : save_plain(plain_scene(*level), out);
+            : save_plain(scene, out);
     if (!saved) return saved.error();
     return notes;
 }

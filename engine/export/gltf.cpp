@@ -1,11 +1,13 @@
 #include "engine/export/gltf.h"
 
 #include <glm/gtc/color_space.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <tiny_gltf.h>
 
 #include <cstring>
 #include <sstream>
 
+#include "engine/core/text.h"
 #include "engine/project/image.h"
 
 namespace trowel {
@@ -13,6 +15,8 @@ namespace {
 
 /// The container's lengths have 32 bits, and its JSON needs room too.
 constexpr size_t max_buffer_size = 4'000'000'000;
+/// Each is a node, which takes some kilobytes to write and far more to import.
+constexpr size_t max_copies = 250000;
 
 template <glm::length_t Size, class T>
 std::vector<double> numbers(const glm::vec<Size, T>& vector) {
@@ -47,23 +51,25 @@ public:
             for (const GameBatch& batch : object.batches)
                 size += batch.vertices.size() * sizeof(GameVertex) + batch.indices.size() * sizeof(uint32_t);
         data().reserve(size);
+        size_t copies = 0;
+        for (const PlainScene::Placed& placed : scene_.placed) copies += placed.copies.size();
+        if (copies > max_copies)
+            return Error{"a .glb holds " + counted(max_copies, "placed model") +
+                         " at most. Put some scatter sets in a layer that is omitted from export"};
 
         tinygltf::Node top;
         top.name = name;
         for (size_t index = 0; index < objects.size(); ++index) {
             const PlainScene::Joint joint =
                 scene_.joints.empty() ? PlainScene::Joint{objects[index].name} : scene_.joints[index];
-            tinygltf::Mesh mesh;
             tinygltf::Node node;
-            mesh.name = objects[index].name;
             node.name = joint.name;
             if (joint.parent >= 0) node.translation = numbers(joint.pivot - scene_.joints[joint.parent].pivot);
-            for (const GameBatch& batch : objects[index].batches)
-                mesh.primitives.push_back(primitive(batch, joint.pivot));
-            if (!mesh.primitives.empty()) node.mesh = append(model_.meshes, std::move(mesh));
+            node.mesh = add_mesh(objects[index], joint.pivot);
             const int added = append(model_.nodes, std::move(node));
             (joint.parent < 0 ? top : model_.nodes[joint.parent]).children.push_back(added);
         }
+        add_placed(top);
         model_.defaultScene = 0;
         model_.scenes.emplace_back().nodes = {append(model_.nodes, std::move(top))};
         if (!status_) return status_.error();
@@ -78,6 +84,33 @@ public:
 
 private:
     std::vector<unsigned char>& data() { return model_.buffers[0].data; }
+
+    int add_mesh(const PlainObject& object, const glm::vec3& origin) {
+        tinygltf::Mesh mesh;
+        mesh.name = object.name;
+        for (const GameBatch& batch : object.batches) mesh.primitives.push_back(primitive(batch, origin));
+        return mesh.primitives.empty() ? -1 : append(model_.meshes, std::move(mesh));
+    }
+
+    void add_placed(tinygltf::Node& top) {
+        std::vector<int> meshes(scene_.models.size(), -1);
+        for (const PlainScene::Placed& placed : scene_.placed) {
+            tinygltf::Node group;
+            for (const auto& [model, transform] : placed.copies) {
+                if (meshes[model] < 0) meshes[model] = add_mesh(scene_.models[model], glm::vec3(0));
+                glm::dmat4 matrix(transform.linear);
+                matrix[3] = glm::dvec4(transform.translation, 1);
+                tinygltf::Node node;
+                node.name = scene_.models[model].name + "_" + std::to_string(group.children.size() + 1);
+                node.mesh = meshes[model];
+                node.matrix.assign(glm::value_ptr(matrix), glm::value_ptr(matrix) + 16);
+                group.children.push_back(append(model_.nodes, std::move(node)));
+            }
+            top.children.push_back(placed.copies.size() == 1 ? group.children[0]
+                                                             : append(model_.nodes, std::move(group)));
+            model_.nodes.back().name = placed.name;
+        }
+    }
 
     template <class T>
     int add_view(std::span<const T> values, int target) {
@@ -125,7 +158,7 @@ private:
         model_.accessors.back().maxValues = numbers(bounds.max);
         result.attributes["NORMAL"] = add_attribute(batch, &GameVertex::normal);
         result.attributes["TEXCOORD_0"] = add_attribute(batch, &GameVertex::uv);
-        if (!scene_.materials.at(batch.look.material).normal_image.empty())
+        if (!scene_.materials.at(batch.look.material).normal_image.empty() && batch.vertices[0].tangent.w != 0)
             result.attributes["TANGENT"] = add_attribute(batch, &GameVertex::tangent);
         // Without alpha, which is a blend weight here and would be opacity there.
         if (batch.tinted && scene_.materials.at(batch.look.material).vertex_colors)
@@ -155,9 +188,11 @@ private:
     /// An image that cannot be read is left out, as it is in the editor.
     template <class TextureInfo>
     void set_texture(TextureInfo& info, const Path& file, const Material& material) {
-        if (file.empty() || !read_image_size(file)) return;
+        const auto inner = scene_.inner_images.find(file);
+        const bool is_inner = inner != scene_.inner_images.end();
+        if (file.empty() || !(is_inner || read_image_size(file))) return;
         const auto [image, is_new] = images_.try_emplace(file);
-        if (is_new) image->second = add_image(file.stem(), png_or_jpeg(file));
+        if (is_new) image->second = add_image(file.stem(), is_inner ? inner->second : png_or_jpeg(file));
         set_texture(info, image->second, material);
     }
 
@@ -192,7 +227,11 @@ private:
             result.alphaMode = "BLEND";
         }
         tinygltf::PbrMetallicRoughness& surface = result.pbrMetallicRoughness;
-        surface.metallicFactor = source.metallic_image.empty() ? std::clamp(source.metallic, 0.0f, 1.0f) : 0;
+        // glTF has one image for both, with roughness in green and metal in blue.
+        if (source.metallic_image == source.roughness_image && source.roughness_channel == 1)
+            set_texture(surface.metallicRoughnessTexture, source.roughness_image, source);
+        const bool lost_metal = !source.metallic_image.empty() && surface.metallicRoughnessTexture.index < 0;
+        surface.metallicFactor = lost_metal ? 0 : std::clamp(source.metallic, 0.0f, 1.0f);
         surface.roughnessFactor = std::clamp(source.roughness, 0.0f, 1.0f);
         set_texture(result.normalTexture, source.normal_image, source);
         result.normalTexture.scale = source.normal_strength;

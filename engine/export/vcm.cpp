@@ -91,9 +91,7 @@ PlainScene plain_scene(const vcm::Contents& contents, const Path& file, bool squ
         std::vector<GameBatch>& batches = scene.objects[has_skeleton ? owners[k] : 0].batches;
         auto batch = std::ranges::find(batches, GameLook{key}, &GameBatch::look);
         if (batch == batches.end()) batch = batches.insert(batch, {.look = {key}});
-        for (const uint32_t index : model.parts[k].indices) batch->indices.push_back(batch->vertices.size() + index);
-        for (const ModelVertex& vertex : model.parts[k].vertices)
-            batch->vertices.push_back({vertex.position, vertex.normal, {}, vertex.uv, vertex.color});
+        add_part(*batch, model.parts[k]);
     }
     if (!has_skeleton && model.parts.empty()) scene.objects.clear();
     return scene;

@@ -44,6 +44,14 @@ script = ExtResource("1")
              .chunk_size = 0},
             {{1, {960, 0, 0}}, {1, {9600, 0, 0}}});
 
+    Document prefab;
+    add(prefab, Scatter{.name = Name("Inner"),
+                        .items = {{.source = "res://wedge.obj"}},
+                        .placements = TiledArray<Placement, 256>(std::vector<Placement>{{0, {64, 0, 0}}})});
+    add(prefab, Entity{Name("prop_model"), {128, 32, 0}, Vec3(0), {{"model", "res://wedge.obj"}}});
+    shop.folder.write("yard.gtm", saved_text(prefab.map()));
+    add(shop.document, Instance{"res://yard.gtm", {1600, 0, 0}, {0, 90, 0}});
+
     const godot::BuildReport report = shop.build();
     const auto mentions = [&](std::string_view text) {
         return std::ranges::any_of(report.problems, [&](const Problem& one) { return contains(one.message, text); });
@@ -53,10 +61,11 @@ script = ExtResource("1")
     CHECK(shop.build().written == 0);
     const Json answer =
         run_in_godot(shop.folder / "", "scatter.gd",
-                     {{"scene", "res://maps/level.tscn"}, {"rays", {{0.5, 9, -1}, {20.5, 9, 0.25}, {30, 9, 0}}}});
+                     {{"scene", "res://maps/level.tscn"},
+                      {"rays", {{0.5, 9, -1}, {20.5, 9, 0.25}, {30, 9, 0}, {50.25, 9, -2.5}, {50.25, 9, -4.5}}}});
     const Json& batches = answer["batches"];
     INFO(answer.dump());
-    REQUIRE(batches.size() == 4);
+    REQUIRE(batches.size() == 5);
     const Json& near_wedges = batches.at("World/Scatter/Props/cell_0_0_0/wedge_1");
     CHECK(near_wedges["buffer"] == Json{0, 0, 2, 0, 0, 2, 0, 0, -2, 0, 0, 0, 1, 0, 0, 10, 0, 1, 0, 0, 0, 0, 1, 0});
     CHECK((near_wedges["color"] == "ff0000" && near_wedges["shadows"] == 1 && near_wedges["range"] == 0));
@@ -69,4 +78,6 @@ script = ExtResource("1")
     CHECK(std::abs(answer["rays"][0].get<double>() - 1.5) < 0.01);
     CHECK(std::abs(answer["rays"][1].get<double>() - 1.75) < 0.01);
     CHECK(answer["rays"][2].is_null());
+    CHECK(std::abs(answer["rays"][3].get<double>() - 0.75) < 0.01);
+    CHECK(std::abs(answer["rays"][4].get<double>() - 1.75) < 0.01);
 }

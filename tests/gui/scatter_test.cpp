@@ -71,6 +71,19 @@ TEST_CASE("the view shows models as they are after every edit, and after their f
     document.commit({.edit = {{{prop, nullptr}}}});
     CHECK(middle().z < 200);
 
+    for (const Node::Content& content : std::initializer_list<Node::Content>{
+             Entity{Name("prop_model"), {96, 0, 0}, Vec3(0), {{"model", "res://tile.obj"}, {"scale", "9"}}},
+             Scatter{.items = {{.source = "res://tile.obj"}},
+                     .placements = TiledArray<Placement, 256>(std::vector<Placement>{{0, {96, 0, 0}, Vec3(0), 9}})}}) {
+        Document prefab;
+        add(prefab, content);
+        const Path file = folder.write(std::to_string(content.index()) + ".gtm", saved_text(prefab.map()));
+        add(document, Instance{file.string(), {0, 0, 96}, {0, 90, 0}});
+        CHECK(near(middle(), Vec3(0, 0, 255), 4));
+        document.undo();
+        CHECK(middle().z < 200);
+    }
+
     const auto run = [&](const char* id, Args args = {}) { (void)editor.commands.run(id, document, std::move(args)); };
     folder.write("plain.obj", "v -.1 0 -.1\nv -.1 0 .1\nv .1 0 .1\nv .1 0 -.1\nf 1 2 3 4\n");
     document.select(document.selection().of_objects({add_box(document, {{-200, -16, -200}, {200, 0, 200}})}));
