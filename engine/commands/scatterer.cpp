@@ -251,10 +251,13 @@ void Scatterer::paint(const RoundBrush& brush, const Vec3& center, const Vec3& n
         if (!is_first && random() >= brush.weight(distance)) continue;
         for (int attempt = 0; attempt < (is_first ? tries_each : 2); ++attempt) {
             const Vec3 flat = center + rotation_about(normal, random(0, 360)) * arm * distance;
-            // From the top of the brush's ball.
             const double height = std::sqrt(brush.radius * brush.radius - distance * distance);
-            const std::optional<Hit> hit = document_.picker().nearest({flat + normal * height, -normal}, ground_);
-            if (!hit || hit->distance > 2 * height || !brush.mask.accepts(hit->point, hit->normal)) continue;
+            // The brush's ball may take in a roof or another floor. Steps and kerbs are painted, but not tall walls.
+            std::optional<Hit> hit = ground_near(flat, normal, height);
+            if (hit && is_buried(hit->point + hit->normal * 0.1))
+                hit = document_.picker().nearest({flat + normal * (height / 4), -normal}, ground_);
+            if (!hit || glm::distance(hit->point, flat) > height || !brush.mask.accepts(hit->point, hit->normal))
+                continue;
             if (hit->face && is_tool(document_, document_.map().node(hit->node).polygons()->faces[*hit->face].material))
                 continue;
             if (try_adding(hit->point, hit->normal)) break;
@@ -332,9 +335,9 @@ Status Scatterer::fill(double density, const Mask& mask) {
     return {};
 }
 
-std::optional<Hit> Scatterer::ground_near(const Vec3& foot, const Vec3& up, const Box& bounds) {
+std::optional<Hit> Scatterer::ground_near(const Vec3& foot, const Vec3& up, double reach) {
     std::optional<Hit> best;
-    Vec3 from = foot + up * (glm::distance(foot, bounds.center()) + glm::length(bounds.size()));
+    Vec3 from = foot + up * reach;
     // Down through roofs and upper floors, to the first ground below the foot.
     while (const std::optional<Hit> hit = document_.picker().nearest({from, -up}, ground_)) {
         if (!best || glm::distance(hit->point, foot) < glm::distance(best->point, foot)) best = hit;
@@ -356,7 +359,9 @@ size_t Scatterer::drop(bool afresh) {
         const Vec3 own_up = rotation_from_angles(old.angles)[up_axis], foot = old.position + own_up * rules.sink;
         // What grows on a wall or hangs from a ceiling goes back onto that.
         const bool clings = own_up.y < 0.3 && rules.align > 0;
-        const std::optional<Hit> ground = ground_near(foot, clings ? own_up : unit_axis(up_axis), bounds);
+        const std::optional<Hit> ground =
+            ground_near(foot, clings ? own_up : unit_axis(up_axis),
+                        glm::distance(foot, bounds.center()) + glm::length(bounds.size()));
         stranded += !ground;
         if (!ground || (!afresh && glm::distance(ground->point, foot) < 0.1)) continue;
         Placement& placement = scatter_.placements.edit(index);

@@ -50,7 +50,8 @@ private:
     Placement stand(size_t item, const Vec3& point, const Vec3& normal, double yaw);
     bool is_buried(const Vec3& point);
     bool try_adding(const Vec3& point, const Vec3& normal);
-    std::optional<Hit> ground_near(const Vec3& foot, const Vec3& up, const Box& bounds);
+    /// The nearest to `foot` along `up`, from `reach` above it downward.
+    std::optional<Hit> ground_near(const Vec3& foot, const Vec3& up, double reach);
 
     uint32_t& bucket(const Vec3& position);
     void link(uint32_t index);

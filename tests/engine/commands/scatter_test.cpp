@@ -1,6 +1,8 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <glm/trigonometric.hpp>
 
+#include <set>
+
 #include "engine/commands/scatterer.h"
 #include "engine/commands/scattering.h"
 #include "engine/project/model_library.h"
@@ -159,4 +161,17 @@ TEST_CASE("a scatter set's settings are checked, and a kind brings its defaults"
     CHECK(contains(why("scatter.set_model", {{"model", 2.0}}), "no model 2"));
     CHECK(contains(why("scatter.set_model", {{"align", 2.0}}), "from 0 to 1"));
     CHECK(contains(why("scatter.add_model", {{"source", std::string("res://none.glb")}}), "none.glb"));
+}
+
+TEST_CASE("a stroke indoors keeps to the floor and its steps") {
+    Meadow meadow;
+    add_box(meadow.document, {{-512, 96, -512}, {512, 112, 512}});
+    add_box(meadow.document, {{32, 0, -512}, {96, 16, 512}});
+    add_box(meadow.document, {{-96, 0, -512}, {-32, 96, 512}});
+    meadow.run("scatter.set_targets", {{"nodes", std::vector<NodeId>()}});
+    meadow.run("scatter.set_model", {{"spacing", 12.0}});
+    meadow.run("scatter.paint", {{"at", Vec3(0)}, {"radius", 256.0}, {"amount", 1.0}});
+    std::set<double> heights;
+    for (const Placement& placement : meadow.placed()) heights.insert(placement.position.y);
+    CHECK(heights == std::set<double>{0, 16});
 }
