@@ -97,7 +97,8 @@ void Outliner::reveal(NodeRef ref) {
 void Outliner::follow_document() {
     const Document& document = editor_.document();
     if (document_watch_.changed(editor_, 0)) {
-        toggled_.clear();
+        // Files that are read again, as on every save of a script, leave the rows as they are.
+        if (std::exchange(toggled_in_, &document) != &document) toggled_.clear();
         renaming_.clear();
         dragged_.clear();
         menu_node_ = clicked_layer_ = root;

@@ -47,6 +47,7 @@ private:
     const Problems& problems_;
     std::string filter_;
     std::unordered_set<NodeRef> toggled_;  ///< Layers start expanded and everything else collapsed.
+    const Document* toggled_in_ = nullptr;
     std::vector<Row> rows_;
     bool rows_outdated_ = true;
     Watch document_watch_, tree_watch_, map_watch_, selection_watch_;

@@ -22,6 +22,13 @@ TEST_CASE("the outliner renames, re-parents and orders, and a mirrored copy and 
     const Path file = editor.folder.write("level.gtm", saved_text(document.map()));
     editor.start(file);
 
+    // Reading the project's files again leaves a collapsed row as it is.
+    const Vec2 arrow(18, editor.widget("Default").y);
+    editor.click(arrow);
+    editor.key("F6");
+    CHECK_FALSE(editor.shows("Crates"));
+    editor.click(arrow);
+
     editor.click_on("New Layer");
     editor.enter("Props");
     editor.drag(editor.widget("Crates"), editor.widget("Props"));
