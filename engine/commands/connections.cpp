@@ -31,15 +31,17 @@ std::span<const EntitySignal> own_inputs(const EntityClass& definition) {
 
 /// The key that should hold the link, or nothing for an output.
 std::string linking_key(const EntityClass& source, const EntityClass& target) {
-    if (source.key("call_target")) return "call_target";
+    const auto aims = [&](const char* key) { return source.key(key) && holds_name(source, key); };
+    if (aims("call_target")) return "call_target";
     const bool is_point = target.form != EntityClass::Form::brush, is_passive = own_inputs(target).empty();
     if (source.outputs.empty() || (is_point && is_passive))
         for (const char* key : {"target", "destination"})
-            if (source.key(key)) return key;
+            if (aims(key)) return key;
     if (source.key("fixture") && !is_point && is_passive && target.outputs.empty()) return "fixture";
     if (!source.outputs.empty() || source.built_in) return {};
     const auto first = std::ranges::find(source.keys, EntityKey::Type::target, &EntityKey::type);
-    return first == source.keys.end() ? "target" : first->name;
+    if (first != source.keys.end()) return first->name;
+    return holds_name(source, "target") ? "target" : "";
 }
 
 /// A key, or else an output without its target.

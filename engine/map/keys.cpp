@@ -46,8 +46,11 @@ std::string key_text(std::initializer_list<double> numbers) {
 }
 
 bool holds_name(const EntityClass& definition, std::string_view key) {
-    return key == name_key || key == "target" || key == "destination" || key == "call_target" ||
-           std::ranges::count(definition.name_keys, key) > 0;
+    if (key == name_key || std::ranges::count(definition.name_keys, key) > 0) return true;
+    if (key != "target" && key != "destination" && key != "call_target") return false;
+    // A script's own `destination` may be a place or a file.
+    const EntityKey* declared = definition.key(key);
+    return !declared || declared->type == EntityKey::Type::target || declared->type == EntityKey::Type::text;
 }
 
 bool names_entities(std::string_view target) {

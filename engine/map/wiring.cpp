@@ -8,9 +8,8 @@ namespace trowel {
 namespace {
 
 bool holds_target(const EntityClass& definition, std::string_view key) {
-    if (key == name_key || !holds_name(definition, key)) return false;
     const EntityKey* declared = definition.key(key);
-    return !declared || declared->type == EntityKey::Type::target || declared->type == EntityKey::Type::text;
+    return key != name_key && holds_name(definition, key) && !(declared && declared->type == EntityKey::Type::name);
 }
 
 }  // namespace

@@ -153,10 +153,11 @@ std::optional<Type> type_for(std::string_view name, std::string_view engine_clas
         return std::ranges::any_of(parts, [&](auto part) { return engine_class.find(part) != engine_class.npos; });
     };
     if (has({"Transform", "Basis", "Quaternion", "AABB", "Plane", "Rect2", "Vector4", "Array"})) return std::nullopt;
-    if (has({"Player", "Instance", "Collision", "Node", "Tree", "WorldEnvironment"})) return Type::target;
+    if (has({"Player", "Instance", "Collision", "Node", "Tree", "WorldEnvironment", "Cast", "CSG", "TextureRect"}))
+        return Type::target;
     if (has({"AudioStream"})) return Type::sound;
     if (has({"Resource", "PackedScene", "Texture", "Material", "Mesh", "Shape", "Curve", "Gradient", "Font",
-             "Animation", "Environment", "Noise", "Sky", "Theme", "Shader", "Script"}))
+             "Animation", "Environment", "Noise", "Sky", "Theme", "Shader", "Script", "Settings", "Frames"}))
         return Type::resource;
     return has({"3D", "Timer", "Decal", "Probe", "GridMap", "Control", "Label"}) ? std::optional(Type::target)
                                                                                  : std::nullopt;

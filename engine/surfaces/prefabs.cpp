@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "engine/map/turning.h"
 #include "engine/project/any_map.h"
 #include "engine/project/material.h"
+#include "engine/project/rules.h"
 
 namespace trowel {
 namespace {
@@ -17,14 +19,12 @@ Path identity_of(const Path& file) {
 }
 
 void add_prefix(std::string& name, const std::string& prefix) {
-    if (!name.empty() && name.find_first_of("!@/") != 0) name.insert(0, prefix);
+    if (names_entities(name)) name.insert(0, prefix);
 }
 
 void rename_targets(Entity& entity, const EntityClass& definition, const std::string& prefix) {
-    constexpr std::string_view usual_keys[] = {"targetname", "target", "destination", "call_target"};
     for (auto& [key, value] : entity.properties)
-        if (std::ranges::count(usual_keys, key) > 0 || std::ranges::count(definition.name_keys, key) > 0)
-            add_prefix(value, prefix);
+        if (holds_name(definition, key)) add_prefix(value, prefix);
     for (Output& output : entity.outputs) add_prefix(output.target, prefix);
 }
 
@@ -77,6 +77,7 @@ void Prefabs::place(const Instance& instance, const Transform& outer, const std:
     if (!files_.contains(file)) {
         const auto modified = modified_time(file);
         Result<OpenedMap> loaded = load_any_map(file);
+        if (loaded) loaded->map.rules = entity_rules(project_);
         files_.emplace(file, File{modified, loaded ? Result<Map>(std::move(loaded->map)) : loaded.error()});
     }
     const Result<Map>& prefab = files_.at(file).map;
@@ -91,8 +92,10 @@ void Prefabs::place(const Instance& instance, const Transform& outer, const std:
         const NodeRef into = copies[prefab->parent(ref)];
         if (const auto* nested = prefab->node(ref).as<Instance>()) return place(*nested, transform, prefix, into, walk);
         Node node = transformed(prefab->node(ref), transform, Alignment::locked);
-        if (auto* entity = std::get_if<Entity>(&node.content))
+        if (auto* entity = std::get_if<Entity>(&node.content)) {
+            turn_directions(*prefab, ref, *entity, transform);
             rename_targets(*entity, project_.entity_class(entity->classname), prefix);
+        }
         copies[ref] = static_cast<NodeRef>(walk.edit.changes.size() + 1);
         walk.edit.changes.push_back({.ref = copies[ref], .node = seal(std::move(node)), .parent = into});
     });

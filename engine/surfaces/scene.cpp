@@ -1,6 +1,6 @@
 #include "engine/surfaces/scene.h"
 
-#include "engine/map/entity_rules.h"
+#include "engine/project/rules.h"
 #include "engine/surfaces/stand_ins.h"
 
 namespace trowel {
@@ -17,9 +17,7 @@ Scene::Scene(Map map, const Path& file)
       project_(find_project(file, map_.header().properties)),
       prefabs_(project_, file),
       cordon_(map_.header().active_cordon()) {
-    map_.rules = std::make_shared<EntityRules>(
-        [project = project_](Name classname) -> const EntityClass& { return project.entity_class(classname); },
-        [settings = project_.settings](Name name) { return tool_material(settings, name) == ToolMaterial::origin; });
+    map_.rules = entity_rules(project_);
     map_.for_each_below(root, [&](NodeRef ref) { refresh(ref); });
     index_.settle();
 }
