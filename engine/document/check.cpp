@@ -146,7 +146,7 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
                        Fault::stray_displacement);
         } else if (const auto* instance = node.as<Instance>()) {
             const Expansion expansion = prefabs.expand(*instance);
-            entities.note(ref, expansion.content);
+            entities.note(ref, expansion.content, problems);
             const bool is_missing = expansion.content.node_count() == 0 && expansion.problems.size() == 1;
             for (const std::string& problem : expansion.problems)
                 report("prefab " + problem, is_missing ? Fault::missing_prefab : Fault::other, expansion.has_cycle);

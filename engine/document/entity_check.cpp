@@ -49,36 +49,37 @@ const Wiring& Document::wiring(const Map& version) const {
     return *wiring_;
 }
 
-void EntityCheck::note(NodeRef ref, std::vector<Problem>& problems) {
-    if (!is_exported(map_, ref)) return;
-    // Each model is reported once, at its first user.
-    const auto check_model = [&](const std::string& path, const LoadedModel& model, Fault fault) {
-        if (model.problem.empty() || !models_.insert(path).second) return;
-        problems.push_back(problem_at(map_, ref, "model " + model.problem));
+void EntityCheck::note_content(NodeRef source, const Node& node, std::vector<Problem>& problems) {
+    const bool is_own = map_.kind(source) != NodeKind::instance;
+    // Each model is reported once, at its first user, and again for prefabs, where no fix reaches.
+    const auto check_model = [&](const std::string& path, const LoadedModel& model, bool is_named_here) {
+        if (model.problem.empty() || !(is_own ? models_ : prefab_models_).insert(path).second) return;
+        problems.push_back(problem_at(map_, source, "model " + model.problem));
         std::error_code error;
-        problems.back().fault = std::filesystem::exists(model.file, error) ? Fault::other : fault;
+        const bool can_find = is_own && is_named_here && !std::filesystem::exists(model.file, error);
+        problems.back().fault = can_find ? Fault::missing_model : Fault::other;
         problems.back().word = path;
     };
-    if (const auto* scatter = map_.node(ref).as<Scatter>()) {
+    if (const auto* scatter = node.as<Scatter>())
         for (const ScatterItem& item : scatter->items)
-            check_model(item.source, *project_.models->get(item.source), Fault::missing_model);
-        return;
-    }
-    const Entity& entity = *map_.node(ref).as<Entity>();
-    if (const std::optional<ShownModel> shown = shown_model(entity, project_);
-        shown && (entity.properties.contains("model") || project_.has_class(entity.classname)))
-        check_model(shown->path, *shown->loaded,
-                    entity.properties.contains("model") ? Fault::missing_model : Fault::other);
-    entities_.push_back(ref);
-    if (!name_of(entity).empty()) names_.emplace(name_of(entity));
+            check_model(item.source, *project_.models->get(item.source), true);
+    const auto* entity = node.as<Entity>();
+    if (!entity) return;
+    const bool names_model = entity->properties.contains("model");
+    if (const std::optional<ShownModel> shown = shown_model(*entity, project_);
+        shown && (names_model || project_.has_class(entity->classname)))
+        check_model(shown->path, *shown->loaded, names_model);
+    if (is_own) entities_.push_back(source);
+    if (!name_of(*entity).empty()) names_.emplace(name_of(*entity));
 }
 
-void EntityCheck::note(NodeRef instance, const Map& content) {
-    if (!is_exported(map_, instance)) return;
-    content.for_each_below(root, [&](NodeRef ref) {
-        if (const auto* entity = content.node(ref).as<Entity>(); entity && !name_of(*entity).empty())
-            names_.emplace(name_of(*entity));
-    });
+void EntityCheck::note(NodeRef ref, std::vector<Problem>& problems) {
+    if (is_exported(map_, ref)) note_content(ref, map_.node(ref), problems);
+}
+
+void EntityCheck::note(NodeRef instance, const Map& content, std::vector<Problem>& problems) {
+    if (is_exported(map_, instance))
+        content.for_each_below(root, [&](NodeRef ref) { note_content(instance, content.node(ref), problems); });
 }
 
 void EntityCheck::report(std::vector<Problem>& problems) const {

@@ -1,6 +1,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "engine/commands/scatterer.h"
+#include "engine/document/check.h"
 #include "engine/export/any_format.h"
 #include "engine/project/model_library.h"
 #include "tests/engine/export/workshop.h"
@@ -99,4 +100,14 @@ TEST_CASE("an instance is picked by its models, and nothing is scattered inside 
     CHECK(placed.size() > 30);
     CHECK(std::ranges::none_of(
         placed, [](const Placement& one) { return one.position.y == 0 && std::abs(one.position.z - 48) < 15; }));
+}
+
+TEST_CASE("a model that a prefab lacks is a problem of its instance") {
+    const Yard yard;
+    std::filesystem::remove(yard.folder / "tile.glb");
+    const std::vector<Problem> problems =
+        check_map(yard.document.map(), yard.map_file(), MaterialCatalog(find_project(yard.map_file(), {})));
+    REQUIRE(problems.size() == 1);
+    CHECK(contains(problems[0].message, "tile.glb: there is no such file"));
+    CHECK((problems[0].node == yard.instance && problems[0].fault == Fault::other));
 }
