@@ -142,11 +142,15 @@ Status fgd_info(const Path& file, bool as_json) {
 }
 
 void print_rows(const Json& json) {
-    for (const auto& [name, value] : json.items()) row(name, value.is_string() ? value.get<std::string>() : value.dump());
+    for (const auto& [name, value] : json.items())
+        row(name, value.is_string() ? value.get<std::string>() : value.dump());
 }
 
 void wireframe_info(const Wireframe& wireframe, bool as_json) {
-    (as_json ? print : print_rows)({{"format", "cfmesh"}, {"name", wireframe.meta_text("name")}, {"points", wireframe.points.size()}, {"lines", wireframe.lines.size()}});
+    (as_json ? print : print_rows)({{"format", "cfmesh"},
+                                    {"name", wireframe.meta_text("name")},
+                                    {"points", wireframe.points.size()},
+                                    {"lines", wireframe.lines.size()}});
 }
 
 void vcm_info(const vcm::Value& model, const Path& file, bool as_json, bool squash) {

@@ -57,7 +57,7 @@ int run(int count, char** arguments) {
     job->add_option("IN", in, "The map")->required();
     job->add_option("OUT", out,
                     ".gtm or .tdm (binary map), .json (text map), .map, .glb, .obj, .vcm or .xml (VoxelCore), "
- ".cfmesh.json, .h or .png (wireframe)")
+                    ".cfmesh.json, .h or .png (wireframe)")
         ->required()
         ->check(check_output_name);
     job->add_flag("--keep-hidden-faces", options.level.keep_hidden_faces, "Export covered and buried faces too");
@@ -70,8 +70,10 @@ int run(int count, char** arguments) {
     };
     job->add_option_function<std::string>("--pose", take_pose, "For a wireframe's .png: yaw,pitch,roll,scale,depth");
     job->add_flag("--simplify", options.wireframe.simplify, "Bring a wireframe within its limits");
-    job->add_option("--size", options.wireframe.size, "The longest side of a wireframe that is made")->check(CLI::Range(2.0, 254.0));
-    job->add_option("--angle", options.wireframe.angle, "Faces that meet at fewer degrees leave no line in a wireframe")->check(CLI::Range(0.1, 120.0));
+    job->add_option("--size", options.wireframe.size, "The longest side of a wireframe that is made")
+        ->check(CLI::Range(2.0, 254.0));
+    job->add_option("--angle", options.wireframe.angle, "Faces that meet at fewer degrees leave no line in a wireframe")
+        ->check(CLI::Range(0.1, 120.0));
     job->callback([&] { status = convert(in, out, sides, options); });
 
     job = app.add_subcommand("extract", "Write the textures of a WAD, or the WAD textures that a map uses, as PNG");

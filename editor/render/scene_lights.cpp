@@ -55,8 +55,9 @@ void SceneLights::sync(const Scene& scene, std::span<const NodeRef> changed) {
         scene.for_each_piece(ref, [&](const NodePtr& piece) {
             const auto* entity = piece->as<Entity>();
             if (const std::optional<Light> light = entity ? read_light(*entity) : std::nullopt)
-                lights_.emplace(ref, PlacedLight{*light, entity->origin, -rotation_from_angles(effective_angles(*entity))[2],
-                                                 glm::convertSRGBToLinear(Vec3(light->color)) * light->energy});
+                lights_.emplace(ref,
+                                PlacedLight{*light, entity->origin, -rotation_from_angles(effective_angles(*entity))[2],
+                                            glm::convertSRGBToLinear(Vec3(light->color)) * light->energy});
         });
     }
 }
@@ -89,7 +90,8 @@ void LightClusters::update(const Picture& picture, const Chunks& chunks, double 
     }
 
     std::vector<uint32_t> room(cluster_total), clusters = {cluster_total + 1};
-    for (const ClusterRange& range : ranges) range.for_each([&](int at) { room[at] += room[at] < most_lights_in_cluster; });
+    for (const ClusterRange& range : ranges)
+        range.for_each([&](int at) { room[at] += room[at] < most_lights_in_cluster; });
     for (const uint32_t count : room) clusters.push_back(clusters.back() + count);
     clusters.resize(clusters.back());
     for (uint32_t light = 0; light < ranges.size(); ++light)

@@ -60,7 +60,8 @@ void search_tiles(const Node& node, const Vec3& from, const std::function<bool(c
     while (!pending.empty()) {
         const auto [low, high] = pending.back();
         pending.pop_back();
-        const Vec2 start = Vec2(low * terrain_tile_cells) * terrain.cell_size + Vec2(terrain.origin.x, terrain.origin.z);
+        const Vec2 start =
+            Vec2(low * terrain_tile_cells) * terrain.cell_size + Vec2(terrain.origin.x, terrain.origin.z);
         const Vec2 end = start + Vec2((high - low) * terrain_tile_cells) * terrain.cell_size;
         if (!wanted({{start.x, node.bounds.min.y, start.y}, {end.x, node.bounds.max.y, end.y}})) continue;
         if (high == low + 1) {

@@ -92,7 +92,7 @@ TEST_CASE("keys and mouse modifiers are rebound in the settings", "[gui]") {
     CHECK(editor.shows("No conflicts"));
 
     search("select all ctrl+a");
-    editor.click_on("Ctrl+A", -1);
+    editor.click({editor.widget("Ctrl+A", -1).x, editor.widget("Select All").y});
     editor.key("ctrl+d");
     editor.click_on("Take It");
     // For a desktop that takes Alt+drag.
