@@ -11,6 +11,13 @@ Result<Notes> converted(const Path& in, const Path& out, VcmSides sides, ExportO
     const bool is_model = extension_of(out) == ".glb" || extension_of(out) == ".obj" || vcm::is_model_file(out);
     // Any other model, and a VCM model that becomes a map, is taken as meshes, with its materials where it is going.
     if (imports_as_meshes(in) || (vcm::is_model_file(in) && !is_model && !is_wireframe_output(out))) {
+        if (vcm::is_model_file(in)) {
+            if (sides == vcm::Convention::v0_31)
+                return Error{in.string() +
+                             ": convert it to .vcm with --vcm-sides 0.31 first, and make the map from that"};
+            // It says which elements have errors, and so are left out.
+            if (const Result<OpenedMap> checked = open_map(in); !checked) return checked.error();
+        }
         const Path home = Path(out).replace_extension(".gtm");
         Result<OpenedMap> imported = import_model(in, find_project(home));
         if (!imported) return imported.error();

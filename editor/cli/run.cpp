@@ -4,6 +4,7 @@
 
 #include "editor/cli/jobs.h"
 #include "engine/export/any_format.h"
+#include "engine/formats/vcm/nodes.h"
 #include "engine/scripting/interpreter.h"
 
 namespace trowel::cli {
@@ -19,8 +20,10 @@ Status run_script(const Path& script, const Path& map, const Path& out) {
     }
     // A new map takes its materials and prefabs from the project that it is going to.
     const Path home = map.empty() && !out.empty() ? Path(out).replace_extension(".gtm") : map;
-    Result<ScriptOutcome> outcome = Interpreter().run(*source, Document(content, home).scratch_copy(),
-                                                      [](std::string_view line) { fmt::print("{}\n", line); });
+    Document document(content, home);
+    if (document.kind() == vcm_document) document.options = {.grid = 1, .material = Name(vcm::own_slots)};
+    Result<ScriptOutcome> outcome =
+        Interpreter().run(*source, document.scratch_copy(), [](std::string_view line) { fmt::print("{}\n", line); });
     if (!outcome) return outcome.error();
     if (!outcome->step.remark.empty()) fmt::print(stderr, "{}: {}\n", source->name, outcome->step.remark);
     if (out.empty()) return {};

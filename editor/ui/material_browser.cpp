@@ -19,6 +19,12 @@ constexpr const char* recent_glyph = "\ue889";
 constexpr float least_side = 32, most_side = 160;
 constexpr size_t most_recent = 30, most_outlined_faces = 400;
 
+constexpr const char* pack_advice = "A model's textures are the PNG files under \"textures\" in its content pack.";
+
+bool shows_model(const Editor& editor) {
+    return editor.document().kind() != map_document;
+}
+
 void drop_as_decal(Editor& editor, Name name, const Pointer& pointer, Overlay& overlay, bool released) {
     const std::optional<DecalSite> site = decal_site(editor.workspace, pointer, shown_tile_size(editor, name));
     if (!site) return;
@@ -31,7 +37,7 @@ void drop_as_decal(Editor& editor, Name name, const Pointer& pointer, Overlay& o
 
 void drop_on_view(Editor& editor, Name name, const Pointer& pointer, Overlay& overlay, bool released) {
     if (released) editor.document().options.material = name;
-    if (pointer.keys.ctrl || editor.input.tool_id() == "tool.decal")
+    if ((pointer.keys.ctrl && !shows_model(editor)) || editor.input.tool_id() == "tool.decal")
         return drop_as_decal(editor, name, pointer, overlay, released);
     const std::optional<Hit> hit = editor.workspace.pickable_hit(pointer);
     if (!hit || !hit->face) return;
@@ -59,6 +65,10 @@ Vec2 shown_tile_size(Editor& editor, Name name) {
 }
 
 void MaterialBrowser::update() {
+    if (std::exchange(kind_, editor_.document().kind()) != kind_) {
+        recent_.clear();
+        query_.clear();
+    }
     const Name current = editor_.document().options.material;
     if (current.empty() || (!recent_.empty() && recent_.front() == current)) return;
     std::erase(recent_, current);
@@ -69,6 +79,7 @@ void MaterialBrowser::update() {
 bool MaterialBrowser::take_file(const Path& file) {
     const Project& project = editor_.document().project();
     if (!is_image_name(project, file)) return false;
+    if (project.vcm_file) return editor_.workspace.say(pack_advice, true), true;
     const Result<Name> name = import_image(project, file, folder_);
     if (!name) return editor_.workspace.report(name.error()), true;
     editor_.document().options.material = *name;
@@ -102,11 +113,14 @@ void MaterialBrowser::list_materials() {
 
 bool MaterialBrowser::draw_folder_button(float width) {
     const Project& project = editor_.document().project();
-    const std::string everything = project.is_starter ? "Starter materials" : "All materials";
+    const std::string everything = project.vcm_file     ? "Pack textures"
+                                   : project.is_starter ? "Starter materials"
+                                                        : "All materials";
     const ImVec2 min = ImGui::GetCursorScreenPos();
     if (ImGui::Button("##folder", {width, 0})) ImGui::OpenPopup("folders");
     tooltip("Folder", {},
-            project.is_starter
+            project.vcm_file ? pack_advice
+            : project.is_starter
                 ? "Save the map inside a Godot project to use that project's materials."
                 : (project.texture_folder() / folder_).string() + "\nDrop images on the window to add them here.");
     const std::string text =
@@ -197,7 +211,8 @@ void MaterialBrowser::handle_cell(Name name, bool clicked) {
     if (ImGui::IsItemHovered()) {
         const std::string& problem = editor_.materials->get(name, ImageDetail::thumbnail).material.problem;
         const Vec2 size = shown_tile_size(editor_, name);
-        tooltip(name.str(), fmt::format("{} × {} units", short_number(size.x), short_number(size.y)),
+        tooltip(name.str(),
+                shows_model(editor_) ? "" : fmt::format("{} × {} units", short_number(size.x), short_number(size.y)),
                 !problem.empty() ? problem
                 : applies        ? "Click to apply, or drag onto a face. Right-click for more."
                                  : "Click to use it in this tool. Right-click for more.");
@@ -208,7 +223,8 @@ void MaterialBrowser::handle_cell(Name name, bool clicked) {
             drop_on_view(editor_, name, pointer, overlay, released);
         });
         label(name.str());
-        label("Shift: the whole object\nCtrl: as a decal", theme::muted);
+        label("Shift: the whole object", theme::muted);
+        if (!shows_model(editor_)) label("Ctrl: as a decal", theme::muted);
         ImGui::EndDragDropSource();
     }
     if (!ImGui::BeginPopup("menu")) return;
@@ -226,8 +242,9 @@ void MaterialBrowser::draw_cell_menu(Name name) {
     label(elided(name.str(), px(260), true), theme::muted);
     if (ImGui::MenuItem("Make Current")) document.options.material = name;
     item("Apply to Selection", has_selection, "material.set", {{"material", name.str()}});
-    item("Blend into Selection", has_selection, "blend.set", {{"material", name.str()}});
     item("Select Its Faces", true, "select.material", {{"material", name.str()}});
+    if (shows_model(editor_)) return;
+    item("Blend into Selection", has_selection, "blend.set", {{"material", name.str()}});
     if (ImGui::MenuItem("Settings")) {
         document.options.material = name;
         editor_.raised_panel = "Material";

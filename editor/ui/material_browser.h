@@ -37,6 +37,7 @@ private:
     std::vector<Name> recent_, in_use_, listed_;
     Watch map_watch_;
     Name shown_current_;
+    DocumentKind kind_ = map_document;  ///< Of the document that the recent materials were used in.
 };
 
 /// Draws a material's thumbnail over a rectangle, between these UVs.

@@ -265,6 +265,18 @@ Step text_step(const Map& map, std::string text) {
     return {"Edit Text", editing.finish()};
 }
 
+Result<Step> spelling_step(const Map& map, const Path& file) {
+    auto value = std::make_shared<vcm::Value>(*vcm::value_of(map));
+    Result<std::string> text = value->bytes(file);
+    if (!text) return text.error();
+    value->layout.spelling = vcm::spelling_of(file);
+    auto header = std::make_shared<MapHeader>(map.header());
+    header->model = std::move(value);
+    Map respelled = map;
+    respelled.apply({.header = std::move(header)});
+    return Step{"Change Spelling", text_step(respelled, std::move(*text)).edit};
+}
+
 Result<std::string> copy_elements(const Document& document) {
     // Taken out of their bones, into a model of their own, they keep their places.
     const Map& map = document.map();

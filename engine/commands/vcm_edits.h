@@ -18,6 +18,8 @@ Step pivot_step(const Map& map, NodeRef bone, const Vec3& pivot);
 /// An empty name takes the bone out of the skeleton. What it holds stays in place.
 Step name_step(const Map& map, NodeRef bone, std::string_view name);
 Step text_step(const Map& map, std::string text);
+/// Puts the text into the spelling that `file` is named for. Fails if it has a syntax error.
+Result<Step> spelling_step(const Map& map, const Path& file);
 
 /// The selected objects in the `@` spelling, as they lie in the model.
 Result<std::string> copy_elements(const Document& document);

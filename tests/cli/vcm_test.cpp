@@ -66,6 +66,24 @@ TEST_CASE("a VCM model converts to XML, to glTF with its bones as nodes, and to 
     CHECK_FALSE(contains(converted_model(file, pack / "lamp.obj"), "bulb"));
 }
 
+TEST_CASE("a script edits a VCM model on its own grid, and with no level's material") {
+    const Scratch folder;
+    const Path file = folder.write("peg.vcm", "# A peg.\n");
+    const Path script = folder.write("add.lua", "cmd('vcm.add_box') cmd('vcm.add_bone', {name = 'pin'})");
+    REQUIRE(run_program("trowel-cli", {"run", script, "--map", file, "--out", file}).status == 0);
+    CHECK(must(read_file(file)) ==
+          "# A peg.\n@bone name \"pin\" move (0.5,0,0.5) {\n    @box from (-0.25,0,-0.25) to (0.25,0.5,0.25)\n}\n");
+}
+
+TEST_CASE("a VCM model that becomes a map loses no element or option unsaid") {
+    const Scratch folder;
+    const Path file = folder.write("peg.vcm", "@box from 0 to 1\n@box from 0\n"), map = folder / "peg.gtm";
+    CHECK(run_program("trowel-cli", {"convert", file, map, "--vcm-sides", "0.31"}).status == 1);
+    CHECK_FALSE(std::filesystem::exists(map));
+    CHECK(contains(run_program("trowel-cli", {"convert", file, map}).err, "line 2, column 1"));
+    CHECK(std::filesystem::exists(map));
+}
+
 TEST_CASE("a VCM model for 0.31 is noticed, and converted without changing its look") {
     const Scratch folder;
     const Path file =

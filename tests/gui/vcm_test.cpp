@@ -63,4 +63,18 @@ TEST_CASE("a VCM model is drawn, textured, boned, posed, typed in and saved with
     CHECK(saved() == boned + "@tri a (0\r\n) b 1 c 2\r\n");
     editor.key("Escape");
     CHECK(saved() == boned + "@tri a (0\r\n) b 1 c 2\r\n");
+
+    editor.click_on("Folder");
+    CHECK(editor.shows("Pack textures"));
+    editor.click_on("Pack textures");
+    editor.key("ctrl+shift+s");
+    editor.enter("stool.xml");
+    CHECK(editor.title() == "stool.xml - Trowel");
+    editor.click_on("Model text");
+    editor.key("ctrl+End");
+    editor.enter("<!-- Typed as XML. -->");
+    editor.key("ctrl+s");
+    const std::string respelled = must(read_file(editor.folder / "pack/models/stool.xml"));
+    CHECK(contains(respelled, "<bone name=\"post\""));
+    CHECK(respelled.ends_with("</model>\r\n<!-- Typed as XML. -->\r\n"));
 }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "engine/formats/cfmesh/cfmesh.h"
 #include "tests/gui/driver.h"
 
@@ -39,6 +41,20 @@ TEST_CASE("a wireframe is drawn, mirrored, moved, split and saved with the mouse
     CHECK(kite.lines.size() == 6);
     CHECK(kite.is_mirrored());
     CHECK(kite.meta_text("colour") == "red");
+
+    std::string comb;
+    for (int tooth = 0; tooth < 60; ++tooth)
+        comb += fmt::format("v {0} 0 0\nv {0} {1} 0\nl -1 -2\n", tooth, 10 + tooth);
+    editor.folder.write("comb.obj", comb);
+    editor.command("Wireframe from OBJ");
+    editor.enter("comb.obj");
+    CHECK(editor.shows("120 of 96 points"));
+    editor.click_on("Simplify");
+    editor.click_on("Open", -1);
+    CHECK(editor.title() == "*Untitled - Trowel");
+    editor.command("Export C++ Header");
+    editor.key("Return");
+    CHECK(contains(must(read_file(editor.folder / "comb.h")), "namespace cf::gfx::comb"));
 }
 
 }  // namespace trowel::test

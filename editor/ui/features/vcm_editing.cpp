@@ -17,7 +17,7 @@ const Box block{Vec3(0), Vec3(vcm::units_per_block)};
 
 struct Guides {
     bool shows_block = true, shows_skeleton = true;
-    bool is_new_document = true;
+    std::optional<Path> file;  ///< As last seen. Nothing for a document that has just come.
 };
 
 void welcome(Editor& editor) {
@@ -25,6 +25,18 @@ void welcome(Editor& editor) {
     document.options.material = Name(vcm::own_slots);  // The last model's texture may be of another pack.
     editor.workspace.last_selection = {Vec3(0), Vec3(4)};
     if (document.scene().index().bounds().empty()) editor.workspace.camera = framing({}, block, {500, 400});
+}
+
+/// After Save As: the name decides the spelling, and which block fills the slots.
+void follow_new_name(Editor& editor) {
+    Document& document = editor.document();
+    document.reload_surroundings();
+    if (vcm::value_of(document.map())->layout.spelling == vcm::spelling_of(document.file())) return;
+    editor.input.reset();
+    document.cancel_preview();
+    const bool was_saved = !document.modified();
+    if (commit(document, spelling_step(document.map(), document.file())) && was_saved)
+        document.mark_saved(document.file(), document.encoding(), document.state());
 }
 
 void add_exports(Editor& editor) {
@@ -127,10 +139,11 @@ void add_vcm_editing(Editor& editor, Viewports&) {
     add_text_pane(editor);
     auto& guides = editor.own<Guides>();
     const auto update = [&editor, &guides] {
-        if (std::exchange(guides.is_new_document, false) && editor.document().kind() == vcm_document) welcome(editor);
+        if (editor.document().kind() != vcm_document || guides.file == editor.document().file()) return;
+        std::exchange(guides.file, editor.document().file()) ? follow_new_name(editor) : welcome(editor);
     };
     editor.panels.push_back({.dock = Dock::dialog, .title = "VCM", .draw = [] {}, .update = update});
-    editor.before_replacing.emplace_back([&guides] { guides.is_new_document = true; });
+    editor.before_replacing.emplace_back([&guides] { guides.file.reset(); });
     editor.add_switch({.id = "vcm.show_block",
                        .label = "Block Outline",
                        .help = "Outlines the block that a block's model fills.",

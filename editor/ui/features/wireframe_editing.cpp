@@ -34,7 +34,10 @@ public:
     bool idle() const { return !job_.started(); }
 
     void draw() {
-        if (job_.finished()) made_ = job_.take();
+        if (job_.finished()) {
+            made_ = job_.take();
+            editor_.redraw_in(0);  // The dialog takes its new height a frame later.
+        }
         if (!source_ || !begin_dialog("Make a Wireframe", 420)) return;
         if (!job_.started() && std::exchange(outdated_, false))
             job_.start(
@@ -106,10 +109,19 @@ private:
     std::optional<Result<Wireframe>> made_;
 };
 
+/// One that was made from geometry is in no file, so closing it has to ask first.
+void mark_made_wireframe(Document& document) {
+    const Wireframe* wireframe = wireframe_of(document.map());
+    if (wireframe && !wireframe->points.empty() && document.file().empty() && !document.modified())
+        document.mark_saved({}, document.encoding(), UINT64_MAX);
+}
+
 void add_making(Editor& editor) {
     auto& maker = editor.own<WireframeMaker>(editor);
-    editor.panels.push_back(
-        {.dock = Dock::dialog, .draw = [&maker] { maker.draw(); }, .idle = [&maker] { return maker.idle(); }});
+    editor.panels.push_back({.dock = Dock::dialog,
+                             .draw = [&maker] { maker.draw(); },
+                             .update = [&editor] { mark_made_wireframe(editor.document()); },
+                             .idle = [&maker] { return maker.idle(); }});
     constexpr uint8_t everywhere = map_document | vcm_document | wireframe_document;
     editor.commands.add({.id = "file.new_wireframe",
                          .label = "New Wireframe",

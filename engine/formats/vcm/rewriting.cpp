@@ -445,19 +445,6 @@ std::vector<ElementText> elements_for(std::span<const Polygon> polygons, const L
     return std::move(maker.elements);
 }
 
-Layout layout_of(std::string_view text, Spelling spelling) {
-    Layout layout{spelling};
-    if (text.find("\r\n") != std::string_view::npos) layout.line_end = "\r\n";
-    for (size_t line = text.find('\n'); line != std::string_view::npos; line = text.find('\n', line + 1)) {
-        const size_t start = text.find_first_not_of(" \t", line + 1);
-        if (start == line + 1 || start == std::string_view::npos || (text[start] != '@' && text[start] != '<'))
-            continue;
-        layout.step = text.substr(line + 1, start - line - 1);
-        break;
-    }
-    return layout;
-}
-
 std::string marked(std::string text, Spelling spelling, Convention convention) {
     const Syntax syntax = parse(text, spelling);
     if (syntax.failure) return text;

@@ -33,9 +33,6 @@ void place_bone(ElementText& bone, const Frame& outer, const Transform& to_model
 std::vector<ElementText> elements_for(std::span<const Polygon> polygons, const Layout& layout, Convention convention,
                                       const std::string& indent, bool automatic);
 
-/// The line ends and indentation that `text` uses.
-Layout layout_of(std::string_view text, Spelling spelling);
-
 /// A whole model, with a comment that says which convention it is written in.
 std::string marked(std::string text, Spelling spelling, Convention convention);
 /// A whole model that looks under `to` as `text` does under its own convention, and is marked so.

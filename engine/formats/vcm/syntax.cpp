@@ -258,18 +258,20 @@ std::string attribute_text(std::string_view name, std::string_view value, Form f
 class Respeller {
 public:
     Respeller(std::string_view text, const Syntax& syntax, Spelling to)
-        : text_(text), comments_(syntax.comments), to_(to) {
+        : text_(text), comments_(syntax.comments), to_(to), line_end_(layout_of(text, to).line_end) {
         const bool is_xml = to == Spelling::xml;
-        if (is_xml) out = "<model>\n";
+        if (is_xml) line("<model>", 0);
         for (const Element& child : syntax.top.children) write(child, is_xml);
         write_comments(text.size(), is_xml);
-        if (is_xml) out += "</model>\n";
+        if (is_xml) line("</model>", 0);
     }
 
     std::string out;
 
 private:
-    void line(std::string_view content, int depth) { out += fmt::format("{:{}}{}\n", "", 4 * depth, content); }
+    void line(std::string_view content, int depth) {
+        out += fmt::format("{:{}}{}{}", "", 4 * depth, content, line_end_);
+    }
 
     void write_comments(size_t before, int depth) {
         for (; !comments_.empty() && comments_[0].begin < before; comments_ = comments_.subspan(1))
@@ -304,6 +306,7 @@ private:
     std::string_view text_;
     std::span<const Comment> comments_;
     Spelling to_;
+    std::string line_end_;
 };
 
 }  // namespace
@@ -322,6 +325,19 @@ Form form_of(std::string_view attribute, std::string_view value) {
 
 Syntax parse(std::string_view text, Spelling spelling) {
     return Parser(text, spelling).read(true);
+}
+
+Layout layout_of(std::string_view text, Spelling spelling) {
+    Layout layout{spelling};
+    if (text.find("\r\n") != std::string_view::npos) layout.line_end = "\r\n";
+    for (size_t line = text.find('\n'); line != std::string_view::npos; line = text.find('\n', line + 1)) {
+        const size_t start = text.find_first_not_of(" \t", line + 1);
+        if (start == line + 1 || start == std::string_view::npos || (text[start] != '@' && text[start] != '<'))
+            continue;
+        layout.step = text.substr(line + 1, start - line - 1);
+        break;
+    }
+    return layout;
 }
 
 std::string respelled(std::string_view text, const Syntax& syntax, Spelling from) {

@@ -77,6 +77,8 @@ struct Layout {
     Spelling spelling = Spelling::at_signs;
     std::string line_end = "\n", step = "    ";
 };
+/// The line ends and indentation that `text` uses.
+Layout layout_of(std::string_view text, Spelling spelling);
 
 /// The text of one element with its children. Each change leaves the rest of it as it was.
 class ElementText {
