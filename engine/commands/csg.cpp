@@ -7,6 +7,7 @@
 #include "engine/commands/clip.h"
 #include "engine/commands/hull.h"
 #include "engine/commands/recutting.h"
+#include "engine/commands/scatter_targets.h"
 #include "engine/commands/sweep.h"
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
@@ -24,9 +25,16 @@ struct Operands {
     std::vector<const Polygons*> brushes;  ///< Of the first recuts.
 
     /// Puts `result` in place of all the brushes.
-    void replace_with(Polygons result) {
-        for (size_t k = 0; k < brushes.size(); ++k) recuts[k].pieces.emplace();
-        recuts[0].pieces->push_back(std::move(result));
+    Step replaced_by(Polygons result, std::string label, const Map& map, const Selection& selection) {
+        std::vector<NodeRef> merged;
+        for (Recut& recut : std::span(recuts).first(brushes.size())) {
+            recut.pieces.emplace();
+            merged.push_back(recut.ref);
+        }
+        recuts[0].pieces = std::vector{std::move(result)};
+        Step step = recut_step(std::move(label), map, selection, std::move(recuts));
+        pass_on_targets(map, merged, step.edit);
+        return step;
     }
 };
 
@@ -136,9 +144,8 @@ Result<Step> merge_step(const Map& map, const Selection& selection) {
     Result<Polygons> hull = merge(operands->brushes);
     if (!hull) return hull.error();
     const bool grew = adds_volume(*hull, operands->brushes);
-    operands->replace_with(std::move(*hull));
     return remarking(grew ? "Merging added volume, to make the brush convex." : "",
-                     recut_step("Merge", map, selection, std::move(operands->recuts)));
+                     operands->replaced_by(std::move(*hull), "Merge", map, selection));
 }
 
 Result<Step> intersect_step(const Map& map, const Selection& selection) {
@@ -151,8 +158,7 @@ Result<Step> intersect_step(const Map& map, const Selection& selection) {
         if (!*part) return Step{.remark = "The selected brushes have no part in common, so nothing has changed."};
         common = std::move(**part);
     }
-    operands->replace_with(std::move(common));
-    return recut_step("Intersect", map, selection, std::move(operands->recuts));
+    return operands->replaced_by(std::move(common), "Intersect", map, selection);
 }
 
 Result<Step> hollow_step(const Map& map, const Selection& selection, double wall) {

@@ -4,6 +4,7 @@
 
 #include "engine/commands/materials.h"
 #include "engine/commands/painting.h"
+#include "engine/commands/scatter_targets.h"
 #include "engine/commands/sculpting.h"
 #include "engine/core/text.h"
 #include "engine/geometry/brush.h"
@@ -128,12 +129,14 @@ Status displace(Document& document, const Args& args, bool splits) {
     EditBuilder builder(map);
     std::vector<FaceRef> faces = quads;
     std::vector<NodeRef> objects = document.selection().objects;
+    std::vector<Succession> successions;
     for (const FaceRef& ref : others) {
         for (Polygons& slab : quad_slabs(map.node(ref.node), face_of(map, ref), *power)) {
             if (find_flaw(slab) != BrushFlaw::none)
                 return Error{fmt::format("Face {} of brush {} is too thin to be split into quads.", ref.face + 1,
                                          map.node(ref.node).id)};
             faces.push_back({builder.add({.content = Brush{std::move(slab)}}, map.parent(ref.node)), 0});
+            successions.push_back({ref.node, faces.back().node});
             if (document.selection().has(ref.node)) objects.push_back(faces.back().node);
         }
     }
@@ -142,6 +145,7 @@ Status displace(Document& document, const Args& args, bool splits) {
     for (const NodeRef ref : nodes_of(others))
         if (!is_displaced(map.node(ref)) && !std::ranges::binary_search(kept, ref)) builder.remove_emptied(ref);
     std::ranges::move(builder.finish().changes, std::back_inserter(step.edit.changes));
+    pass_on_targets(map, successions, step.edit);
     step.remark = fmt::format("Split {} into {}.", counted(others.size(), "face"),
                               counted(faces.size() - quads.size(), "displaced brush", "displaced brushes"));
     step.selection = objects.empty() ? document.selection().of_faces(std::move(faces))
@@ -194,6 +198,7 @@ void replace_by_mesh(Step& step, const Document& document, std::span<const NodeR
     builder.replace(brushes[0], std::move(node));
     builder.remove(brushes.subspan(1));
     std::ranges::move(builder.finish().changes, std::back_inserter(step.edit.changes));
+    pass_on_targets(map, brushes, step.edit);
     step.selection = document.selection().of_objects({object_of(map, brushes[0], document.selection().open_group)});
     step.remark = fmt::format("Made one mesh of {}.", counted(brushes.size(), "displaced brush", "displaced brushes"));
 }

@@ -6,6 +6,7 @@
 #include "engine/commands/importing.h"
 #include "engine/commands/meshes.h"
 #include "engine/commands/objects.h"
+#include "engine/commands/scatter_targets.h"
 #include "engine/commands/shapes.h"
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
@@ -74,6 +75,13 @@ Mesh joined_meshes(std::vector<Mesh> meshes) {
     return all;
 }
 
+/// Sewn displacements shade into each other, which meshes only do across shared vertices.
+Mesh joined_ground(std::vector<Mesh> displacements) {
+    Mesh all = joined_meshes(std::move(displacements));
+    all.shape = with_shared_vertices(std::move(all.shape));
+    return all;
+}
+
 std::vector<NodeRef> selected_of_kind(const Map& map, const Selection& selection, std::optional<NodeKind> kind) {
     std::vector<NodeRef> refs;
     for_each_selected_shape(map, selection, [&](NodeRef ref) {
@@ -86,24 +94,33 @@ Result<Step> join_step(const Map& map, const Selection& selection) {
     std::vector<NodeRef> refs = selected_of_kind(map, selection, {});
     if (refs.size() < 2) return Error{"Select two meshes or brushes, or more."};
     std::ranges::stable_partition(refs, [&](NodeRef ref) { return map.kind(ref) == NodeKind::mesh; });
-    std::vector<Mesh> meshes;
+    const auto entity_of = [&](NodeRef ref) {
+        return map.kind(map.parent(ref)) == NodeKind::entity ? map.parent(ref) : root;
+    };
+    if (std::ranges::any_of(refs, [&](NodeRef ref) { return entity_of(ref) != entity_of(refs[0]); }))
+        return Error{"These are not all of one entity, or all of the world. Use Move Brushes to World first."};
+    std::vector<Mesh> meshes, ground;
     for (const NodeRef ref : refs) {
         const Node& node = map.node(ref);
-        meshes.push_back(node.as<Mesh>() ? *node.as<Mesh>() : mesh_of_brush(*node.polygons(), map.header()));
+        Mesh mesh = node.as<Mesh>() ? *node.as<Mesh>() : mesh_of_brush(*node.polygons(), map.header());
+        if (mesh.shape.faces.empty()) return Error{"One of these has nothing to draw. The problem list names it."};
+        (is_displaced(node) ? ground : meshes).push_back(std::move(mesh));
     }
+    if (!ground.empty()) meshes.push_back(joined_ground(std::move(ground)));
     if (std::ranges::any_of(meshes, &Mesh::decal) != std::ranges::all_of(meshes, &Mesh::decal))
         return Error{"Decals can only be joined with other decals."};
-    if (std::ranges::any_of(meshes, [](const Mesh& mesh) { return mesh.shape.faces.empty(); }))
-        return Error{"One of these has nothing to draw. The problem list names it."};
     EditBuilder builder(map);
     builder.replace(refs[0], with_content(map.node(refs[0]), joined_meshes(std::move(meshes))));
     builder.remove(std::span(refs).subspan(1));
-    return Step{"Join", builder.finish(), with_corners(selection, {})};
+    Step step{"Join", builder.finish(), with_corners(selection, {})};
+    pass_on_targets(map, refs, step.edit);
+    return step;
 }
 
 Result<Step> separate_step(const Map& map, const Selection& selection) {
     EditBuilder builder(map);
     std::vector<NodeRef> selected;
+    std::vector<Succession> successions;
     for_each_chosen(map, selection, [&](NodeRef ref, const Topology& mesh, const Components& chosen) {
         if (chosen.faces.empty()) return;
         const bool whole = chosen.faces.size() == mesh.shape.faces.size();
@@ -118,11 +135,14 @@ Result<Step> separate_step(const Map& map, const Selection& selection) {
                 old, Mesh{faces_of(mesh.shape, parts[k]), old.as<Mesh>()->smooth_angle, old.as<Mesh>()->decal});
             NodeRef made = ref;
             k == 0 ? builder.replace(ref, std::move(node)) : void(made = builder.add(std::move(node), map.parent(ref)));
+            if (k > 0) successions.push_back({ref, made});
             if (k > 0 || whole) selected.push_back(object == ref ? made : object);
         }
     });
     if (selected.empty()) return Error{"Select some faces of a mesh, or a mesh that has loose parts."};
-    return Step{"Separate", builder.finish(), selection.of_objects(std::move(selected))};
+    Step step{"Separate", builder.finish(), selection.of_objects(std::move(selected))};
+    pass_on_targets(map, successions, step.edit);
+    return step;
 }
 
 Status run_to_brushes(Document& document, const Args&) {
@@ -277,27 +297,28 @@ Result<Step> to_meshes_step(const Map& map, const Selection& selection) {
     parallel_for(refs.size(), 64,
                  [&](size_t k) { meshes[k] = mesh_of_brush(*map.node(refs[k]).polygons(), map.header()); });
     EditBuilder builder(map);
-    // Sewn displacements shade into each other, which meshes only do within one.
-    std::map<NodeRef, std::pair<std::vector<NodeRef>, std::vector<const Polygons*>>> grounds;
+    std::map<NodeRef, std::pair<std::vector<NodeRef>, std::vector<Mesh>>> grounds;
     for (size_t k = 0; k < refs.size(); ++k) {
         if (meshes[k].shape.faces.empty()) continue;
         if (is_displaced(map.node(refs[k]))) {
             grounds[map.parent(refs[k])].first.push_back(refs[k]);
-            grounds[map.parent(refs[k])].second.push_back(&meshes[k].shape);
+            grounds[map.parent(refs[k])].second.push_back(std::move(meshes[k]));
         } else {
             builder.replace(refs[k], with_content(map.node(refs[k]), std::move(meshes[k])));
         }
     }
     std::vector<NodeRef> gone;
-    for (const auto& [parent, ground] : grounds) {
-        const auto& [members, shapes] = ground;
-        builder.replace(members[0],
-                        with_content(map.node(members[0]), Mesh{with_shared_vertices(joined(shapes)), 180}));
+    std::vector<Succession> successions;
+    for (auto& [parent, ground] : grounds) {
+        auto& [members, parts] = ground;
+        builder.replace(members[0], with_content(map.node(members[0]), joined_ground(std::move(parts))));
+        for (const NodeRef member : members) successions.push_back({member, members[0]});
         gone.insert(gone.end(), members.begin() + 1, members.end());
     }
     builder.remove(gone);
     Step step{"Convert to Mesh", builder.finish()};
     if (step.edit.empty()) return Error{"Select brushes first."};
+    pass_on_targets(map, successions, step.edit);
     if (!gone.empty()) step.remark = "The displacements became one mesh, so that their seams stay smooth.";
     return step;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "engine/commands/scatter_targets.h"
 #include "engine/commands/selecting.h"
 #include "engine/commands/subtrees.h"
 #include "engine/core/text.h"
@@ -22,18 +23,24 @@ NodeRef copy_around(const Map& map, NodeRef ref, NodeRef group) {
 Result<Step> ungroup_step(const Map& map, const Selection& selection) {
     EditBuilder builder(map);
     std::vector<NodeRef> objects;
+    std::vector<Succession> successions;
     for (const NodeRef ref : selection.objects) {
         if (map.kind(ref) != NodeKind::group) {
             objects.push_back(ref);
             continue;
         }
-        for (NodeRef child = map.first_child(ref); child != root; child = map.next_sibling(child))
+        for (NodeRef child = map.first_child(ref); child != root; child = map.next_sibling(child)) {
             builder.reparent(child, map.parent(ref), ref);
+            if (map.has_children(child) || map.node(child).polygons() || map.kind(child) == NodeKind::terrain ||
+                map.kind(child) == NodeKind::instance)
+                successions.push_back({ref, child});
+        }
         builder.remove_emptied(ref);
         std::ranges::copy(selectable_objects(map, ref), std::back_inserter(objects));
     }
     Step step{"Ungroup", builder.finish(), selection.of_objects(std::move(objects))};
     if (step.edit.empty()) return Error{"Select a group first."};
+    pass_on_targets(map, successions, step.edit);
     return step;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/commands/components.h"
+#include "engine/commands/scatter_targets.h"
 #include "engine/core/text.h"
 #include "engine/geometry/brush.h"
 #include "engine/map/edit_builder.h"
@@ -46,6 +47,7 @@ std::string describe_obstacles(std::span<const Recut> recuts) {
 Step recut_step(std::string label, const Map& map, const Selection& selection, std::vector<Recut> recuts) {
     EditBuilder builder(map);
     std::vector<NodeRef> gone, selected = selection.objects;
+    std::vector<Succession> successions;
     for (Recut& recut : recuts) {
         if (!recut.pieces) continue;
         if (recut.pieces->empty()) gone.push_back(recut.ref);
@@ -59,15 +61,18 @@ Step recut_step(std::string label, const Map& map, const Selection& selection, s
             if (is_first) {
                 builder.replace(recut.ref, std::move(piece));
                 selected.push_back(object);
-            } else if (const NodeRef added = builder.add(std::move(piece), map.parent(recut.ref));
-                       object == recut.ref) {
-                selected.push_back(added);
+            } else {
+                const NodeRef added = builder.add(std::move(piece), map.parent(recut.ref));
+                successions.push_back({recut.ref, added});
+                if (object == recut.ref) selected.push_back(added);
             }
         }
     }
     builder.remove(gone);
+    Edit edit = builder.finish();
+    pass_on_targets(map, successions, edit);
     return {.label = std::move(label),
-            .edit = builder.finish(),
+            .edit = std::move(edit),
             .selection = selection.of_objects(std::move(selected)),
             .remark = describe_obstacles(recuts)};
 }

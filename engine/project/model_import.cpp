@@ -8,6 +8,9 @@
 namespace trowel {
 namespace {
 
+/// Far past where a float can tell texels apart. Larger ones overflow in later edits, and the map could not be saved.
+constexpr float farthest_imported_uv = 1e9f;
+
 Mesh mesh_of_parts(std::span<const ModelPart* const> parts, std::span<const Name> materials, double units_per_metre) {
     Polygons shape;
     std::vector<Vec3> normals;
@@ -37,7 +40,7 @@ Mesh mesh_of_parts(std::span<const ModelPart* const> parts, std::span<const Name
             for (const uint32_t corner : corners) {
                 const ModelVertex& vertex = part->vertices[corner];
                 normals.emplace_back(vertex.normal);
-                if (mapped) extras.uvs.push_back(vertex.uv);
+                if (mapped) extras.uvs.push_back(glm::clamp(vertex.uv, -farthest_imported_uv, farthest_imported_uv));
                 if (painted) extras.colors.push_back(vertex.color);
             }
             shape.add_face({.material = materials[part->material],

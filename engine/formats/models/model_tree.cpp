@@ -94,7 +94,8 @@ Result<Model> flatten(ModelTree tree, std::string_view only) {
             for (const ModelVertex& vertex : part.vertices) {
                 if (!glm::all(glm::lessThan(glm::abs(vertex.position), glm::vec3(1e9f))) ||
                     !std::isfinite(vertex.uv.x + vertex.uv.y))
-                    return Error{fmt::format("a vertex of \"{}\" is not a number, or absurdly far out", object.name)};
+                    return Error{fmt::format("a vertex{} is not a number, or absurdly far out",
+                                             object.name.empty() ? "" : " of \"" + object.name + '"')};
             }
             for (const uint32_t index : part.indices) model.bounds.add(Vec3(part.vertices[index].position));
             if (!kept[part.material]) {

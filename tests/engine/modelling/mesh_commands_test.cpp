@@ -232,4 +232,67 @@ TEST_CASE("hard edges survive modelling, and softening changes the shading of no
     CHECK(contains(user.refused("mesh.smooth_angle", {{"degrees", 181.0}}), "0 to 180"));
 }
 
+TEST_CASE("a scatter set goes on targeting a surface that is joined, converted, cut or ungrouped") {
+    Modeller user;
+    const NodeRef left = add_box(user.document, {{0, 0, 0}, {64, 16, 64}}),
+                  right = add_box(user.document, {{64, 0, 0}, {128, 16, 64}});
+    const auto target_selection = [&] {
+        user.run("scatter.create");
+        return user.document.selection().objects.at(0);
+    };
+    user.select({right});
+    NodeRef set = target_selection();
+    user.select({left, right});
+    SECTION("joined and separated") {
+        user.run("mesh.join");
+        user.pick("faces", {0, 16, 0}, {128, 16, 64});
+        user.run("mesh.separate");
+        user.select({left, user.document.selection().objects.at(0)});
+    }
+    SECTION("merged and clipped") {
+        user.run("csg.merge");
+        user.run("clip", {{"point", Vec3(32)}, {"normal", Vec3(1, 0, 0)}, {"keep", "both"s}});
+        CHECK(user.document.selection().objects.size() == 2);
+    }
+    SECTION("displaced and made a mesh") {
+        user.run("displacement.create");
+        user.run(GENERATE("mesh.from_brushes", "mesh.join", "displacement.subdivide"));
+    }
+    SECTION("split into displaced quads") {
+        user.select({right});
+        user.run("clip", {{"point", Vec3(120, 0, 56)}, {"normal", Vec3(-1, 0, -1)}});
+        user.run("displacement.split");
+        CHECK(user.document.selection().objects.size() == 5);
+    }
+    SECTION("ungrouped") {
+        user.run("group");
+        const std::vector<NodeRef> group = user.document.selection().objects;
+        set = target_selection();
+        user.select(group);
+        user.run("ungroup");
+    }
+    std::vector<NodeId> wanted;
+    for (const NodeRef ref : user.document.selection().objects) wanted.push_back(user.document.map().node(ref).id);
+    CHECK(user.document.map().node(set).as<Scatter>()->targets == wanted);
+}
+
+TEST_CASE("joined displacements share the vertices of their seam") {
+    Modeller user;
+    user.select(
+        {add_box(user.document, {{0, 0, 0}, {64, 16, 64}}), add_box(user.document, {{64, 0, 0}, {128, 16, 64}})});
+    user.run("displacement.create", {{"power", 1.0}});
+    user.run("mesh.join");
+    CHECK(user.shape().vertices.size() == 15);
+}
+
+TEST_CASE("joining does not delete a brush entity") {
+    Modeller user;
+    user.run("brush.box");
+    user.run("entity.tie", {{"classname", "func_door"s}});
+    const NodeRef door = user.document.selection().objects.at(0);
+    user.run("mesh.box", {{"min", Vec3(100)}, {"max", Vec3(164)}});
+    user.select({door, user.document.selection().objects.at(0)});
+    CHECK(contains(user.refused("mesh.join"), "one entity"));
+}
+
 }  // namespace trowel::test

@@ -131,4 +131,15 @@ TEST_CASE("a mesh that is exported and imported again has its faces, shading and
         }));
 }
 
+TEST_CASE("a model with absurd UVs still gives a map that can be edited and saved") {
+    Workshop shop;
+    shop.document.mark_saved(shop.map_file(), Encoding::binary, 0);
+    const Path file =
+        shop.folder.write("wild.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 3e38 0\nvt -3e38 1\nvt 1 1\nf 1/1 2/2 3/3\n");
+    const CommandTable commands = headless_commands();
+    must(commands.run("mesh.import", shop.document, {{"path", file.string()}}));
+    for (const char* id : {"mesh.thicken", "mesh.subdivide"}) must(commands.run(id, shop.document));
+    CHECK(read_map(saved_text(shop.document.map()), "the result"));
+}
+
 }  // namespace trowel::test
