@@ -23,7 +23,7 @@ void draw_menu(Editor& editor, const std::string& path, const std::function<void
     const bool gathers = path == "Object" || path == "Brush" || path == "Material";
     bool is_first = true;
     for (const Command& command : editor.commands.all()) {
-        if (!is_offered(command, editor.document())) continue;
+        if (!is_offered(command, editor.document()) || command.id == "file.quit") continue;
         if (command.menu == path) {
             if (!std::exchange(is_first, false) && command.starts_section) ImGui::Separator();
             command_item(editor, command.id);
@@ -42,6 +42,9 @@ void draw_menu(Editor& editor, const std::string& path, const std::function<void
         std::ranges::for_each(submenus, draw_submenu);
     }
     for (auto [extra, end] = editor.menu_extras.equal_range(path); extra != end; ++extra) extra->second();
+    if (path != "File") return;
+    ImGui::Separator();
+    command_item(editor, "file.quit");
 }
 
 void toolbar_gap() {

@@ -82,7 +82,7 @@ void MapFiles::add_commands() {
         [this] { new_project_.emplace(); });
     editor_.commands.add({.id = "file.open",
                           .label = "Open…",
-                          .help = "Opens a map of Trowel's, or imports a .map or .vmf.",
+                          .help = "Opens a map, a VCM model or a wireframe, or imports a .map or .vmf.",
                           .menu = "File",
                           .keys = {"Ctrl+O"},
                           .params = {{.name = "path", .fallback = std::string(), .optional = true}},
@@ -110,7 +110,6 @@ void MapFiles::add_commands() {
     add({.id = "file.quit",
          .label = "Quit",
          .help = "Closes Trowel, after asking about unsaved changes.",
-         .starts_section = true,
          .keys = {"Ctrl+Q"}},
         [this] { quit(); });
 }
@@ -167,7 +166,7 @@ void MapFiles::open(const Path& path) {
 
 void MapFiles::finish_opening() {
     Result<Opened> opened = opening_.take();
-    if (!opened) return fail("The map cannot be opened", opened.error().message);
+    if (!opened) return fail("The file cannot be opened", opened.error().message);
     editor_.replace_document(std::move(opened->document));
     Document& document = editor_.document();
     const RecentFile* known = editor_.settings.find_recent(document.file());
@@ -223,7 +222,7 @@ void MapFiles::save_to(const Path& path, Encoding encoding) {
 void MapFiles::finish_saving() {
     editor_.workspace.message = {};
     if (const Status saved = saving_.take(); !saved)
-        return fail("The map was not saved",
+        return fail("Your work was not saved",
                     saved.error().message + "\n\nAny earlier file is untouched, and your work is still open.");
     Document& document = editor_.document();
     const auto& [path, encoding, state] = being_saved_;
@@ -264,8 +263,8 @@ void MapFiles::draw_recent_items() {
 void MapFiles::draw_question() {
     if (!begin_dialog("Save your changes?", 440)) return;
     const Path& file = editor_.document().file();
-    wrapped(
-        fmt::format("{} has changes that have not been saved.", file.empty() ? "This map" : file.filename().string()));
+    wrapped(fmt::format("{} has changes that have not been saved.",
+                        file.empty() ? "This document" : file.filename().string()));
     ImGui::Spacing();
     const bool saves = primary_button("Save") || enter_pressed();
     ImGui::SameLine();

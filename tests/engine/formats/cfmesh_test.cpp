@@ -1,12 +1,15 @@
 #include <catch2/generators/catch_generators_range.hpp>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <numbers>
 
+#include "engine/commands/command.h"
 #include "engine/commands/wireframes.h"
 #include "engine/export/wireframe.h"
 #include "engine/project/image.h"
 #include "tests/support/process.h"
+#include "tests/support/support.h"
 
 namespace trowel::test {
 namespace {
