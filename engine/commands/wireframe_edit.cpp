@@ -107,10 +107,10 @@ void WireframeEdit::move(const std::function<Point(const Point&)>& place, int le
     };
     const std::vector<Point> before = wireframe.points;
     std::vector<Point> points = chosen;
-    std::vector<Segment> lines;
+    std::vector<Segment> lines = picked_lines;
     for (Point& point : wireframe.points) point = moved(point);
     for (Point& point : points) point = moved(point);
-    for (const auto& [from, to] : picked_lines) lines.push_back({moved(from), moved(to)});
+    for (Segment& line : lines) line = {moved(line[0]), moved(line[1])};
 
     for (auto index = static_cast<uint32_t>(before.size()); index-- > 0;) {
         const uint32_t first = index_of(wireframe.points[index]);

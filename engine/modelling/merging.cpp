@@ -302,7 +302,8 @@ Polygons hardened_between(const Polygons& shape, double from, double to) {
             if (const double fold = mesh.fold_at(side) - 1e-3; fold > from && fold <= to)
                 folds.edges.push_back(mesh.edge_of(side));
     Result<Remeshed> split = set_hard(mesh, completed(mesh, std::move(folds)), true);
-    return split ? std::move(split->shape) : shape;
+    if (!split) return shape;
+    return std::move(split->shape);
 }
 
 Polygons without_loose_vertices(Polygons shape) {

@@ -23,7 +23,7 @@ Result<Json> parse(std::string_view text) {
         size_t keys = 0;
         return Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
             if (depth > max_depth) throw Error{fmt::format("it is nested more than {} deep", max_depth)};
-            if ((keys += event == Json::parse_event_t::key) > max_keys)
+            if (event == Json::parse_event_t::key && ++keys > max_keys)
                 throw Error{fmt::format("it has more than {}", counted(max_keys, "key"))};
             return true;
         });

@@ -1,5 +1,7 @@
 #include "engine/formats/gdscript/gdscript.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <utility>

@@ -176,19 +176,19 @@ TEST_CASE("generated headers compile, whatever the models are called", "[cfmesh]
     must(save_wireframe(must(read_cfmesh(peg)), folder / "peg.h", {}));
     must(save_wireframe(odd, folder / "odd.h", {}));
     CHECK(must(save_wireframe(keyword, folder / "keyword.h", {})).size() == 1);
-    const Path app = folder.write("app.cpp", R"cpp(#include "peg.h"
-#include "peg.h"
-#include "odd.h"
-#include "keyword.h"
-                                                   using namespace cf::gfx;
-                                                   constexpr const Mesh& peg = tent_peg::tent_peg;
-                                                   static_assert(peg.vertCount == 3 && peg.edgeCount == 2 && peg.verts[2].z == 1 && peg.edges[1][1] == 2);
-                                                   static_assert(__builtin_strcmp(e7::e7.name, "\"};\n é7\\?\?/") == 0 && e7::e7_verts[0].x == -128 && !e7::e7.edges);
-                                                   static_assert(!switch_model::switch_model.verts);
-#ifndef CF_GFX_TENT_PEG_H
-#error
-#endif
-    )cpp");
+    const Path app = folder.write("app.cpp", R"app(#include "peg.h"
+        #include "peg.h"
+        #include "odd.h"
+        #include "keyword.h"
+        using namespace cf::gfx;
+        constexpr const Mesh& peg = tent_peg::tent_peg;
+        static_assert(peg.vertCount == 3 && peg.edgeCount == 2 && peg.verts[2].z == 1 && peg.edges[1][1] == 2);
+        static_assert(__builtin_strcmp(e7::e7.name, "\"};\n é7\\?\?/") == 0 && e7::e7_verts[0].x == -128 && !e7::e7.edges);
+        static_assert(!switch_model::switch_model.verts);
+        #ifndef CF_GFX_TENT_PEG_H
+        #error
+        #endif
+        )app");
     CHECK(Process({"g++", "-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only", app}).wait() ==
           0);
 }
