@@ -14,11 +14,6 @@ namespace {
 /// The first of them say all that more would, and the issue list has the rest.
 constexpr size_t most_seams_drawn = 300;
 
-/// Of each of `count` controls that share what is left of the row.
-float share_of_row(size_t count) {
-    return std::floor((ImGui::GetContentRegionAvail().x + px(6)) / static_cast<float>(count)) - px(6);
-}
-
 }  // namespace
 
 void GroundPanel::update() {
@@ -62,9 +57,9 @@ void GroundPanel::add_seams(Overlay& overlay, const View& view) {
 }
 
 void GroundPanel::draw_buttons(std::initializer_list<std::pair<const char*, const char*>> labels_and_ids) {
-    const float width = share_of_row(labels_and_ids.size());
+    const float width = share_of(ImGui::GetContentRegionAvail().x, static_cast<int>(labels_and_ids.size()));
     for (const auto& [text, id] : labels_and_ids) {
-        if (id != labels_and_ids.begin()->second) ImGui::SameLine(0, px(6));
+        if (id != labels_and_ids.begin()->second) ImGui::SameLine(0, px(field_gap));
         const Command& command = *editor_.commands.find(id);
         if (ImGui::Button(text, {width, 0}) && editor_.input.tool_id() != id) editor_.invoke(id);
         tooltip(command.label, editor_.key_of(command), command.help);
@@ -106,11 +101,12 @@ void GroundPanel::draw_terrain() {
     };
     ImGui::BeginDisabled(!exists);
     begin_row("Tile", shown.tile != TerrainLayer().tile);
-    number("Tile", &TerrainLayer::tile, share_of_row(1), 4, "Map units that one repeat of this layer covers.");
+    number("Tile", &TerrainLayer::tile, share_of(ImGui::GetContentRegionAvail().x, 1), 4,
+           "Map units that one repeat of this layer covers.");
     begin_row("De-tile", shown.detile > 0);
-    const float half = share_of_row(2);
+    const float half = share_of(ImGui::GetContentRegionAvail().x, 2);
     number("De-tile", &TerrainLayer::detile, half, 0.01, "0 to 1: how much each repeat is turned and shifted.");
-    ImGui::SameLine(0, px(6));
+    ImGui::SameLine(0, px(field_gap));
     number("Sharpness", &TerrainLayer::detile_sharpen, half, 0.01, "0 to 1: how narrow the fades between repeats are.");
     ImGui::EndDisabled();
     begin_row(fmt::format("{} × {}", terrain.resolution.x - 1, terrain.resolution.y - 1).c_str());

@@ -6,6 +6,7 @@
 #include "engine/commands/painting.h"
 #include "engine/commands/scatter_targets.h"
 #include "engine/commands/sculpting.h"
+#include "engine/core/parallel.h"
 #include "engine/core/text.h"
 #include "engine/geometry/brush.h"
 #include "engine/geometry/displacement.h"
@@ -219,7 +220,14 @@ Status subdivide_displacements(Document& document, const Args& args) {
 
 std::vector<FaceRef> selected_displacements(const Document& document) {
     const Map& map = document.map();
-    std::vector<FaceRef> faces = affected_faces(map, document.selection());
+    // The inspector asks after every edit, so the plain brushes of a large selection are dropped on all cores first.
+    Selection likely = document.selection();
+    parallel_for(likely.objects.size(), 1024, [&](size_t k) {
+        const Polygons* shape = map.node(likely.objects[k]).polygons();
+        if (shape && std::ranges::none_of(shape->faces, &Face::displacement)) likely.objects[k] = root;
+    });
+    std::erase(likely.objects, root);
+    std::vector<FaceRef> faces = affected_faces(map, likely);
     std::erase_if(faces, [&](FaceRef ref) {
         const Node& node = map.node(ref.node);
         return !grid_of(node, face_of(map, ref)) || !node.polygons()->plane(face_of(map, ref));

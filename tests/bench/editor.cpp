@@ -4,6 +4,20 @@
 
 namespace trowel::bench {
 
+double street_frame_time(Editor& editor) {
+    Camera& camera = editor.workspace.camera;
+    ViewRenderer renderer;
+    RenderTarget target;
+    const auto draw_view = [&] {
+        target.begin({500, 338}, 0);
+        renderer.draw({.view = {.camera = camera, .size = {500, 338}}}, *editor.chunks, *editor.materials,
+                      editor.document().map().header());
+        target.end();
+        glFinish();
+    };
+    return milliseconds(draw_view, [&] { camera.position.x += 4; }, 15);
+}
+
 void time_editor(const Table& table, const Path& file) {
     Application application({});
     Editor& editor = application.interface.editor;
@@ -22,17 +36,8 @@ void time_editor(const Table& table, const Path& file) {
     Camera& camera = editor.workspace.camera = {.position = {8, 56, 464}, .yaw = -1.45, .pitch = 0};
     application.settle();
     Document& document = editor.document();
-    ViewRenderer renderer;
-    RenderTarget target;
-    const auto draw_view = [&] {
-        target.begin({500, 338}, 0);
-        renderer.draw({.view = {.camera = camera, .size = {500, 338}}}, *editor.chunks, *editor.materials,
-                      document.map().header());
-        target.end();
-        glFinish();
-    };
     const auto walk = [&] { camera.position.x += 4; };
-    table.add("Frame from the street, 500 x 338, software", milliseconds(draw_view, walk, 15),
+    table.add("Frame from the street, 500 x 338, software", street_frame_time(editor),
               {{{10000, 26}, {100000, 102}}, 4});
 
     const auto build_panels = [&] {

@@ -48,6 +48,7 @@ void time_entities(const Table& table, const Path&, uint64_t seed) {
         Document& document = editor.document();
         Camera& camera = editor.workspace.camera = {.position = {8, 56, 464}, .yaw = -1.45, .pitch = 0};
         application.settle();
+        add("a frame from the street, 500 x 338, software", street_frame_time(editor));
         const auto walk = [&] { camera.position.x += 4; };
         add("a frame's panels, icons, names and arrows, walking", milliseconds(frame, walk, 31));
         document.select({.objects = {document.map().next_ref() - side * side / 2}});

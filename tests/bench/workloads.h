@@ -3,6 +3,10 @@
 #include "engine/document/document.h"
 #include "tests/bench/table.h"
 
+namespace trowel {
+struct Editor;
+}
+
 namespace trowel::bench {
 
 /// Opens `file` and prints the milliseconds and the peak MiB that took. For a fresh process.
@@ -15,6 +19,8 @@ void time_editing(const Table& table, const Map& map, const Path& folder);
 void time_cutting(const Table& table, Document& document);
 void time_scripting(const Table& table, const Map& map);
 
+/// Draws the editor's 3D view at 500 x 338 while its camera walks along X.
+double street_frame_time(Editor& editor);
 /// The real editor on the display that is set, against DarkRadiant.
 void time_editor(const Table& table, const Path& file);
 
