@@ -5,6 +5,7 @@
 
 #include <queue>
 #include <set>
+#include <utility>
 
 #include "engine/geometry/box_tree.h"
 
