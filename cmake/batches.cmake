@@ -25,5 +25,8 @@ function(compile_in_batches target)
     endforeach()
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${TROWEL_BATCHES} UNITY_BUILD_MODE GROUP)
     # GCC takes a batched file for a header, whose unnamed namespace would differ from one user to the next.
-    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    # And whether it mistakes a moved std::variant for uninitialised depends on what else is in the batch.
+    if(TROWEL_BATCHES AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        target_compile_options(${target} PRIVATE -Wno-subobject-linkage -Wno-maybe-uninitialized)
+    endif()
 endfunction()
