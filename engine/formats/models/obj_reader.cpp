@@ -33,15 +33,24 @@ std::vector<ModelMaterial> read_materials(const Path& model, const MaterialUses&
         const Path file = beside(model, name);
         const Result<std::string> text = read_model_source(file, sources);
         if (!text) continue;
-        std::istringstream stream(*text);
+        std::stringstream stream;
+        for (const std::string_view whole : split(*text, "\r\n")) {
+            const std::string_view line = trim(whole), key = line.substr(0, line.find_first_of(" \t"));
+            const auto used = uses.numbers.find(trim(line.substr(key.size())));
+            if (key == "newmtl") {
+                stream << fmt::format("newmtl {}\n", used == uses.numbers.end() ? 0 : used->second);
+            } else {
+                stream << line << '\n';
+            }
+        }
         std::map<std::string, int> by_name;
         std::vector<tinyobj::material_t> defined;
         std::string warning, error;
         tinyobj::LoadMtl(&by_name, &defined, &stream, &warning, &error);
         for (const tinyobj::material_t& from : defined) {
-            const auto used = uses.numbers.find(trim(from.name));
-            if (used == uses.numbers.end() || used->second == 0) continue;
-            ModelMaterial& material = materials[used->second];
+            const auto number = static_cast<size_t>(parse_number(from.name).value_or(0));
+            if (number == 0) continue;
+            ModelMaterial& material = materials.at(number);
             material.albedo = Color(glm::make_vec3(from.diffuse), from.dissolve);
             material.blended = from.dissolve < 0.99f;
             material.cut_out = !material.blended && !from.alpha_texname.empty();
