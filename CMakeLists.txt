@@ -46,7 +46,8 @@ set(common_headers <algorithm> <filesystem> <functional> <map> <memory> <optiona
 
 trowel_target(engine LIBRARY FOLDERS engine LINK glm::glm fmt::fmt Threads::Threads)
 target_link_libraries(engine PRIVATE TBB::tbb nlohmann_json::nlohmann_json simdjson::simdjson TinyGLTF::TinyGLTF
-                                     tinyobjloader::tinyobjloader PkgConfig::zstd PkgConfig::utf8proc stb lua)
+                                     tinyobjloader::tinyobjloader PkgConfig::zstd PkgConfig::utf8proc stb lua embree)
+target_compile_definitions(engine PRIVATE TROWEL_EMBREE=${embree_VERSION_MAJOR})
 target_precompile_headers(engine PRIVATE ${common_headers} <engine/core/result.h> <engine/map/selection.h>)
 
 add_custom_target(check-layers COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake"
@@ -59,7 +60,7 @@ trowel_target(tools LIBRARY FOLDERS editor/tools LINK engine)
 target_precompile_headers(tools PRIVATE ${common_headers} <editor/tools/tool.h>)
 
 trowel_target(editor LIBRARY FOLDERS editor/render editor/ui FILES editor/app/application.cpp editor/app/window.cpp
-              LINK tools glad imgui)
+              LINK tools glad imgui PkgConfig::egl)
 target_link_libraries(editor PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc stb)
 target_precompile_headers(editor PRIVATE ${common_headers} <chrono> <future> <imgui_internal.h> <editor/ui/editor.h>)
 
@@ -69,6 +70,7 @@ foreach(program trowel trowel-cli)
     target_compile_definitions(${program} PRIVATE TROWEL_VERSION="${PROJECT_VERSION}")
     add_dependencies(${program} data)
 endforeach()
+target_precompile_headers(trowel-cli PRIVATE ${common_headers} <editor/cli/verbs.h>)
 
 trowel_target(trowel-bench PROGRAM FOLDERS tests/bench FILES tests/gui/screen.cpp tests/support/process.cpp
               LINK editor CLI11::CLI11)

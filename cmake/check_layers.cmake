@@ -1,8 +1,8 @@
 # Fails the build if a folder includes from one that comes after it here, or uses a library that it must not know.
 
-set(layers engine/core engine/geometry engine/texturing engine/modelling engine/map engine/formats engine/project
-           engine/surfaces engine/picking engine/export engine/document engine/commands engine/scripting
-           editor/tools editor/render editor/ui editor/app editor/cli)
+set(layers engine/core engine/geometry engine/texturing engine/modelling engine/map engine/formats engine/versions
+           engine/project engine/surfaces engine/picking engine/export engine/light engine/document engine/commands
+           engine/scripting editor/tools editor/render editor/ui editor/app editor/cli)
 set(root "${CMAKE_CURRENT_LIST_DIR}/..")
 
 set(later ${layers})

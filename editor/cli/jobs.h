@@ -22,9 +22,6 @@ Status convert(const Path& in, const Path& out, VcmSides sides, const ExportOpti
 /// All the textures of a .wad, or those that a map uses. An empty `folder` is the project's texture folder.
 Status extract(const Path& file, Path folder);
 
-/// An empty `scene` is beside the map.
-Status build(const Path& map, const Path& scene, LevelOptions options);
-
 /// Prints the warnings, and fails with the first error.
 Status report(const Path& file, std::span<const Problem> problems);
 void warn(const Path& file, std::string_view message);

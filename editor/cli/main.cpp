@@ -4,6 +4,7 @@
 
 #include "editor/cli/jobs.h"
 #include "editor/cli/run.h"
+#include "editor/cli/verbs.h"
 #include "engine/formats/vcm/shapes.h"
 #include "engine/scripting/reference.h"
 
@@ -81,13 +82,9 @@ int run(int count, char** arguments) {
     job->add_option("--out", out, "The folder; by default the project's texture folder");
     job->callback([&] { status = extract(in, out); });
 
-    job = app.add_subcommand("build", "Write a map as a Godot scene");
-    job->add_option("MAP", in, "The map")->required();
-    job->add_option("--out", out, "The scene; by default beside the map")->check([](const std::string& name) {
-        return extension_of(name) == ".tscn" ? "" : name + " should end in .tscn";
-    });
-    job->add_flag("--keep-hidden-faces", options.level.keep_hidden_faces, "Build covered and buried faces too");
-    job->callback([&] { status = build(in, out, options.level); });
+    add_build_verb(app, status);
+    add_bake_verb(app, status);
+    add_version_verbs(app, status);
 
     job = app.add_subcommand("run", "Run a Lua script on a map");
     job->add_option("SCRIPT", script, "The .lua file")->required();

@@ -64,7 +64,11 @@ void run(const std::vector<size_t>& sizes, uint64_t seed, const std::vector<std:
                                      {"scattering", &time_scattering},
                                      {"entities", &time_entities},
                                      {"game", &time_game},
-                                     {"vcm", &time_vcm}})
+                                     {"vcm", &time_vcm},
+                                     {"reading", &time_reading},
+                                     {"versions", &time_versions},
+                                     {"drawing", &time_drawing},
+                                     {"baking", &time_baking}})
         if (wanted(part)) time({part, 0, yardstick}, folder, seed);
     std::filesystem::remove_all(folder);
 }
@@ -82,7 +86,8 @@ int main(int argc, char** argv) {
     app.add_option("--seed", seed, "Another number gives other cities")->capture_default_str();
     app.add_option("--map", files, "Time these maps instead");
     app.add_option("--only", only, "Time one part")
-        ->check(CLI::IsMember({"cities", "sculpting", "modelling", "scattering", "entities", "game", "vcm"}));
+        ->check(CLI::IsMember({"cities", "sculpting", "modelling", "scattering", "entities", "game", "vcm", "reading",
+                               "versions", "drawing", "baking"}));
     app.add_option("--open", opened)->group("");
     CLI11_PARSE(app, argc, argv);
     try {

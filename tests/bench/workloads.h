@@ -36,6 +36,10 @@ void time_modelling(const Table& table, const Path& folder, uint64_t seed);
 void time_scattering(const Table& table, const Path& folder, uint64_t seed);
 void time_entities(const Table& table, const Path& folder, uint64_t seed);
 void time_vcm(const Table& table, const Path& folder, uint64_t seed);
+void time_reading(const Table& table, const Path& folder, uint64_t seed);
+void time_versions(const Table& table, const Path& folder, uint64_t seed);
+void time_drawing(const Table& table, const Path& folder, uint64_t seed);
+void time_baking(const Table& table, const Path& folder, uint64_t seed);
 
 template <class T>
 T checked(Result<T>&& result) {

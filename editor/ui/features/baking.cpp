@@ -1,0 +1,7 @@
+#include "editor/ui/features.h"
+
+namespace trowel {
+
+void add_baking(Editor&, Viewports&) {}
+
+}  // namespace trowel

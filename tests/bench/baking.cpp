@@ -1,0 +1,7 @@
+#include "tests/bench/workloads.h"
+
+namespace trowel::bench {
+
+void time_baking(const Table&, const Path&, uint64_t) {}
+
+}  // namespace trowel::bench
