@@ -1,6 +1,7 @@
 #include "editor/tools/view_input.h"
 
 #include "editor/tools/arithmetic.h"
+#include "engine/core/long_work.h"
 
 namespace trowel {
 namespace {
@@ -43,13 +44,23 @@ void ViewInput::point(const Pointer& pointer) {
     }
     if (press_ && !dragged_ && glm::distance(press_->at, pointer_.at) >= drag_threshold * pointer_.pixel) start_drag();
     const bool new_grid = std::exchange(drag_grid_, document.options.grid) != document.options.grid;
-    if (drag_ && (new_grid || changed || drag_->continuous())) drag_->update(pointer_);
+    if (drag_ && (new_grid || changed || drag_->continuous())) update_drag();
+}
+
+void ViewInput::attend_to(const std::function<void()>& work) {
+    if (try_long_work({}, work)) return;
+    drop_press();
+    workspace_.report(cancelled_error);
+}
+
+void ViewInput::update_drag() {
+    attend_to([&] { drag_->update(pointer_); });
 }
 
 void ViewInput::start_drag() {
     dragged_ = true;
     workspace_.document->cancel_preview();
-    drag_ = first_answer([&](Tool& asked) { return asked.start_drag(*press_); });
+    attend_to([&] { drag_ = first_answer([&](Tool& asked) { return asked.start_drag(*press_); }); });
 }
 
 void ViewInput::press(Button button, bool is_second_click) {
@@ -62,7 +73,7 @@ void ViewInput::press(Button button, bool is_second_click) {
     dragged_ = false;
     if (!tool().drags_on_press(pointer_)) return;
     start_drag();
-    if (drag_) drag_->update(pointer_);
+    if (drag_) update_drag();
 }
 
 bool ViewInput::release(Button button) {
@@ -73,7 +84,8 @@ bool ViewInput::release(Button button) {
     if (!dragged_) {
         const Pointer at = *std::exchange(press_, {});
         // A tool with no use for a double click takes it as a second click.
-        first_answer([&](Tool& asked) { return (is_second_click_ && asked.double_click(at)) || asked.click(at); });
+        const auto click = [&](Tool& asked) { return (is_second_click_ && asked.double_click(at)) || asked.click(at); };
+        attend_to([&] { first_answer(click); });
         return false;
     }
     finish_drag();
@@ -85,9 +97,9 @@ void ViewInput::wheel(double steps) {
     const int whole = static_cast<int>(wheel_steps_ += steps);
     wheel_steps_ -= whole;
     drop_outdated_drag();
-    if (drag_ && !navigator.active() && drag_->wheel(whole)) return drag_->update(pointer_);
+    if (drag_ && !navigator.active() && drag_->wheel(whole)) return update_drag();
     if (!pointer_.keys.ctrl || engaged()) return navigator.wheel(pointer_, steps);
-    if (whole != 0) first_answer([&](Tool& asked) { return asked.wheel(pointer_, whole); });
+    if (whole != 0) attend_to([&] { first_answer([&](Tool& asked) { return asked.wheel(pointer_, whole); }); });
 }
 
 void ViewInput::choose_tool(std::unique_ptr<Tool> next, std::string id) {
@@ -104,14 +116,14 @@ void ViewInput::choose_tool(std::unique_ptr<Tool> next, std::string id) {
 void ViewInput::begin_modal(std::unique_ptr<Drag> drag) {
     drop_press();
     drag_ = std::move(drag);
-    if (drag_) drag_->update(pointer_);
+    if (drag_) update_drag();
 }
 
 void ViewInput::lock_axis(int axis) {
     drop_outdated_drag();
     if (!drag_) return;
     pointer_.axis_lock = pointer_.axis_lock == axis ? std::nullopt : std::optional(axis);
-    drag_->update(pointer_);
+    update_drag();
 }
 
 void ViewInput::type(char character) {
@@ -119,12 +131,12 @@ void ViewInput::type(char character) {
     if (!drag_) return;
     type_into(typed_, character);
     pointer_.typed = numbers_in(typed_, workspace_.document->project().settings.units_per_meter);
-    drag_->update(pointer_);
+    update_drag();
 }
 
 void ViewInput::finish_drag() {
     drop_outdated_drag();
-    if (drag_) drag_->finish();
+    if (drag_) attend_to([&] { drag_->finish(); });
     drop_press();
 }
 

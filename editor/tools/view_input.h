@@ -51,6 +51,9 @@ public:
 private:
     /// The first answer of the companion, the chosen tool and the default tool that is not empty.
     auto first_answer(const auto& ask);
+    /// Does `work` as long work, and if the user cancels that, ends the gesture.
+    void attend_to(const std::function<void()>& work);
+    void update_drag();
     void start_drag();
     /// Ends the left button's gesture, cancelling whatever has not been finished.
     void drop_press();

@@ -2,9 +2,19 @@
 
 #include <algorithm>
 
+#include "engine/commands/command.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 
 namespace trowel {
+
+void Workspace::report(const Status& status) {
+    if (!status) say(status.error().message, !was_cancelled(status.error()));
+}
+
+void Workspace::commit(std::string_view title, const std::function<Result<Step>()>& make_step) {
+    report(long_work(title, [&] { return trowel::commit(*document, make_step()); }));
+}
 
 std::string Workspace::length_text(double units) const {
     return metres ? short_number(units / document->project().settings.units_per_meter) + " m" : short_number(units);

@@ -57,9 +57,9 @@ struct Workspace {
     void say(std::string text, bool is_error = false) {
         message = {std::move(text), is_error, std::chrono::steady_clock::now()};
     }
-    void report(const Status& status) {
-        if (!status) say(status.error().message, true);
-    }
+    void report(const Status& status);
+    /// Makes a step as long work, and commits it or says why not. For panels, whose edits may be of the whole map.
+    void commit(std::string_view title, const std::function<Result<Step>()>& make_step);
     /// In the unit that labels use.
     std::string length_text(double units) const;
     /// The grid step, or the finest one while snapping is off.

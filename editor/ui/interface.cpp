@@ -40,7 +40,7 @@ Interface::Interface(Settings settings, std::function<void()> wake) : editor(std
 void Interface::add_commands() {
     CommandTable& table = editor.commands;
     files.add_commands();
-    add_history_commands(table);
+    table.add_windowless(add_history_commands);
     add_clipboard_commands(editor, viewports_);
     add_editing_commands(table);
     add_tool_commands(editor);

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "engine/core/long_work.h"
+
 namespace trowel {
 namespace {
 
@@ -34,9 +36,20 @@ Status precondition(const Command& command, const Document& document) {
     return {};
 }
 
+void CommandTable::add(Command command) {
+    places_.emplace(command.id, commands_.size());
+    commands_.push_back(std::move(command));
+}
+
+void CommandTable::add_windowless(const std::function<void(CommandTable&)>& add_some) {
+    size_t place = commands_.size();
+    add_some(*this);
+    for (; place < commands_.size(); ++place) commands_[place].windowless = true;
+}
+
 const Command* CommandTable::find(std::string_view id) const {
-    const auto found = std::ranges::find(commands_, id, &Command::id);
-    return found == commands_.end() ? nullptr : &*found;
+    const auto found = places_.find(id);
+    return found == places_.end() ? nullptr : &commands_[found->second];
 }
 
 void CommandTable::share(DocumentKind kind, std::initializer_list<std::string_view> ids) {
@@ -62,7 +75,8 @@ Status CommandTable::run(std::string_view id, Document& document, Args args) con
         if (!param.optional) args.try_emplace(param.name, param.fallback);
     document.cancel_preview();
     if (Status ready = precondition(*command, document); !ready) return ready;
-    Status done = command->run(document, args);
+    const auto work = [&] { return command->run(document, args); };
+    Status done = command->windowless ? long_work(command->label, work) : work();
     if (done && command->repeatable) {
         document.note_for_repeat([repeated = *command, args](Document& target) {
             Status ready = precondition(repeated, target);
@@ -114,7 +128,7 @@ void add_editing_commands(CommandTable& table) {
                            add_material_commands, add_alignment_commands, add_hotspot_commands, add_surface_commands,
                            add_grid_commands, add_displacement_commands, add_terrain_commands, add_mesh_commands,
                            add_scatter_commands, add_entity_commands, add_vcm_commands, add_wireframe_commands})
-        add(table);
+        table.add_windowless(add);
     for (const DocumentKind kind : {vcm_document, wireframe_document}) table.share(kind, {"undo", "redo"});
 }
 

@@ -50,6 +50,8 @@ struct Command {
     Context context = Context::global;
     bool repeats = false;     ///< While its key is held.
     bool repeatable = false;  ///< The Repeat command does it again.
+    /// It calls no OpenGL, ImGui or GLFW and does not replace the document, so it runs as long work: see long_work.h.
+    bool windowless = false;
     std::vector<Param> params;
     Needs needs = Needs::nothing;
     uint8_t documents = map_document;              ///< The kinds that it is offered in.
@@ -69,7 +71,9 @@ Status precondition(const Command& command, const Document& document);
 
 class CommandTable {
 public:
-    void add(Command command) { commands_.push_back(std::move(command)); }
+    void add(Command command);
+    /// Calls `add_some`, and marks all that it adds as `windowless`.
+    void add_windowless(const std::function<void(CommandTable&)>& add_some);
     const std::deque<Command>& all() const { return commands_; }
     const Command* find(std::string_view id) const;
     /// Offers these commands in another kind of document too. An id that ends in a dot stands for all that start so.
@@ -78,7 +82,8 @@ public:
     Status run(std::string_view id, Document& document, Args args = {}) const;
 
 private:
-    std::deque<Command> commands_;  ///< Adding one moves no other.
+    std::deque<Command> commands_;                       ///< Adding one moves no other.
+    std::map<std::string, size_t, std::less<>> places_;  ///< By id.
 };
 
 /// Commits `step` if there is one.

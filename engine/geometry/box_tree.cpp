@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "engine/core/long_work.h"
 #include "engine/core/parallel.h"
 
 namespace trowel {
@@ -59,6 +60,7 @@ void BoxTree::refit_all() {
 }
 
 void BoxTree::rebuild() {
+    const Unstoppable throughout;
     std::erase_if(entries_, [](const Entry& entry) { return entry.bounds.empty(); });
     sorted_ = entries_.size();
     branches_.assign(2 * std::bit_ceil(sorted_ / leaf_size + 1), {});

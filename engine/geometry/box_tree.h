@@ -19,6 +19,10 @@ public:
 
     /// Around everything, rounded outward to single precision.
     Box bounds() const;
+    /// The box of `key`, rounded likewise. Empty if it has none.
+    Box box_of(uint32_t key) const {
+        return key < places_.size() && places_[key] != absent ? entries_[places_[key]].bounds.box() : Box();
+    }
 
     /// Calls `visit(key)` for each box that `wanted(box)` accepts. `wanted` must also accept any box around those.
     template <class Wanted, class Visit>

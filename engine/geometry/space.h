@@ -86,6 +86,9 @@ struct Box {
         min = glm::min(min, other.min);
         max = glm::max(max, other.max);
     }
+    bool holds(const Box& other) const {
+        return glm::all(glm::lessThanEqual(min, other.min)) && glm::all(glm::lessThanEqual(other.max, max));
+    }
     bool touches(const Box& other) const {
         return glm::all(glm::lessThanEqual(min, other.max)) && glm::all(glm::lessThanEqual(other.min, max));
     }

@@ -1,5 +1,7 @@
 #include "engine/surfaces/scene.h"
 
+#include "engine/core/long_work.h"
+#include "engine/core/parallel.h"
 #include "engine/project/rules.h"
 #include "engine/surfaces/stand_ins.h"
 
@@ -18,8 +20,10 @@ Scene::Scene(Map map, const Path& file)
       prefabs_(project_, file),
       cordon_(map_.header().active_cordon()) {
     map_.rules = entity_rules(project_);
-    map_.for_each_below(root, [&](NodeRef ref) { refresh(ref); });
-    index_.settle();
+    std::vector<NodeRef> all;
+    all.reserve(map_.node_count());
+    map_.for_each_below(root, [&](NodeRef ref) { all.push_back(ref); });
+    refresh(all);
 }
 
 const Expansion* Scene::expansion(NodeRef ref) const {
@@ -27,15 +31,18 @@ const Expansion* Scene::expansion(NodeRef ref) const {
 }
 
 Edit Scene::apply(Edit edit) {
+    const Unstoppable throughout;
     Edit inverse = map_.apply(std::move(edit));
+    std::vector<NodeRef> changed;
+    changed.reserve(inverse.changes.size());
     for (const Change& change : inverse.changes) {
-        refresh(change.ref);
+        changed.push_back(change.ref);
         if (change.parent == Change::stays) continue;
         // An entity is a box only while it has no brushes.
         for (const NodeRef parent : {change.parent, map_.parent(change.ref)})
-            if (map_.kind(parent) == NodeKind::entity) refresh(parent);
+            if (map_.kind(parent) == NodeKind::entity) changed.push_back(parent);
     }
-    index_.settle();
+    refresh(changed);
     if (inverse.header) follow_cordon();
     return inverse;
 }
@@ -65,20 +72,34 @@ Box Scene::own_bounds(NodeRef ref) const {
 
 Box Scene::bounds(std::span<const NodeRef> refs) const {
     Box box;
-    for (const NodeRef top : refs) map_.for_each_within(top, [&](NodeRef ref) { box.add(own_bounds(ref)); });
+    // The index spares a large selection from touching the memory of all but its outermost nodes.
+    const auto add = [&](NodeRef ref) {
+        const Box around = index_.box_of(ref);
+        if (!around.empty() && !box.holds(around)) box.add(own_bounds(ref));
+    };
+    for (const NodeRef top : refs) map_.for_each_within(top, add);
     return box;
 }
 
-void Scene::refresh(NodeRef ref) {
-    if (!map_.contains(ref)) {
-        expansions_.erase(ref);
-        return index_.set(ref, {});
-    }
-    if (map_.kind(ref) == NodeKind::instance)
+void Scene::refresh(std::span<const NodeRef> refs) {
+    for (const NodeRef ref : refs) {
+        if (!map_.contains(ref) || map_.kind(ref) != NodeKind::instance) {
+            expansions_.erase(ref);
+            continue;
+        }
+        checkpoint();
         expansions_[ref] = std::make_shared<Expansion>(prefabs_.expand(*map_.node(ref).as<Instance>()));
-    const Box bounds = own_bounds(ref);
-    index_.set(ref, bounds);
-    map_.set_cordoned_off(ref, misses(cordon_, bounds));
+    }
+    // This is also where models are first read.
+    std::vector<Box> boxes(refs.size());
+    parallel_for(refs.size(), 512, [&](size_t k) {
+        if (map_.contains(refs[k])) boxes[k] = own_bounds(refs[k]);
+    });
+    for (size_t k = 0; k < refs.size(); ++k) {
+        index_.set(refs[k], boxes[k]);
+        if (map_.contains(refs[k])) map_.set_cordoned_off(refs[k], misses(cordon_, boxes[k]));
+    }
+    index_.settle();
 }
 
 }  // namespace trowel

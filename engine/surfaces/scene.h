@@ -46,7 +46,7 @@ public:
     Box bounds(std::span<const NodeRef> refs) const;
 
 private:
-    void refresh(NodeRef ref);
+    void refresh(std::span<const NodeRef> refs);
     void follow_cordon();
 
     Map map_;
