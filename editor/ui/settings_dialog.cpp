@@ -3,37 +3,12 @@
 #include <fmt/format.h>
 #include <imgui_internal.h>
 
+#include "editor/ui/setting_rows.h"
 #include "editor/ui/widgets.h"
 #include "engine/core/text.h"
 
 namespace trowel {
 namespace {
-
-/// Writes a row's title, and leaves the cursor where its widget goes.
-void setting_row(const char* title, const char* help) {
-    ImGui::AlignTextToFramePadding();
-    label(title);
-    tooltip(help);
-    ImGui::SameLine(px(190));
-    ImGui::SetNextItemWidth(-1);
-}
-
-void text_row(const char* title, const char* help, std::string& value, const char* hint = "") {
-    setting_row(title, help);
-    ImGui::InputTextWithHint(fmt::format("##{}", title).c_str(), hint, &value);
-}
-
-void number_row(const char* title, const char* help, double& value) {
-    setting_row(title, help);
-    const NumberChange change = number_field(title, value, px(110), 1, 1);
-    if (change.kind == NumberChange::typed) value = change.value;
-    if (change.kind == NumberChange::scrubbed) value += change.value;
-}
-
-void switch_row(const char* title, const char* help, bool& value) {
-    setting_row(title, help);
-    ImGui::Checkbox(fmt::format("##{}", title).c_str(), &value);
-}
 
 void build_rows(ProjectSettings& settings) {
     number_row("Cell size", "The built world is cut into cubes of this many units, which Godot culls",
@@ -129,6 +104,7 @@ void SettingsDialog::draw_project_page() {
     text_row("Skip material", "Neither collides nor is drawn", draft_.skip_material);
     text_row("Origin material", "Marks the pivot of a brush entity", draft_.origin_material);
     text_row("Sky material", "Collides, and shows the sky", draft_.sky_material);
+    switch_row("Save new maps as text", "Text suits version control. Binary maps are smaller", draft_.text_maps);
     build_rows(draft_);
     wrapped("Kept in " + document.project().settings_file().string(), theme::muted);
 }

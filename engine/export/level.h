@@ -17,10 +17,11 @@ enum class Role : uint8_t {
     scenery,  ///< Drawn only.
     trigger,  ///< A volume that notices bodies.
     volume,   ///< Only marks out a space.
+    barrier,  ///< Solid and still, but not drawn.
 };
 
 inline bool is_drawn(Role role) {
-    return role != Role::trigger && role != Role::volume;
+    return role != Role::trigger && role != Role::volume && role != Role::barrier;
 }
 
 inline bool has_shapes(Role role) {
@@ -32,6 +33,9 @@ struct LevelEntity {
     NodeRef source = root;         ///< In the map: the entity, or the instance that brought it in.
     Role role = Role::world;       ///< Means nothing without pieces.
     std::vector<uint32_t> pieces;  ///< Indices into Level::pieces.
+    std::string parent = ".";      ///< The path of the node above its own, from the scene's root.
+
+    std::string path_to(const std::string& node) const { return parent == "." ? node : parent + "/" + node; }
 };
 
 /// A brush, mesh, terrain or scatter set.
@@ -51,6 +55,7 @@ struct Level {
     std::vector<LevelEntity> entities;  ///< The world first.
     std::vector<Piece> pieces;
     std::vector<Piece> scatter_sets;
+    std::vector<std::string> groups;  ///< The paths of the nodes for layers and groups, if the project wants those.
     std::unordered_map<Name, Material> materials;  ///< Every one that a piece names.
     HiddenFaces hidden;                            ///< By piece.
     SheetIndex sheets;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,8 @@
 #include "engine/geometry/space.h"
 
 namespace trowel {
+
+struct FuncGodotClass;
 
 /// One value of a list, or one bit of a set of flags.
 struct KeyChoice {
@@ -88,6 +91,7 @@ struct EntityClass {
     std::vector<EntityKey> keys;
     std::vector<EntitySignal> inputs, outputs;
     std::string label;  ///< For people: the class's name, or a scene's without its folder.
+    std::shared_ptr<const FuncGodotClass> func_godot;  ///< How it is built, if one of FuncGodot's resources defines it.
 
     /// Null if it has none of that name.
     const EntityKey* key(std::string_view name) const {

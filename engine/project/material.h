@@ -43,6 +43,9 @@ struct Material {
     bool nearest = false;
     bool vertex_colors = true;  ///< Whether painted colours tint it.
     bool is_shader = false;
+    bool from_template = false;  ///< It has no file, and is a copy of the project's template.
+    /// The images that were found by the project's patterns, by kind of map or by uniform.
+    std::map<std::string, Path> found_maps;
 
     bool operator==(const Material&) const = default;
 };
@@ -77,8 +80,11 @@ private:
 
     Files scan(const Path& folder, const std::vector<std::string>& extensions);
     bool is_companion(const std::string& image) const;
+    /// For a name that has an image or a texture in a WAD, and no material file.
+    void generate(const std::string& name, Material& material) const;
 
     Project project_;
+    std::shared_ptr<const TextResource> template_;
     Files images_, materials_;
     std::shared_ptr<const WadTextures> wads_;
     std::vector<Name> names_;

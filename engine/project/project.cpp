@@ -32,6 +32,19 @@ void for_each_setting(Settings& settings, const Visit& visit) {
     visit("skip_material", "/tool_textures/skip", settings.skip_material);
     visit("origin_material", "/tool_textures/origin", settings.origin_material);
     visit("sky_material", "/tool_textures/sky", settings.sky_material);
+    visit("usual_tool_materials", "", settings.usual_tool_materials);
+    visit("wad_files", "", settings.wad_files);
+    visit("material_template", "", settings.material_template);
+    visit("albedo_uniform", "", settings.albedo_uniform);
+    visit("map_patterns", "", settings.map_patterns);
+    visit("uniform_patterns", "", settings.uniform_patterns);
+    visit("func_godot_settings", "", settings.func_godot_settings);
+    visit("entity_definitions", "", settings.entity_definitions);
+    visit("node_name_key", "", settings.node_name_key);
+    visit("func_godot_names", "", settings.func_godot_names);
+    visit("group_hierarchy", "", settings.group_hierarchy);
+    visit("entity_groups", "", settings.entity_groups);
+    visit("text_maps", "", settings.text_maps);
     visit("cell_size", "", settings.cell_size);
     visit("convex_collision", "", settings.convex_collision);
     visit("occluders", "", settings.occluders);
@@ -39,6 +52,14 @@ void for_each_setting(Settings& settings, const Visit& visit) {
     visit("lightmap_texel_size", "", settings.lightmap_texel_size);
     visit("player_scene", "", settings.player_scene);
     visit("launch_scene", "", settings.launch_scene);
+    visit("world_layers", "", settings.world_layers);
+    visit("tool_layers", "", settings.tool_layers);
+    visit("navigation", "", settings.navigation);
+    visit("navigation_ignores", "", settings.navigation_ignores);
+    visit("agent_radius", "", settings.agent_radius);
+    visit("agent_height", "", settings.agent_height);
+    visit("agent_max_climb", "", settings.agent_max_climb);
+    visit("agent_max_slope", "", settings.agent_max_slope);
 }
 
 std::string_view without_code(const Json::exception& error) {
@@ -204,6 +225,23 @@ Status validate(const ProjectSettings& settings) {
     if (!(settings.fallback_texture_size > 0)) return Error{"fallback_texture_size must be more than 0"};
     if (!(settings.cell_size >= 1)) return Error{"cell_size must be at least 1"};
     if (!(settings.lightmap_texel_size > 0)) return Error{"lightmap_texel_size must be more than 0"};
+    for (const Properties* patterns : {&settings.map_patterns, &settings.uniform_patterns})
+        for (const auto& [kind, pattern] : *patterns)
+            if (!pattern.empty() && pattern.find("%s") == std::string::npos)
+                return Error{fmt::format("the pattern for {} needs %s, which stands for the image's name", kind)};
+    std::vector<std::pair<std::string, std::vector<int>>> layers = {
+        {"world_layers", settings.world_layers}, {"navigation_ignores", settings.navigation_ignores}};
+    for (const auto& [material, own] : settings.tool_layers) layers.emplace_back("tool_layers", own);
+    for (const auto& [key, numbers] : layers)
+        if (std::ranges::any_of(numbers, [](int layer) { return layer < 1 || layer > 32; }))
+            return Error{key + " must hold layer numbers from 1 to 32"};
+    for (const auto& [key, meters] :
+         {std::pair("agent_radius", settings.agent_radius), {"agent_max_climb", settings.agent_max_climb}})
+        if (!(meters >= 0 && meters <= 100)) return Error{fmt::format("{} must be from 0 to 100", key)};
+    if (!(settings.agent_height > 0 && settings.agent_height <= 100))
+        return Error{"agent_height must be more than 0 and at most 100"};
+    if (!(settings.agent_max_slope > 0 && settings.agent_max_slope < 90))
+        return Error{"agent_max_slope must be more than 0 and less than 90"};
     return {};
 }
 
@@ -228,6 +266,7 @@ ToolMaterial tool_material(const ProjectSettings& settings, Name material) {
     if (name == fold_case(settings.skip_material)) return ToolMaterial::absent;
     if (name == fold_case(settings.sky_material)) return ToolMaterial::sky;
     if (name == fold_case(settings.clip_material)) return ToolMaterial::solid;
+    if (!settings.usual_tool_materials) return ToolMaterial::none;
 
     std::string_view leaf = std::string_view(name).substr(name.rfind('/') + 1);
     if (constexpr std::string_view hammer = "tools/tools"; name.starts_with(hammer)) {

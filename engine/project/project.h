@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -10,6 +11,7 @@
 
 namespace trowel {
 
+struct FuncGodotSeed;
 class ModelLibrary;
 class SceneClasses;
 
@@ -25,6 +27,27 @@ struct ProjectSettings {
     std::string skip_material = "special/skip";
     std::string origin_material = "special/origin";
     std::string sky_material = "special/sky";
+    bool usual_tool_materials = true;    ///< Names such as `nodraw`, and all in `special/`, are tool materials too.
+    std::vector<std::string> wad_files;  ///< For every map, after its own.
+
+    std::string material_template;  ///< The material that an image without one gets a copy of. Empty: Trowel's own.
+    std::string albedo_uniform;     ///< Of shader materials. Empty: it is guessed.
+    /// The names of an image's other maps, by kind. `%s` stands for the image's name.
+    Properties map_patterns = {{"albedo", "%s_albedo"},
+                               {"normal", "%s_normal"},
+                               {"metallic", "%s_metallic"},
+                               {"roughness", "%s_roughness"},
+                               {"emission", "%s_emission"}};
+    Properties uniform_patterns;  ///< The same by uniform, for a template that is a shader material.
+
+    std::string
+        func_godot_settings;         ///< The `FuncGodotMapSettings` that seeds these settings. Empty: it is looked for.
+    std::string entity_definitions;  ///< A `FuncGodotFGDFile`.
+    std::string node_name_key = "targetname";  ///< The key that names an entity's node.
+    bool func_godot_names = false;             ///< Nodes are named `entity_door` and `entity_7_light`.
+    bool group_hierarchy = false;              ///< Layers and groups are nodes, with their entities below them.
+    std::vector<std::string> entity_groups;    ///< The Godot groups that every entity joins.
+    bool text_maps = false;                    ///< New maps are saved as text, which suits version control.
 
     double cell_size = 2048;        ///< The built world is cut into cubes of this many map units.
     bool convex_collision = false;  ///< World brushes get a hull each too, in place of a triangle mesh a cell.
@@ -33,6 +56,14 @@ struct ProjectSettings {
     double lightmap_texel_size = 8;  ///< Map units.
     std::string player_scene;        ///< What Play puts at the camera. Empty: Trowel's own walker.
     std::string launch_scene;        ///< What Play starts in place of the bare level.
+
+    /// Godot's collision layers, 1 to 32, of the world and of whatever solid has none of its own.
+    std::vector<int> world_layers = {1};
+    std::map<std::string, std::vector<int>> tool_layers;  ///< By tool material. One that is not listed has the world's.
+    bool navigation = false;
+    std::vector<int> navigation_ignores;  ///< Collision layers that agents pass through.
+    double agent_radius = 0.5, agent_height = 1.75, agent_max_climb = 0.57;  ///< Metres.
+    double agent_max_slope = 45;                                             ///< Degrees.
 
     bool operator==(const ProjectSettings&) const = default;
 };
@@ -59,6 +90,8 @@ struct Project {
     std::shared_ptr<ModelLibrary> models;  ///< Its models, read on demand. Copies of the project share it.
     /// Its scenes and scripts, read on demand, and the files that its classes came from. Copies share it.
     std::shared_ptr<SceneClasses> scenes;
+    /// What FuncGodot's map settings gave, before `trowel.json` was laid over it. Null if the project has none.
+    std::shared_ptr<const FuncGodotSeed> func_godot;
 
     Path settings_file() const { return root / "trowel.json"; }
     /// A `res://` path, or one relative to `base`, on this disk.
@@ -77,8 +110,8 @@ struct Project {
     bool classes_outdated() const;
 };
 
-/// The nearest project around `map_file`, which may be empty. Without `trowel.json`, the map format's game config gives
-/// the settings. `worldspawn` may name WAD and FGD files of the map's own.
+/// The nearest project around `map_file`, which may be empty. What `trowel.json` leaves out comes from the map format's
+/// game config, or from FuncGodot's map settings. `worldspawn` may name WAD and FGD files of the map's own.
 Project find_project(const Path& map_file, const Properties& worldspawn = {});
 
 /// The worldspawn key of a map that only shows a VCM model.
@@ -87,7 +120,8 @@ inline constexpr std::string_view vcm_key = "trowel_vcm";
 /// Why these settings cannot be used, if so.
 Status validate(const ProjectSettings& settings);
 
-/// Writes `trowel.json`, keeping any keys in it that this version does not know.
+/// Writes `trowel.json`, keeping any keys in it that this version does not know. What agrees with FuncGodot's map
+/// settings is left out, so that it goes on following them.
 Status save_settings(const Project& project);
 
 enum class ToolMaterial {

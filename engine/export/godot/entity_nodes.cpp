@@ -309,7 +309,8 @@ std::vector<std::string> entity_names(const Level& level) {
     std::ranges::stable_sort(by_age, {}, ids);
 
     std::vector<std::string> names(level.entities.size());
-    std::unordered_set<std::string> taken = {"World", "Wiring", "Environment", "Sun"};
+    std::unordered_set<std::string> taken = {"World",    "Wiring",     "Environment", "Sun",
+                                             "Surfaces", "Navigation", "LightMap"};
     std::unordered_map<std::string, int> repeats;
     for (const size_t index : by_age) {
         const Entity& entity = *level.entities[index].node->as<Entity>();
