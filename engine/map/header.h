@@ -24,6 +24,15 @@ struct Bookmark {
     UnknownKeys unknown;
 };
 
+/// What the last bake was asked for. An empty or unknown name, or a texel size of 0, means the default.
+struct BakeSettings {
+    std::string quality;
+    double texel_size = 0;
+    double softness = 0;
+    std::string backend;
+    UnknownKeys unknown;
+};
+
 /// A chunk of the binary container that Trowel does not use, exactly as stored.
 struct UnknownChunk {
     std::string tag;
@@ -61,6 +70,7 @@ struct MapHeader {
     std::map<Name, TextureSettings> textures;
     std::optional<Box> cordon;  ///< The work area. While it is enabled, the editor hides what lies wholly outside.
     bool cordon_enabled = false;
+    std::optional<BakeSettings> bake;
     UnknownKeys unknown_in_editor;
     UnknownKeys unknown;
     std::shared_ptr<const Attachments> attachments = std::make_shared<Attachments>();

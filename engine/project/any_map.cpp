@@ -51,7 +51,7 @@ Result<OpenedMap> read_map_text(std::string_view text, const Path& file, const P
     }));
 }
 
-Result<OpenedMap> load_any_map(const Path& file, std::optional<vcm::Convention> sides) {
+Result<OpenedMap> load_any_map(const Path& file, std::optional<vcm::Convention> sides, Damage damage) {
     if (is_wireframe_file(file)) return open_wireframe(file);
     if (vcm::is_model_file(file)) return load_vcm(file, sides);
     if (is_imported(file)) {
@@ -62,9 +62,11 @@ Result<OpenedMap> load_any_map(const Path& file, std::optional<vcm::Convention> 
         if (!map) return Error{fmt::format("{}: {}", file.string(), map.error().message)};
         return map;
     }
-    Result<LoadedMap> loaded = load_map(file);
+    Result<LoadedMap> loaded = load_map(file, damage);
     if (!loaded) return loaded.error();
-    OpenedMap own{std::move(loaded->map), loaded->encoding};
+    OpenedMap own{std::move(loaded->map), loaded->encoding, {}, {}, loaded->losses, loaded->set_aside};
+    for (const std::string& text : own.losses) own.notes.push_back({Note::Kind::unreadable, text});
+    for (const std::string& text : own.set_aside) own.notes.push_back({Note::Kind::unreadable, text});
     for (std::string& text : loaded->notes) own.notes.push_back({Note::Kind::converted, std::move(text)});
     return own;
 }

@@ -14,14 +14,19 @@ struct OpenedMap {
     Encoding encoding = Encoding::binary;
     std::string dialect;  ///< Such as "Valve 220". Empty for Trowel's own format.
     Notes notes;
+    // Only with Damage::recover, and as for LoadedMap. Both are among the notes too, as unreadable.
+    std::vector<std::string> losses, set_aside;
+
+    bool is_damaged() const { return !losses.empty() || !set_aside.empty(); }
 };
 
 /// Whether a file of this name is in another editor's format, which Save never writes.
 bool is_imported(const Path& file);
 
 /// Reads a .map, a .vmf or a model by its extension, and anything else as Trowel's own format. `sides` is for a VCM
-/// model that does not say which it has.
-Result<OpenedMap> load_any_map(const Path& file, std::optional<vcm::Convention> sides = {});
+/// model that does not say which it has, and `damage` for Trowel's own format.
+Result<OpenedMap> load_any_map(const Path& file, std::optional<vcm::Convention> sides = {},
+                               Damage damage = Damage::refuse);
 
 /// .map text from the clipboard, for the map that is stored at `file`, which may be empty.
 Result<OpenedMap> read_map_text(std::string_view text, const Path& file, const Properties& worldspawn);

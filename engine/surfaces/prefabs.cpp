@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "engine/core/limits.h"
+#include "engine/core/text.h"
 #include "engine/map/turning.h"
 #include "engine/project/any_map.h"
 #include "engine/project/material.h"
@@ -28,67 +31,152 @@ void rename_targets(Entity& entity, const EntityClass& definition, const std::st
     for (Output& output : entity.outputs) add_prefix(output.target, prefix);
 }
 
+/// Roughly in proportion to the memory that a copy of the node takes, with a face as the unit.
+size_t parts_of(const Node& node) {
+    constexpr size_t bytes_a_part = 128;
+    size_t bytes = node.extras ? node.extras->label.size() : 0;
+    if (const Polygons* shape = node.polygons()) {
+        bytes += shape->faces.size() * bytes_a_part + shape->vertices.size() * sizeof(Vec3) / 4 + shape->indices.size();
+        for (const Face& face : shape->faces)
+            if (face.extras && face.extras->displacement) bytes += face.extras->displacement->heights.size() * 8;
+    } else if (const auto* scatter = node.as<Scatter>()) {
+        bytes += scatter->placements.size() * sizeof(Placement) + scatter->targets.size() * sizeof(NodeId);
+        for (const ScatterItem& item : scatter->items) bytes += sizeof item + item.source.size();
+    } else if (const auto* terrain = node.as<Terrain>()) {
+        bytes += terrain->heights.size() * 8;
+    } else if (const auto* group = node.as<Group>()) {
+        bytes += group->name.size();
+    } else if (const auto* entity = node.as<Entity>()) {
+        for (const auto& [key, value] : entity->properties) bytes += bytes_a_part + key.size() + value.size();
+        for (const Output& output : entity->outputs)
+            bytes += sizeof output + output.output.size() + output.target.size() + output.input.size() +
+                     output.parameter.size();
+    }
+    return bytes / bytes_a_part;
+}
+
+bool is_past_limit(const Expansion::Size& size) {
+    return size.nodes > limits::instanced_nodes || size.parts > limits::instanced_faces;
+}
+
 }  // namespace
+
+struct Prefabs::File {
+    Path path;
+    std::filesystem::file_time_type modified;
+    Result<Map> map;
+    Expansion::Size size;  ///< Without what its own instances bring in.
+    std::vector<const Instance*> instances;
+};
 
 struct Prefabs::Walk {
     Expansion result;
     Edit edit;
-    std::vector<Path> chain;  ///< The files that led here, the map first.
-    size_t visited = 0;
-
-    void report(std::string problem) {
-        if (std::ranges::find(result.problems, problem) == result.problems.end())
-            result.problems.push_back(std::move(problem));
-    }
+    std::vector<const File*> chain;  ///< The prefabs that led here.
+    std::set<const File*> reported;
 };
 
 Prefabs::Prefabs(Project project, const Path& map_file)
     : project_(std::move(project)), map_file_(identity_of(map_file)) {}
 
 Expansion Prefabs::expand(const Instance& instance) {
-    Walk walk{.chain = {map_file_}};
-    place(instance, {}, "", root, walk);
-    if (walk.visited > max_nodes) {
-        walk.report(fmt::format("{} brings in more than {} nodes", instance.path, max_nodes));
-    } else {
-        walk.result.content.apply(std::move(walk.edit));
+    // Measured before anything is copied, so that a prefab that multiplies without bound costs no memory.
+    const File& file = file_at(instance.path, nullptr);
+    if (!measured_.contains(&file)) {
+        Walk trial;
+        measure(file, trial);
+        measured_.emplace(&file, std::move(trial.result));
     }
-    return std::move(walk.result);
+    Expansion result = measured_.at(&file);
+    const Expansion::Size total{used_.nodes + result.size.nodes, used_.parts + result.size.parts};
+    if (is_past_limit(total)) {
+        result.problems.push_back(
+            fmt::format("{} {} more than {}", file.path.string(),
+                        is_past_limit(result.size) ? "brings in" : "and the map's other instances bring in",
+                        total.nodes > limits::instanced_nodes ? counted(limits::instanced_nodes, "node")
+                                                              : counted(limits::instanced_faces, "face")));
+        result.refused = true;
+        result.size = {};
+        return result;
+    }
+    used_ = total;
+    Walk walk;
+    place(instance, {}, "", root, walk);
+    result.content.apply(std::move(walk.edit));
+    return result;
+}
+
+void Prefabs::release(const Expansion& expansion) {
+    used_.nodes -= expansion.size.nodes;
+    used_.parts -= expansion.size.parts;
 }
 
 bool Prefabs::has_read(const Path& file) const {
-    return files_.contains(identity_of(file));
+    const Path identity = identity_of(file);
+    return identity != map_file_ && files_.contains(identity);
 }
 
 bool Prefabs::outdated() const {
-    return std::ranges::any_of(files_,
-                               [](const auto& file) { return modified_time(file.first) != file.second.modified; });
+    return std::ranges::any_of(files_, [&](const auto& file) {
+        return file.first != map_file_ && modified_time(file.first) != file.second->modified;
+    });
+}
+
+const Prefabs::File& Prefabs::file_at(const std::string& path, const File* holder) {
+    const File*& named = named_in_[holder][path];
+    if (named) return *named;
+    const Path where = identity_of(project_.resolve(path, (holder ? holder->path : map_file_).parent_path()));
+    if (!files_.contains(where)) {
+        File file{where, modified_time(where), Map()};
+        if (Result<OpenedMap> loaded = where == map_file_ ? OpenedMap() : load_any_map(where)) {
+            Map& map = *file.map = std::move(loaded->map);
+            map.rules = entity_rules(project_);
+            for_each_exported(map, [&](NodeRef ref) {
+                ++file.size.nodes;
+                file.size.parts += parts_of(map.node(ref));
+                if (const auto* nested = map.node(ref).as<Instance>()) file.instances.push_back(nested);
+            });
+        } else {
+            file.map = loaded.error();
+        }
+        files_.emplace(where, std::make_shared<File>(std::move(file)));
+    }
+    return *(named = files_.at(where).get());
+}
+
+bool Prefabs::enters(const File& file, Walk& walk) const {
+    const bool is_cycle = file.path.native() == map_file_.native() || std::ranges::count(walk.chain, &file) > 0;
+    const bool too_deep = walk.chain.size() >= limits::instance_depth;
+    if (!is_cycle && !too_deep && file.map) return true;
+    if (is_cycle) walk.result.has_cycle = walk.result.refused = true;
+    if (!walk.reported.insert(&file).second) return false;
+    const Path& holder = walk.chain.empty() ? map_file_ : walk.chain.back()->path;
+    walk.result.problems.push_back(
+        is_cycle   ? fmt::format("{} contains itself, through {}", file.path.string(), holder.string())
+        : too_deep ? fmt::format("{} is more than {} instances deep", file.path.string(), limits::instance_depth)
+                   : file.map.error().message);
+    return false;
+}
+
+void Prefabs::measure(const File& file, Walk& walk) {
+    if (is_past_limit(walk.result.size) || !enters(file, walk)) return;
+    walk.result.size.nodes += file.size.nodes;
+    walk.result.size.parts += file.size.parts;
+    walk.chain.push_back(&file);
+    for (const Instance* nested : file.instances) measure(file_at(nested->path, &file), walk);
+    walk.chain.pop_back();
 }
 
 void Prefabs::place(const Instance& instance, const Transform& outer, const std::string& outer_prefix, NodeRef parent,
                     Walk& walk) {
-    const Path file = identity_of(project_.resolve(instance.path, walk.chain.back().parent_path()));
-    if (std::ranges::find(walk.chain, file) != walk.chain.end()) {
-        walk.result.has_cycle = true;
-        return walk.report(fmt::format("{} contains itself, through {}", file.string(), walk.chain.back().string()));
-    }
-    if (walk.chain.size() > max_depth)
-        return walk.report(fmt::format("{} is more than {} instances deep", file.string(), max_depth));
-    if (!files_.contains(file)) {
-        const auto modified = modified_time(file);
-        Result<OpenedMap> loaded = load_any_map(file);
-        if (loaded) loaded->map.rules = entity_rules(project_);
-        files_.emplace(file, File{modified, loaded ? Result<Map>(std::move(loaded->map)) : loaded.error()});
-    }
-    const Result<Map>& prefab = files_.at(file).map;
-    if (!prefab) return walk.report(prefab.error().message);
-
+    const File& file = file_at(instance.path, walk.chain.empty() ? nullptr : walk.chain.back());
+    if (!enters(file, walk)) return;
+    const Result<Map>& prefab = file.map;
     const Transform transform = outer * Transform{rotation_from_angles(instance.angles), instance.origin};
     const std::string prefix = instance.fixup.empty() ? outer_prefix : outer_prefix + instance.fixup + "-";
     std::vector<NodeRef> copies(prefab->next_ref(), parent);
-    walk.chain.push_back(file);
+    walk.chain.push_back(&file);
     for_each_exported(*prefab, [&](NodeRef ref) {
-        if (++walk.visited > max_nodes) return;
         const NodeRef into = copies[prefab->parent(ref)];
         if (const auto* nested = prefab->node(ref).as<Instance>()) return place(*nested, transform, prefix, into, walk);
         Node node = transformed(prefab->node(ref), transform, Alignment::locked);

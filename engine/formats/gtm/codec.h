@@ -1,6 +1,6 @@
 #pragma once
 
-// What the text and binary forms of a map share. Private to this folder: callers use gtm.h.
+// What the text and binary forms of a map share. For whole files, use gtm.h.
 
 #include <deque>
 
@@ -22,6 +22,7 @@ struct Record {
 
     NodePtr node;  ///< Null if it was refused.
     std::string error;
+    std::string encoded;  ///< Only if it was refused, and empty if it is no value at all.
     std::string cut;
     size_t parent = top_level;  ///< The index of an earlier record.
     size_t offset = 0;          ///< Where it starts in a text file.
@@ -32,10 +33,17 @@ struct Contents {
     MapHeader header;
     Attachments attachments;
     std::deque<Record> records;
+    std::vector<std::string> losses;
 };
 
 /// Reads one node without its children. Returns false, with `record.error` set, if it is refused.
 bool decode_node(VariantReader& in, Record& record);
+/// Also of a record that was refused. 0 if it has none.
+NodeId id_in(const Record& record);
+/// Puts in place of each refused record an entity that holds its text, in a layer of their own.
+void set_aside(std::deque<Record>& records, std::string_view format);
+void check_node_count(size_t count);
+void check_map_version(int64_t version);
 /// `formats` are the accepted values of the `format` key.
 MapHeader decode_header(VariantReader in, std::span<const std::string_view> formats);
 UnknownKeys decode_light_map(VariantReader in);
@@ -46,6 +54,9 @@ void encode_header(VariantWriter& out, const MapHeader& header, int version);
 /// The lowest format version that holds these nodes.
 int version_for(const Map& map);
 
+/// Also one that has lost its start.
+bool is_container(std::string_view bytes);
+
 // These throw FormatError.
 Contents read_container(std::string_view bytes);
 std::string write_container(const Map& map);
@@ -55,8 +66,12 @@ Contents read_json(const std::string& text, std::string_view list_key, std::span
 std::string write_json(const Map& map, std::string_view head, std::string_view list_key, std::span<const NodeRef> nodes,
                        const std::unordered_map<NodeId, Cut>& cuts, std::string_view light_map);
 
+/// One valid encoded value, as JSON on one line.
+std::string json_of(std::string_view value);
+
 constexpr size_t text_padding = 64;
 constexpr std::array<std::string_view, 2> map_formats = {godottrench_format, trenchdot_format};
+constexpr std::array<std::string_view, 2> clipboard_formats = {"godottrench-clipboard", "trenchdot-clipboard"};
 
 /// The shortest digits that read back exactly, with ".0" when whole. Below 10 to the `smallest_plain` and from 1e16 up,
 /// with an exponent.

@@ -3,8 +3,11 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 
 #include "engine/core/hash.h"
+#include "engine/core/limits.h"
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
 #include "engine/formats/gtm/codec.h"
@@ -16,7 +19,8 @@ namespace {
 
 constexpr std::string_view file_header{"\x89GTM\r\n\x1a\n\1\0\0\0", 12};
 constexpr size_t node_chunk_size = 65536;
-constexpr size_t max_raw_size = size_t{1} << 30;
+constexpr size_t max_raw_size = limits::unpacked_mebibytes << 20;
+constexpr std::string_view sync_marker = "\x89GTC";
 constexpr uint32_t compressed_flag = 1;
 
 struct ChunkHeader {
@@ -40,122 +44,173 @@ struct Chunk {
     size_t offset = 0;
 
     std::string_view tag() const { return {header.tag.data(), 4}; }
-    FormatError damaged(std::string_view why) const {
-        return {fmt::format("the {} chunk at byte {} is damaged: {}", trim(tag()), offset, why)};
+    std::string damaged(std::string_view why, std::string_view result) const {
+        return fmt::format("the {} chunk at byte {} is damaged ({}), so {}", trim(tag()), offset, why, result);
     }
 };
 
-std::vector<Chunk> split_chunks(std::string_view bytes) {
-    if (bytes.substr(4, 1) == "\n" || bytes.substr(4, 2) == "\r\r")
+std::optional<ChunkHeader> header_at(std::string_view bytes, size_t at) {
+    ChunkHeader header;
+    if (bytes.size() - at < sizeof header) return std::nullopt;
+    std::memcpy(static_cast<void*>(&header), &bytes[at], sizeof header);
+    if (header.sync != ChunkHeader::marker || header.check != header.expected_check() ||
+        header.raw_size > max_raw_size || !std::ranges::all_of(header.tag, [](char c) { return c >= ' ' && c <= '~'; }))
+        return std::nullopt;
+    return header;
+}
+
+/// Of the first valid chunk header from `at` on, or the end.
+size_t next_header(std::string_view bytes, size_t at) {
+    while ((at = bytes.find(sync_marker, at)) != std::string_view::npos && !header_at(bytes, at)) ++at;
+    return std::min(at, bytes.size());
+}
+
+void check_file_header(std::string_view bytes, std::vector<std::string>& losses) {
+    if (bytes.starts_with("\x89GTM\n") || bytes.starts_with("\x89GTM\r\r"))
         throw FormatError{
             "its line endings have been converted, which ruins a binary map; "
             "in git, mark maps with \"*.gtm -text\" in .gitattributes"};
     if (bytes.size() < file_header.size() || !bytes.starts_with(file_header.substr(0, 8)))
-        throw FormatError{"the file header is damaged"};
+        return losses.emplace_back("the file header is damaged"), void();
     uint32_t version = 0;
     std::memcpy(&version, &bytes[8], 4);
     if (version > 1)
         throw FormatError{fmt::format("the file has container version {}, and this Trowel reads version 1", version)};
+}
 
+std::vector<Chunk> split_chunks(std::string_view bytes, std::vector<std::string>& losses) {
     std::vector<Chunk> chunks;
-    for (size_t at = file_header.size(); at < bytes.size();) {
-        Chunk chunk{.offset = at};
-        if (bytes.size() - at < sizeof(ChunkHeader))
-            throw FormatError{fmt::format("the file is cut short at byte {}", at)};
-        std::memcpy(static_cast<void*>(&chunk.header), &bytes[at], sizeof(ChunkHeader));
-        const ChunkHeader& header = chunk.header;
-        if (header.sync != ChunkHeader::marker || header.check != header.expected_check() ||
-            header.raw_size > max_raw_size ||
-            !std::ranges::all_of(header.tag, [](char c) { return c >= ' ' && c <= '~'; }))
-            throw FormatError{fmt::format("the file is damaged at byte {}, where a chunk should start", at)};
-        chunk.stored = bytes.substr(at + sizeof header, header.stored_size);
-        if (chunk.stored.size() < header.stored_size) throw chunk.damaged("the file is cut short");
-        at += sizeof header + header.stored_size;
-        chunks.push_back(chunk);
+    size_t headers = 0;
+    for (size_t at = bytes.starts_with("\x89GTM") ? file_header.size() : 0; at < bytes.size();) {
+        if (++headers > limits::map_chunks)
+            throw FormatError{"it is past the limit of " + counted(limits::map_chunks, "chunk")};
+        const std::optional<ChunkHeader> header = header_at(bytes, at);
+        if (!header) {
+            const size_t next = next_header(bytes, at + 1);
+            losses.push_back(
+                fmt::format("the file is damaged at byte {}, where a chunk should start, so {} were passed over", at,
+                            counted(next - at, "byte")));
+            at = next;
+            continue;
+        }
+        const size_t start = at + sizeof(ChunkHeader);
+        const Chunk chunk{*header, bytes.substr(start, header->stored_size), at};
+        at = start + chunk.stored.size();
+        // Where bytes are missing from a chunk, it would otherwise swallow the start of the next one.
+        const bool runs_on = at < bytes.size() && !header_at(bytes, at) &&
+                             next_header(bytes.substr(0, at + sizeof(ChunkHeader) - 1), start) < at;
+        if (chunk.stored.size() == header->stored_size && !runs_on) {
+            chunks.push_back(chunk);
+        } else {
+            losses.push_back(chunk.damaged("it is cut short", "it is lost"));
+            at = next_header(bytes, start);
+        }
     }
     return chunks;
 }
 
-/// Valid until this thread unpacks another chunk into `buffer`.
-std::string_view unpack(const Chunk& chunk, std::string& buffer) {
-    const size_t raw_size = chunk.header.raw_size;
-    std::string_view payload = chunk.stored;
-    if (chunk.header.flags & compressed_flag) {
-        thread_local const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
-        if (buffer.size() < raw_size) buffer.resize(raw_size);
-        const size_t size = ZSTD_decompressDCtx(context.get(), buffer.data(), raw_size, payload.data(), payload.size());
-        if (ZSTD_isError(size)) throw chunk.damaged(ZSTD_getErrorName(size));
-        payload = {buffer.data(), size};
+class Unpacker {
+public:
+    /// Valid until the next call.
+    std::string_view operator()(const Chunk& chunk) {
+        const size_t raw_size = chunk.header.raw_size;
+        std::string_view payload = chunk.stored;
+        if (chunk.header.flags & compressed_flag) {
+            thread_local const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
+                                                                                          ZSTD_freeDCtx);
+            if (capacity_ < raw_size) {
+                buffer_.reset();
+                buffer_ = std::make_unique_for_overwrite<char[]>(raw_size);  // Untouched, in case the size is a lie.
+                capacity_ = raw_size;
+            }
+            const size_t size =
+                ZSTD_decompressDCtx(context.get(), buffer_.get(), raw_size, payload.data(), payload.size());
+            if (ZSTD_isError(size)) throw FormatError{ZSTD_getErrorName(size)};
+            payload = {buffer_.get(), size};
+        }
+        if (payload.size() != raw_size) throw FormatError{"its size is not the one that its header gives"};
+        return payload;
     }
-    if (payload.size() != raw_size) throw chunk.damaged("its size is not the one that its header gives");
-    return payload;
-}
+
+private:
+    std::unique_ptr<char[]> buffer_;
+    size_t capacity_ = 0;
+};
 
 struct NodeChunk {
     std::vector<NodeId> parents;
     std::vector<Record> records;
-    std::optional<FormatError> error;
+    std::string loss;
 };
 
-void read_nodes(const Chunk& chunk, std::string& buffer, NodeChunk& result) {
-    VariantReader in(unpack(chunk, buffer));
-    const auto read_node = [&](uint32_t) {
-        if (!decode_node(in, result.records.emplace_back())) throw FormatError{};
+/// `total` counts the nodes of all chunks. Once it is past the limit, nothing more is decoded.
+void read_nodes(VariantReader in, NodeChunk& result, std::atomic<size_t>& total) {
+    const auto read_parents = [&] {
+        if (in.array_size() > limits::map_nodes) return void(total += in.array_size()), void(in.skip());
+        read(in, result.parents);
     };
-    try {
-        read_fields(
-            in, [&](std::string_view) { in.skip(); }, required("parents", result.parents),
-            required("nodes", [&] { in.elements(read_node); }));
-    } catch (const FormatError& error) {
-        if (error.reason.empty()) throw FormatError{result.records.back().error};
-        throw chunk.damaged(error.message());
-    }
-    if (result.parents.size() != result.records.size())
-        throw chunk.damaged("it lists more or fewer parents than nodes");
+    const auto read_list = [&] {
+        if ((total += in.array_size()) > limits::map_nodes) throw FormatError{};
+        in.elements([&](uint32_t) {
+            Record& record = result.records.emplace_back();
+            if (!decode_node(in, record) && record.encoded.empty()) throw FormatError{record.error};
+        });
+    };
+    read_fields(
+        in, [&](std::string_view) { in.skip(); }, required("parents", read_parents), required("nodes", read_list));
+    if (result.parents.size() != result.records.size()) throw FormatError{"it lists more or fewer parents than nodes"};
 }
 
-std::deque<Record> read_all_nodes(std::span<const Chunk> chunks) {
+void read_all_nodes(std::span<const Chunk> chunks, Contents& contents) {
     std::vector<NodeChunk> results(chunks.size());
+    std::atomic<size_t> total = 0;
     parallel_ranges(chunks.size(), 8, [&](size_t begin, size_t end) {
-        std::string buffer;
-        for (size_t k = begin; k < end; ++k) {
+        Unpacker unpack;
+        for (size_t k = begin; k < end && total <= limits::map_nodes; ++k) {
             try {
-                read_nodes(chunks[k], buffer, results[k]);
+                read_nodes(VariantReader(unpack(chunks[k])), results[k], total);
             } catch (const FormatError& error) {
-                results[k].error = error;
+                results[k] = {.loss = chunks[k].damaged(error.message(), "its nodes are lost")};
             }
         }
     });
-    std::deque<Record> records;
+    check_node_count(total);
     std::unordered_map<NodeId, size_t> latest;
     for (NodeChunk& result : results) {
-        if (result.error) throw FormatError(*result.error);
+        if (!result.loss.empty()) contents.losses.push_back(std::move(result.loss));
         for (size_t k = 0; k < result.records.size(); ++k) {
-            Record& record = records.emplace_back(std::move(result.records[k]));
+            Record& record = contents.records.emplace_back(std::move(result.records[k]));
             const NodeId parent = result.parents[k];
             // A node whose parent is unknown stays at the top level, from where it goes into the recovery layer.
             if (const auto found = latest.find(parent); parent != 0 && found != latest.end())
                 record.parent = found->second;
-            latest[record.node->id] = records.size() - 1;
+            latest[id_in(record)] = contents.records.size() - 1;
         }
+        result = {};
     }
-    return records;
 }
 
-void check_counts(const Chunk& end, std::string_view payload, size_t nodes, size_t chunks) {
-    size_t stated_nodes = 0, stated_chunks = 0;
-    VariantReader in(payload);
-    try {
-        read_fields(
-            in, [&](std::string_view) { in.skip(); }, required("nodes", stated_nodes),
-            required("chunks", stated_chunks));
-    } catch (const FormatError& error) {
-        throw end.damaged(error.message());
+/// Gives `take` the payload of each chunk with this tag until one is sound, and returns whether one was.
+bool read_first(std::span<const Chunk> chunks, std::string_view tag, std::string_view result,
+                std::vector<std::string>& losses, const std::function<void(VariantReader)>& take) {
+    Unpacker unpack;
+    for (const Chunk& chunk : chunks) {
+        if (chunk.tag() != tag) continue;
+        try {
+            take(VariantReader(unpack(chunk)));
+            return true;
+        } catch (const FormatError& error) {
+            losses.push_back(chunk.damaged(error.message(), result));
+        }
     }
-    if (stated_nodes > nodes || stated_chunks > chunks)
-        throw FormatError{fmt::format("part of the file is missing: it should hold {} in {}, but has {} in {}",
-                                      counted(stated_nodes, "node"), counted(stated_chunks, "chunk"), nodes, chunks)};
+    return false;
 }
+
+/// What the END chunk says that the file holds.
+struct Totals {
+    int64_t version = 0;
+    size_t nodes = 0, chunks = 0;
+};
 
 std::string framed(std::string_view tag, uint32_t flags, size_t raw_size, std::string_view stored) {
     ChunkHeader header{.flags = flags,
@@ -213,35 +268,68 @@ private:
 
 }  // namespace
 
+bool is_container(std::string_view bytes) {
+    if (bytes.starts_with("\x89GTM")) return true;
+    return trim(bytes.substr(0, 64)).substr(0, 1) != "{" && next_header(bytes, 0) < bytes.size();
+}
+
 Contents read_container(std::string_view bytes) {
-    const std::vector<Chunk> chunks = split_chunks(bytes);
     Contents contents;
+    std::vector<std::string>& losses = contents.losses;
+    check_file_header(bytes, losses);
+    const std::vector<Chunk> chunks = split_chunks(bytes, losses);
     std::vector<Chunk> node_chunks;
-    const Chunk *head = nullptr, *light_map = nullptr, *end = nullptr;
     size_t raw_total = 0;
     for (const Chunk& chunk : chunks) {
         const std::string_view tag = chunk.tag();
-        if (tag == "NODE") {
-            node_chunks.push_back(chunk);
-        } else if (tag == "HEAD" || tag == "LMAP" || tag == "END ") {
-            const Chunk*& first = tag == "HEAD" ? head : tag == "LMAP" ? light_map : end;
-            if (!first) first = &chunk;
+        if (tag == "NODE") node_chunks.push_back(chunk);
+        if (tag == "NODE" || tag == "HEAD" || tag == "LMAP" || tag == "END ") {
+            raw_total += chunk.header.raw_size;
         } else {
             contents.attachments.chunks.push_back(
                 {std::string(tag), chunk.header.flags, chunk.header.raw_size, std::string(chunk.stored)});
-            continue;
         }
-        raw_total += chunk.header.raw_size;
     }
-    if (raw_total > max_raw_size) throw FormatError{"it unpacks to more than the format's limit of 1 GiB"};
-    if (!head) throw FormatError{"the file is damaged: it has no HEAD chunk"};
+    if (raw_total > max_raw_size)
+        throw FormatError{
+            fmt::format("it unpacks to more than the limit of {}", counted(limits::unpacked_mebibytes, "MiB", "MiB"))};
 
-    std::string buffer;
-    contents.header = decode_header(VariantReader(unpack(*head, buffer)), map_formats);
-    if (!end) throw FormatError{"the file is cut short: it has no END chunk"};
-    contents.records = read_all_nodes(node_chunks);
-    check_counts(*end, unpack(*end, buffer), contents.records.size(), chunks.size() - 1);
-    if (light_map) contents.attachments.light_map = decode_light_map(VariantReader(unpack(*light_map, buffer)));
+    // A HEAD that is whole and says something wrong, such as a newer version, is no damage but a reason to refuse.
+    std::string head;
+    read_first(chunks, "HEAD", "it is lost", losses, [&](VariantReader in) {
+        VariantReader(in).begin_dictionary();
+        head = in.skip();
+    });
+    Totals stated;
+    const bool has_end = read_first(chunks, "END ", "it is lost", losses, [&](VariantReader in) {
+        read_fields(
+            in, [&](std::string_view) { in.skip(); }, optional("version", stated.version),
+            required("nodes", stated.nodes), required("chunks", stated.chunks));
+    });
+    if (!head.empty()) {
+        contents.header = decode_header(VariantReader(head), map_formats);
+    } else if (has_end) {
+        check_map_version(stated.version);
+        contents.header.properties = {{"classname", "worldspawn"}};
+        losses.emplace_back(
+            "there is no usable HEAD chunk, so the worldspawn keys, bookmarks and texture settings are lost");
+    } else {
+        throw FormatError{"the file is too damaged to read: it has neither a HEAD nor an END chunk"};
+    }
+    read_all_nodes(node_chunks, contents);
+    read_first(chunks, "LMAP", "the lighting has to be baked again", losses,
+               [&](VariantReader in) { contents.attachments.light_map = decode_light_map(in); });
+
+    const size_t found = contents.records.size();
+    if (!has_end) {
+        losses.push_back("the file is cut short after " + counted(found, "node"));
+    } else if (stated.nodes > found) {
+        losses.push_back(fmt::format("{} missing: it should hold {}",
+                                     counted(stated.nodes - found, "node is", "nodes are"),
+                                     counted(stated.nodes, "node")));
+    } else if (stated.chunks >= chunks.size() && losses.empty()) {
+        losses.push_back(counted(stated.chunks + 1 - chunks.size(), "chunk is missing", "chunks are missing"));
+    }
     return contents;
 }
 
@@ -253,7 +341,9 @@ std::string write_container(const Map& map) {
         ++chunk_count;
         raw_total += counted_size;
         if (raw_total > max_raw_size)
-            throw FormatError{"the map is past the binary format's limit of 1 GiB unpacked; save it as text instead"};
+            throw FormatError{
+                fmt::format("the map is past the binary format's limit of {} unpacked; save it as text instead",
+                            counted(limits::unpacked_mebibytes, "MiB", "MiB"))};
     };
     const int version = version_for(map);
     Fnv1a content_id;

@@ -35,8 +35,19 @@ void read_editor_state(VariantReader& in, MapHeader& header) {
             header.cordon.reset();  // A work area is no reason to refuse a map.
         }
     };
+    const auto read_bake = [&] {
+        VariantReader own(in.skip());
+        BakeSettings& bake = header.bake.emplace();
+        try {
+            read_fields(own, bake.unknown, optional("quality", bake.quality), optional("texel_size", bake.texel_size),
+                        optional("softness", bake.softness), optional("backend", bake.backend));
+        } catch (const FormatError&) {
+            header.bake.reset();  // Nor are the settings of the last bake.
+        }
+    };
     read_fields(in, header.unknown_in_editor, optional("cameras", [&] { in.members(read_bookmark); }),
-                optional("cordon", read_cordon), optional("cordon_enabled", header.cordon_enabled));
+                optional("cordon", read_cordon), optional("cordon_enabled", header.cordon_enabled),
+                optional("bake", read_bake));
 }
 
 template <class T>
@@ -58,6 +69,12 @@ Type light_map_type(std::string_view key) {
 
 }  // namespace
 
+void check_map_version(int64_t version) {
+    if (version > newest_map_version)
+        throw FormatError{fmt::format("the map has format version {}, and this Trowel reads up to version {}", version,
+                                      newest_map_version)};
+}
+
 MapHeader decode_header(VariantReader in, std::span<const std::string_view> formats) {
     // Checked first, since another kind of file or a newer map would otherwise fail on some detail.
     std::string format;
@@ -67,9 +84,7 @@ MapHeader decode_header(VariantReader in, std::span<const std::string_view> form
         ahead, [&](std::string_view) { ahead.skip(); }, optional("format", format), optional("version", version));
     if (std::ranges::find(formats, format) == formats.end())
         throw FormatError{fmt::format(R"(this is not a map: its "format" is "{}", not "{}")", format, formats[0])};
-    if (version > newest_map_version)
-        throw FormatError{fmt::format("the map has format version {}, and this Trowel reads up to version {}", version,
-                                      newest_map_version)};
+    check_map_version(version);
 
     MapHeader header;
     const auto read_texture = [&](std::string_view name) {

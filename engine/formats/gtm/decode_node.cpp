@@ -2,6 +2,7 @@
 #include <bit>
 #include <charconv>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 #include "engine/formats/gtm/codec.h"
 #include "engine/formats/gtm/fields.h"
@@ -40,6 +41,8 @@ static void read(VariantReader& in, ScatterItem& item) {
 }
 
 namespace {
+
+constexpr NodeId largest_id = NodeId{1} << 62;
 
 /// Takes a node's keys that are not its type's own.
 struct CommonKeys {
@@ -143,6 +146,7 @@ std::vector<Placement> read_placements(VariantReader& in) {
     std::vector<std::array<double, 8>> rows;
     if (in.type() == Type::int32_array) {
         if (in.array_size() % 8 != 0) throw FormatError{"should have 8 numbers for each placement"};
+        VariantReader(in).skip();  // Before the count is trusted with memory.
         rows.resize(in.array_size() / 8);
         in.elements([&](uint32_t index) {
             const size_t field = index / rows.size();
@@ -165,7 +169,7 @@ std::vector<Placement> read_placements(VariantReader& in) {
 
 template <class T, size_t TileSize>
 void fill_grid(TiledArray<T, TileSize>& grid, const std::string& bytes, size_t count, const char* key) {
-    if (bytes.size() != count * sizeof(T))
+    if (bytes.size() / sizeof(T) != count || bytes.size() % sizeof(T) != 0)
         throw FormatError{
             fmt::format("the resolution needs {} bytes, but there are {}", count * sizeof(T), bytes.size()), key};
     std::vector<T> values(count);
@@ -256,7 +260,6 @@ void read_content(VariantReader& in, std::string_view type, CommonKeys& common) 
 
 /// Finds `id` and `type`, which decide how the other keys are read. They come first in any file that a program wrote.
 void find_identity(VariantReader in, std::optional<NodeId>& id, std::optional<std::string_view>& type) {
-    constexpr NodeId largest_id = NodeId{1} << 62;
     for (uint32_t left = in.begin_dictionary(); left > 0 && !(id && type); --left) {
         const std::string_view key = in.key();
         if (key == "id" && in.type() == Type::integer) {
@@ -264,7 +267,7 @@ void find_identity(VariantReader in, std::optional<NodeId>& id, std::optional<st
         } else if (key == "type" && in.type() == Type::string) {
             type = in.string();
         } else {
-            in.skip();
+            in.skip_leniently();
         }
     }
     if (!id || *id < 0 || *id > largest_id) throw FormatError{"it needs an \"id\" that is a whole number, 0 or more"};
@@ -276,6 +279,7 @@ void find_identity(VariantReader in, std::optional<NodeId>& id, std::optional<st
 bool decode_node(VariantReader& in, Record& record) {
     std::optional<NodeId> id;
     std::optional<std::string_view> type;
+    const VariantReader start = in;
     try {
         find_identity(in, id, type);
         Node node{.id = *id};
@@ -289,8 +293,30 @@ bool decode_node(VariantReader& in, Record& record) {
     } catch (const FormatError& error) {
         record.error = fmt::format("{}{}: {}", id ? fmt::format("node {}", *id) : "a node",
                                    type ? fmt::format(" ({})", *type) : "", error.message());
-        return false;
     }
+    try {
+        in = start;
+        record.encoded = in.skip_leniently();
+    } catch (const FormatError&) {
+        record.encoded.clear();
+    }
+    return false;
+}
+
+NodeId id_in(const Record& record) {
+    if (record.node) return record.node->id;
+    std::optional<NodeId> id;
+    std::optional<std::string_view> type;
+    try {
+        find_identity(VariantReader(record.encoded), id, type);
+    } catch (const FormatError&) {
+        if (!id || *id < 0 || *id > largest_id) return 0;
+    }
+    return *id;
+}
+
+void check_node_count(size_t count) {
+    if (count > limits::map_nodes) throw FormatError{"it is past the limit of " + counted(limits::map_nodes, "node")};
 }
 
 }  // namespace trowel::gtm

@@ -237,6 +237,14 @@ void write_editor_state(VariantWriter& out, const MapHeader& header) {
         write_vector(cordon["max"], header.cordon->max);
     }
     if (header.cordon_enabled) keys["cordon_enabled"].boolean(true);
+    if (header.bake) {
+        DictionaryWriter bake(keys["bake"]);
+        bake["quality"].string(header.bake->quality);
+        bake["texel_size"].number(header.bake->texel_size);
+        bake["softness"].number(header.bake->softness);
+        bake["backend"].string(header.bake->backend);
+        write_unknown(bake, header.bake->unknown);
+    }
     write_unknown(keys, header.unknown_in_editor);
 }
 
@@ -281,7 +289,8 @@ void encode_header(VariantWriter& out, const MapHeader& header, int version) {
     keys["format"].string(header.format);
     keys["version"].integer(version);
     if (!header.properties.empty()) write_properties(keys["properties"], header.properties);
-    if (!header.bookmarks.empty() || header.cordon || header.cordon_enabled || !header.unknown_in_editor.empty())
+    if (!header.bookmarks.empty() || header.cordon || header.cordon_enabled || header.bake ||
+        !header.unknown_in_editor.empty())
         write_editor_state(keys["editor"], header);
     if (std::ranges::any_of(header.textures, [](const auto& entry) { return says_anything(entry.second); })) {
         DictionaryWriter textures(keys["textures"]);

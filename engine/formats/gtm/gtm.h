@@ -7,15 +7,27 @@ namespace trowel {
 
 enum class Encoding { binary, text };
 
+/// What to do about a file that cannot be read in full.
+enum class Damage {
+    refuse,
+    /// Takes all that is intact. A node that breaks a rule is kept as text, in a layer that is left out of exports.
+    recover,
+};
+
 struct LoadedMap {
     Map map;
     Encoding encoding = Encoding::binary;
     std::vector<std::string> notes;  ///< What had to be put right on the way in.
+    // With either of these, the file holds more than the map does: call keep_copy before replacing it.
+    std::vector<std::string> losses;     ///< What was damaged or missing.
+    std::vector<std::string> set_aside;  ///< Why each node that was set aside is refused.
+
+    bool is_damaged() const { return !losses.empty() || !set_aside.empty(); }
 };
 
 /// Reads a .gtm or .tdm map in either encoding, which the content decides. `name` is what errors call the file.
-Result<LoadedMap> read_map(std::string bytes, std::string_view name);
-Result<LoadedMap> load_map(const Path& path);
+Result<LoadedMap> read_map(std::string bytes, std::string_view name, Damage damage = Damage::refuse);
+Result<LoadedMap> load_map(const Path& path, Damage damage = Damage::refuse);
 
 /// Also brings the light map's `stale` list up to date and leaves out any `cut` that no longer holds.
 /// Text has no room for unknown chunks.

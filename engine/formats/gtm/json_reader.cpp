@@ -5,6 +5,7 @@
 
 #include "engine/core/byte_order_mark.h"
 #include "engine/formats/gtm/codec.h"
+#include "engine/formats/import/source_text.h"
 
 namespace trowel::gtm {
 namespace {
@@ -53,7 +54,8 @@ class NodeReader {
 public:
     NodeReader(std::deque<Record>& records, const char* text) : records_(records), text_(text) {}
     NodeReader(const NodeReader&) = delete;
-    ~NodeReader() {
+    /// The records are not whole before this.
+    void finish() {
         decode(batch_);
         decoding_.wait();
     }
@@ -73,6 +75,7 @@ private:
         if (depth > max_node_depth)
             throw FormatError{fmt::format("nodes are nested more than {} levels deep", max_node_depth)};
         const size_t index = records_.size();
+        check_node_count(index + 1);
         Record& record = records_.emplace_back();
         record.parent = parent;
         record.offset = node.raw_json_token().data() - text_;
@@ -112,16 +115,22 @@ private:
     tbb::task_group decoding_;
 };
 
+/// Builds nothing, so that a large or deeply nested text costs no memory.
+struct SyntaxCheck : nlohmann::detail::json_sax_acceptor<nlohmann::json> {
+    std::string message = "this is not a map: it should be one JSON object";
+
+    bool parse_error(size_t, const std::string&, const nlohmann::json::exception& error) {
+        const std::string_view what = error.what();
+        message = "invalid JSON: " + as_utf8(what.substr(what.find("] ") + 2, 300));
+        return false;
+    }
+};
+
 /// The fast parser only knows that something is wrong. This one says where and what.
 FormatError explain_syntax_error(std::string_view text) {
-    try {
-        const auto keep_nothing = [](int, nlohmann::json::parse_event_t, nlohmann::json&) { return false; };
-        [[maybe_unused]] const auto nothing = nlohmann::json::parse(text, keep_nothing);
-    } catch (const nlohmann::json::exception& error) {
-        const std::string_view message = error.what();
-        return {fmt::format("invalid JSON: {:.300}", message.substr(message.find("] ") + 2))};
-    }
-    return {"this is not a map: it should be one JSON object"};
+    SyntaxCheck check;
+    nlohmann::json::sax_parse(text, &check);
+    return {check.message};
 }
 
 }  // namespace
@@ -150,9 +159,11 @@ Contents read_json(const std::string& padded_text, std::string_view list_key,
                 transcode(field.value(), key == "lightmap" ? light_map : keys[key], 1);
             }
         }
+        nodes.finish();
         // Anything after the map, such as a second copy from a bad merge, would be lost by the next save.
         if (document.current_location().error() != simdjson::OUT_OF_BOUNDS) throw explain_syntax_error(text);
-    } catch (const simdjson::simdjson_error&) {
+    } catch (const simdjson::simdjson_error& error) {
+        if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
         throw explain_syntax_error(text);
     }
     contents.header = decode_header(VariantReader(head.view()), formats);
@@ -162,7 +173,7 @@ Contents read_json(const std::string& padded_text, std::string_view list_key,
         if (light_map.size() > 0 && in.type() != Type::null) contents.attachments.light_map = decode_light_map(in);
     } catch (FormatError& error) {
         error.path.insert(0, "lightmap");
-        throw;
+        contents.losses.push_back(error.message() + ", so the lighting has to be baked again");
     }
     return contents;
 }

@@ -111,14 +111,16 @@ public:
         return true;
     }
 
-private:
     /// Gives up once the text is longer than `limit`, leaving `in` in no useful place.
     void compact(VariantReader& in, size_t limit) {
         switch (in.type()) {
             case Type::null: in.skip(), text += "null"; return;
             case Type::boolean: text += in.boolean() ? "true" : "false"; return;
             case Type::integer: text += fmt::format_int(in.integer()).c_str(); return;
-            case Type::real: return append_number(text, in.number());
+            case Type::real: {
+                const double number = in.any_number();  // Only a node that is set aside can have a NaN.
+                return std::isfinite(number) ? append_number(text, number) : void(text += "null");
+            }
             case Type::string: return append_string(text, in.key());
             case Type::bytes:
                 append_base64(text += '"', in.blob());
@@ -146,6 +148,7 @@ private:
         }
     }
 
+private:
     void expanded_array(VariantReader& in, int depth, bool compact_elements) {
         text += '[';
         in.elements([&](uint32_t) {
@@ -224,6 +227,13 @@ void append_number(std::string& text, double value, int smallest_plain) {
 
 void append_number(std::string& text, float value, int smallest_plain) {
     append_real(text, value, smallest_plain);
+}
+
+std::string json_of(std::string_view value) {
+    Printer printer;
+    VariantReader in(value);
+    printer.compact(in, no_limit);
+    return std::move(printer.text);
 }
 
 std::string write_json(const Map& map, std::string_view head, std::string_view list_key, std::span<const NodeRef> nodes,

@@ -89,11 +89,11 @@ int64_t VariantReader::integer() {
     return wide ? take<int64_t>() : take<int32_t>();
 }
 
-double VariantReader::uncommon_number() {
+double VariantReader::any_number() {
     if (type() == Type::integer) return static_cast<double>(integer());
     if (type() != Type::real) mismatch(Type::real);
     const bool wide = packed_ != Type::null ? packed_ == Type::float64_array : take<uint32_t>() & wide_flag;
-    return checked_finite(wide ? take<double>() : take<float>());
+    return wide ? take<double>() : take<float>();
 }
 
 std::string_view VariantReader::string() {
@@ -110,29 +110,31 @@ uint32_t VariantReader::array_size() const {
     return copy.begin(type() >= Type::int32_array ? type() : Type::array);
 }
 
-std::string_view VariantReader::skip(int depth) {
+std::string_view VariantReader::pass(bool finite, int depth) {
     if (depth > max_nesting) throw FormatError{fmt::format("is nested more than {} levels deep", max_nesting)};
+    // An element of a packed array has no header, and so no encoding of its own.
+    if (packed_ != Type::null) mismatch(Type::dictionary);
     const char* start = at_;
     switch (type()) {
         case Type::null: at_ += 4; break;
         case Type::boolean: boolean(); break;
         case Type::integer:
-        case Type::real: number(); break;
+        case Type::real: finite ? number() : any_number(); break;
         case Type::string: string(); break;
         case Type::bytes: padded(begin(Type::bytes)); break;
         case Type::dictionary:
             for (uint32_t left = begin_dictionary(); left > 0; --left) {
                 string();
-                skip(depth + 1);
+                pass(finite, depth + 1);
             }
             break;
         case Type::array:
-            for (uint32_t left = begin(Type::array); left > 0; --left) skip(depth + 1);
+            for (uint32_t left = begin(Type::array); left > 0; --left) pass(finite, depth + 1);
             break;
         case Type::int32_array:
         case Type::int64_array:
         case Type::float32_array:
-        case Type::float64_array: elements([&](uint32_t) { number(); }); break;
+        case Type::float64_array: elements([&](uint32_t) { finite ? number() : any_number(); }); break;
         default: throw FormatError{fmt::format("has the unknown value type {}", static_cast<int>(type()))};
     }
     return {start, at_};

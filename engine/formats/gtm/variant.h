@@ -56,16 +56,19 @@ public:
     /// An integer or a finite float.
     double number() {
         if (packed_ != Type::null || peek_header() != (wide_flag | static_cast<uint32_t>(Type::real)))
-            return uncommon_number();
+            return checked_finite(any_number());
         at_ += 4;
         return checked_finite(take<double>());
     }
+    double any_number();
     /// Valid UTF-8.
     std::string_view string();
     /// A byte array, or base64 text.
     std::string blob();
     /// Passes over one value and returns its encoding.
-    std::string_view skip(int depth = 0);
+    std::string_view skip() { return pass(true, 0); }
+    /// The same, letting numbers that are not finite through.
+    std::string_view skip_leniently() { return pass(false, 0); }
 
     /// Starts a dictionary and returns the number of keys, each to be read with `key` and followed by its value.
     uint32_t begin_dictionary() { return begin(Type::dictionary); }
@@ -108,7 +111,7 @@ private:
     [[noreturn]] static void cut_short();
     [[noreturn]] void mismatch(Type wanted) const;
     Type packed_element_type() const { return packed_ <= Type::int64_array ? Type::integer : Type::real; }
-    double uncommon_number();
+    std::string_view pass(bool finite, int depth);
 
     template <class T>
     T peek() const {

@@ -40,10 +40,15 @@ size_t line_ends(const char* from, const char* to) {
 
 }  // namespace
 
-Result<std::string> read_file_up_to(const Path& file, uintmax_t max_mebibytes) {
+Result<std::string> read_file_up_to(const Path& file, uintmax_t max_mebibytes, size_t spare) {
     if (std::error_code error; fs::file_size(file, error) > max_mebibytes << 20 && !error)
-        return Error{fmt::format("{}: it is past the limit of {} MiB", file.string(), max_mebibytes)};
-    return read_file(file);
+        return Error{
+            fmt::format("{}: it is past the limit of {}", file.string(), counted(max_mebibytes, "MiB", "MiB"))};
+    return within_memory(file, [&] { return read_file(file, spare); });
+}
+
+Error out_of_memory(std::string_view file) {
+    return {fmt::format("{}: there is not enough memory to read it", file)};
 }
 
 Result<std::string> read_text_file(const Path& file, uintmax_t max_mebibytes) {

@@ -10,7 +10,21 @@
 
 namespace trowel {
 
-Result<std::string> read_file_up_to(const Path& file, uintmax_t max_mebibytes);
+/// `spare` is as for read_file.
+Result<std::string> read_file_up_to(const Path& file, uintmax_t max_mebibytes, size_t spare = 0);
+
+/// For a file within the limits that this machine still has no room for.
+Error out_of_memory(std::string_view file);
+
+/// What `read` returns, unless the memory runs out.
+template <class Read>
+auto within_memory(const Path& file, const Read& read) -> decltype(read()) {
+    try {
+        return read();
+    } catch (const std::bad_alloc&) {
+        return out_of_memory(file.string());
+    }
+}
 
 /// A file's text without a byte order mark. UTF-16 becomes UTF-8; other bytes stay, for `as_utf8` to judge.
 Result<std::string> read_text_file(const Path& file, uintmax_t max_mebibytes);
