@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Trowel VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TROWEL_TESTS "Also build the tests, which need Catch2 3" OFF)
+option(TROWEL_SANITIZE "Build for fuzzing, with ASan and UBSan; needs Clang" OFF)
 set(TROWEL_DEPS "${PROJECT_BINARY_DIR}/deps" CACHE PATH "Where ./dev unpacks packages that the system lacks")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -10,7 +11,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-if(NOT CMAKE_BUILD_TYPE)
+if(TROWEL_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(-O1 -gline-tables-only -w -D_GLIBCXX_ASSERTIONS ${sanitizers})
+    add_link_options(${sanitizers})
+elseif(NOT CMAKE_BUILD_TYPE)
     add_compile_options(-O2)  # Optimised, and with assertions left on.
 endif()
 
@@ -78,8 +83,16 @@ set_target_properties(trowel-bench PROPERTIES EXCLUDE_FROM_ALL ON)
 target_compile_definitions(trowel-bench PRIVATE TROWEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(trowel-bench trowel-cli)
 
+trowel_target(trowel-fuzz PROGRAM FILES tests/fuzz/main.cpp tests/fuzz/targets.cpp LINK engine)
+set_target_properties(trowel-fuzz PROPERTIES EXCLUDE_FROM_ALL ON LINK_OPTIONS "${sanitizers};-fsanitize=fuzzer")
+add_dependencies(trowel-fuzz data)
+if(TROWEL_SANITIZE)
+    target_compile_options(engine PUBLIC -fsanitize=fuzzer-no-link)
+endif()
+
 if(TROWEL_TESTS)
     trowel_target(trowel-tests PROGRAM FOLDERS tests/support tests/engine tests/editor tests/cli tests/gui tests/godot
+                  FILES tests/fuzz/replay_test.cpp tests/fuzz/targets.cpp
                   LINK editor Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::zstd TinyGLTF::TinyGLTF)
     target_compile_definitions(trowel-tests PRIVATE TROWEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     set_target_properties(trowel-tests PROPERTIES UNITY_BUILD OFF)  # Their fixtures share names.
