@@ -28,4 +28,12 @@ private:
     std::optional<int> status_;
 };
 
+struct ProgramOutput {
+    int status = 0;
+    std::string out, err;
+};
+
+/// Runs a program to its end, with nothing on its input. Fails only if it cannot be started.
+Result<ProgramOutput> output_of(const std::vector<std::string>& command);
+
 }  // namespace trowel

@@ -22,6 +22,7 @@ enum class Fault {
     misspelt_link,
     unknown_class,
     misspelt_class,
+    conflict,  ///< Left by a merge.
 };
 
 struct Problem {
@@ -30,7 +31,7 @@ struct Problem {
     std::string message;    ///< Names the node.
     Fault fault = Fault::other;
     Name material;      ///< The one that is missing.
-    std::string word;   ///< The target or class that is not known, or the model that is missing.
+    std::string word;   ///< The target or class that is not known, the missing model, or a conflict's number.
     std::string guess;  ///< What a misspelt one should be.
 };
 
