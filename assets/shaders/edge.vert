@@ -11,7 +11,7 @@ void main() {
     uint flags = own_flags();
     gl_Position = clip_position(flags);
     ink = edge_color;
-    ink.rgb *= mix(vec3(1.0), layer_colors[flags >> layer_shift], layer_share);
+    ink.rgb *= mix(vec3(1.0), layer_colors[flags >> layer_shift & 31u], layer_share);
     if (fade_distance > 0.0) ink.a *= clamp(2.0 - 2.0 * gl_Position.w / fade_distance, 0.0, 1.0);
     if ((flags & dimmed_bit) != 0u) ink.a *= 0.3;
 }

@@ -5,17 +5,23 @@
 
 namespace trowel {
 
+class BakedLight;
 class GpuGeometry;
 class GpuModels;
+struct LightMap;
+class NodeFlags;
 class SceneLights;
 
-/// A document on the GPU. An edit re-meshes the chunks that it touches, and selecting or hiding only changes a byte for
-/// each node concerned.
+/// What a bake no longer lights.
+struct StaleNodes {
+    std::vector<NodeRef> nodes;  ///< Reshaped, moved or added since. Sorted.
+    size_t removed = 0;
+};
+
+/// A document on the GPU. An edit re-meshes the chunks that it touches, and selecting or hiding only changes the flags
+/// of the nodes concerned.
 class Chunks {
 public:
-    // The bits of those bytes, as in place.glsl.
-    static constexpr uint8_t selected = 1, hidden = 2, dimmed = 4, layer_shift = 3;
-
     Chunks();
     ~Chunks();
 
@@ -24,42 +30,32 @@ public:
 
     /// Rises whenever the picture may have changed. No other document has the same number.
     uint64_t revision() const { return revision_; }
-    std::span<const uint8_t> flags() const { return flags_; }
-    const Texture& flag_texture() const { return flag_texture_; }
+    const NodeFlags& flags() const { return *flags_; }
     // These fill their caches as they are drawn.
     GpuGeometry& geometry() const { return *geometry_; }
     GpuModels& models() const { return *models_; }
     const SceneLights& lights() const { return *lights_; }
+    const BakedLight& baked() const { return *baked_; }
 
     /// Of all that is meshed, sorted. It costs what there are batches, not faces.
     std::vector<Name> materials() const;
-    /// In sRGB, by the number that the high bits of a node's byte hold. 0 stands for no layer in particular.
-    std::span<const glm::vec3> layer_colors() const { return layer_colors_; }
+    /// By the bake that is shown. Empty without one.
+    const StaleNodes& stale() const;
+
+    /// From the next `sync`, shown in place of the map's own light map. One with the same charts meshes nothing again.
+    std::shared_ptr<const LightMap> bake_in_progress;
+    /// The charts for ViewMode::light_texels. While they are here, no bake is shown.
+    std::shared_ptr<const LightMap> texel_layout;
 
 private:
-    void refresh_flags(const Document& document, NodeRef top);
-    uint8_t layer_number(const Map& map, NodeRef ref);
-    void refresh_layer_colors(const Map& map);
-    void refresh_selection(const Document& document);
-    void set_flags(NodeRef ref, uint8_t flags);
-    void upload_flags();
+    struct Seen;
 
+    std::unique_ptr<NodeFlags> flags_;
+    std::unique_ptr<BakedLight> baked_;
     std::unique_ptr<GpuGeometry> geometry_;
     std::unique_ptr<GpuModels> models_;
     std::unique_ptr<SceneLights> lights_;
-
-    std::vector<uint8_t> flags_;
-    std::vector<NodeRef> flagged_selected_;
-    size_t first_changed_flag_ = SIZE_MAX, last_changed_flag_ = 0, uploaded_flags_ = 0;
-    Texture flag_texture_;
-
-    std::optional<uint64_t> surroundings_revision_, selection_revision_, map_revision_;
-    std::vector<Name> world_projected_;
-    bool shows_bases_ = false;
-    NodeRef open_group_ = root;
-    std::optional<Box> cordon_;
-    std::array<NodeRef, 32> layers_{};  ///< By number.
-    std::array<glm::vec3, 32> layer_colors_{};
+    std::unique_ptr<Seen> seen_;
     uint64_t revision_ = 0;
 };
 

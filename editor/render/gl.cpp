@@ -35,6 +35,13 @@ void attach_shader(GLuint program, GLenum stage, std::string_view file, const st
 
 }  // namespace
 
+void BufferTexture::fill(GLenum format, std::span<const std::byte> bytes) {
+    glBindBuffer(GL_TEXTURE_BUFFER, buffer_.id());
+    glBufferData(GL_TEXTURE_BUFFER, std::ssize(bytes), bytes.data(), GL_STREAM_DRAW);
+    glBindTexture(GL_TEXTURE_BUFFER, texture_.id());
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer_.id());
+}
+
 Program::Program(const std::string& name, const std::string& defines) : id_(glCreateProgram()) {
     attach_shader(id_, GL_VERTEX_SHADER, name + ".vert", defines);
     attach_shader(id_, GL_FRAGMENT_SHADER, name + ".frag", defines);
@@ -57,15 +64,23 @@ void RenderTarget::begin(glm::ivec2 size, int samples) {
         size_ = size;
         samples_ = samples;
         GLint most_samples = 0;
-        glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
-        const auto attach = [&](const Renderbuffer& buffer, GLenum format, GLenum attachment) {
-            glBindRenderbuffer(GL_RENDERBUFFER, buffer.id());
-            glRenderbufferStorageMultisample(GL_RENDERBUFFER, std::min(samples, most_samples), format, size.x, size.y);
-            glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.id());
-        };
+        glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &most_samples);
+        samples = std::min(samples, most_samples);
         glBindFramebuffer(GL_FRAMEBUFFER, drawn_.id());
-        attach(color_, GL_RGBA8, GL_COLOR_ATTACHMENT0);
-        attach(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+        glBindRenderbuffer(GL_RENDERBUFFER, color_.id());
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, GL_RGBA8, size.x, size.y);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, color_.id());
+        depth_ = {};  // A texture keeps its first target for life.
+        const GLenum kind = samples > 0 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
+        glBindTexture(kind, depth_.id());
+        if (samples > 0) {
+            glTexImage2DMultisample(kind, samples, GL_DEPTH_COMPONENT24, size.x, size.y, GL_TRUE);
+        } else {
+            glTexImage2D(kind, 0, GL_DEPTH_COMPONENT24, size.x, size.y, 0, GL_DEPTH_COMPONENT, GL_FLOAT, nullptr);
+            glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+            glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        }
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, kind, depth_.id(), 0);
 
         glBindTexture(GL_TEXTURE_2D, texture_.id());
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
@@ -83,6 +98,15 @@ void RenderTarget::end() {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_.id());
     glBlitFramebuffer(0, 0, size_.x, size_.y, 0, 0, size_.x, size_.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+void set_filters(GLenum target, bool nearest, bool anisotropic) {
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
+    if (!GLAD_GL_EXT_texture_filter_anisotropic) return;
+    float most = 1;
+    if (anisotropic) glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &most);
+    glTexParameterf(target, GL_TEXTURE_MAX_ANISOTROPY_EXT, most);
 }
 
 Image read_pixels(glm::ivec2 size) {

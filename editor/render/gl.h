@@ -51,6 +51,23 @@ inline void bind(int unit, const Texture& texture, GLenum target = GL_TEXTURE_2D
     glBindTexture(target, texture.id());
 }
 
+/// An array that shaders read through a `samplerBuffer`.
+class BufferTexture {
+public:
+    /// There has to be at least one value.
+    template <class T>
+    void fill(GLenum format, const std::vector<T>& values) {
+        fill(format, std::as_bytes(std::span(values)));
+    }
+    void bind(int unit) const { trowel::bind(unit, texture_, GL_TEXTURE_BUFFER); }
+
+private:
+    void fill(GLenum format, std::span<const std::byte> bytes);
+
+    Buffer buffer_;
+    Texture texture_;
+};
+
 class Program {
 public:
     /// From `name`.vert and `name`.frag in the shader folder. Throws std::runtime_error if they cannot be read or
@@ -83,7 +100,7 @@ private:
     std::map<const char*, GLint> locations_;
 };
 
-/// A multisampled picture to draw a view into, and the texture that shows it.
+/// A picture to draw a view into, whose depth is a texture, and the texture that shows it.
 class RenderTarget {
 public:
     void begin(glm::ivec2 size, int samples);
@@ -94,9 +111,12 @@ private:
     glm::ivec2 size_{0};
     int samples_ = 0;
     Framebuffer drawn_, resolved_;
-    Renderbuffer color_, depth_;
-    Texture texture_;
+    Renderbuffer color_;
+    Texture depth_, texture_;
 };
+
+/// Sets how the texture that is bound to `target`, which has mipmaps, is sampled.
+void set_filters(GLenum target, bool nearest, bool anisotropic);
 
 /// The framebuffer that is bound for reading.
 Image read_pixels(glm::ivec2 size);

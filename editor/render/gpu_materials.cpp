@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "editor/render/material_pool.h"
 #include "editor/render/placeholder.h"
 
 namespace trowel {
@@ -9,6 +10,8 @@ namespace {
 
 /// The loader is given only a few at a time, so that those that have scrolled past are never read.
 constexpr size_t most_thumbnails_under_way = 16;
+/// Up to this many materials are drawn with a call each, which is a little quicker than the pool.
+constexpr size_t most_unpooled = 100;
 
 Image waiting_image() {
     return {{1, 1}, {110, 113, 120, 255}};
@@ -24,14 +27,24 @@ bool uses_compatibility_renderer(const Project& project) {
 GpuMaterials::GpuMaterials(const Project& project, std::function<void()> wake)
     : units_per_meter(project.settings.units_per_meter),
       renders_linearly(!uses_compatibility_renderer(project)),
-      loader_(project, std::move(wake)) {}
+      loader_(project, std::move(wake)),
+      pool_(std::make_unique<MaterialPool>()) {}
+
+GpuMaterials::~GpuMaterials() = default;
 
 const GpuMaterial& GpuMaterials::get(Name name, ImageDetail detail) {
     if (detail == ImageDetail::thumbnail) return thumbnail(name);
+    const GpuMaterial& found = get_pooled(name);
+    if (!found.albedo.exists())
+        materials_[name].albedo = upload(pool_->read(*pool_->find(name)), detail, found.material.nearest);
+    return found;
+}
+
+const GpuMaterial& GpuMaterials::get_pooled(Name name) {
     const auto [entry, is_new] = materials_.try_emplace(name);
     if (is_new) {
-        entry->second.albedo = upload(waiting_image(), detail, false);
-        loader_.request(name, detail);
+        entry->second.albedo = upload(waiting_image(), ImageDetail::full, false);
+        loader_.request(name, ImageDetail::full);
     }
     return entry->second;
 }
@@ -63,7 +76,7 @@ void GpuMaterials::update() {
     ++frame_;
 }
 
-void GpuMaterials::store(LoadedMaterial& loaded, GpuMaterial& stored) const {
+void GpuMaterials::store(LoadedMaterial& loaded, GpuMaterial& stored) {
     Material& material = loaded.material;
     const bool is_bare_tool = material.tool != ToolMaterial::none && loaded.albedo.empty();
     if (!material.problem.empty() || is_bare_tool) {
@@ -76,7 +89,13 @@ void GpuMaterials::store(LoadedMaterial& loaded, GpuMaterial& stored) const {
     stored.emission = loaded.emission.empty() ? Texture() : upload(loaded.emission, loaded.detail, material.nearest);
     stored.pixels = loaded.albedo.size;
     stored.material = std::move(material);
-    stored.loaded = true;
+    // One whose files have changed is being worked on, and gets a texture of its own.
+    const bool is_reloaded = std::exchange(stored.loaded, true);
+    if (loaded.detail != ImageDetail::full) return;
+    pool_->remove(loaded.name);
+    if (is_reloaded || materials_.size() <= most_unpooled || !MaterialPool::takes(stored)) return;
+    pool_->add(loaded.name, stored, anisotropic_);
+    stored.albedo = {};
 }
 
 void GpuMaterials::drop_old_thumbnails() {
@@ -92,16 +111,20 @@ void GpuMaterials::drop_old_thumbnails() {
 
 void GpuMaterials::set_anisotropic(bool on) {
     if (std::exchange(anisotropic_, on) == on) return;
-    for (const auto& [name, material] : materials_) apply_anisotropy(material.albedo);
+    for (const auto& [name, entry] : materials_) {
+        if (!entry.albedo.exists()) continue;
+        glBindTexture(GL_TEXTURE_2D, entry.albedo.id());
+        set_filters(GL_TEXTURE_2D, entry.material.nearest, on);
+    }
+    pool_->set_anisotropic(on);
     ++revision_;
 }
 
-void GpuMaterials::apply_anisotropy(const Texture& texture) const {
-    if (!GLAD_GL_EXT_texture_filter_anisotropic) return;
-    float most = 1;
-    if (anisotropic_) glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &most);
-    glBindTexture(GL_TEXTURE_2D, texture.id());
-    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, most);
+size_t GpuMaterials::bytes() const {
+    size_t sum = pool_->bytes();
+    for (const auto& [name, entry] : materials_)
+        sum += texture_bytes(entry.pixels) * (entry.albedo.exists() + entry.emission.exists());
+    return sum;
 }
 
 Texture GpuMaterials::upload(const Image& image, ImageDetail detail, bool nearest) const {
@@ -112,9 +135,7 @@ Texture GpuMaterials::upload(const Image& image, ImageDetail detail, bool neares
     glTexImage2D(GL_TEXTURE_2D, 0, format, image.size.x, image.size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  image.pixels.data());
     glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
-    if (detail == ImageDetail::full) apply_anisotropy(texture);
+    set_filters(GL_TEXTURE_2D, nearest, anisotropic_ && detail == ImageDetail::full);
     return texture;
 }
 

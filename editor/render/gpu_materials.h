@@ -5,9 +5,11 @@
 
 namespace trowel {
 
+class MaterialPool;
+
 struct GpuMaterial {
     Material material;
-    Texture albedo;        ///< Always there: plain until the image has loaded, a placeholder if it is missing.
+    Texture albedo;        ///< Plain until the image has loaded, a placeholder if it is missing.
     Texture emission;      ///< Only if the material has such an image.
     glm::ivec2 pixels{1};  ///< Of the albedo texture.
     bool loaded = false;
@@ -21,15 +23,21 @@ public:
 
     /// `wake` is called on another thread when `update` has something to do.
     GpuMaterials(const Project& project, std::function<void()> wake);
+    ~GpuMaterials();
 
     /// Its content changes as images arrive. A thumbnail is only loaded and kept while it is asked for in every frame,
     /// and is only valid until the next `update`.
     const GpuMaterial& get(Name name, ImageDetail detail = ImageDetail::full);
+    /// The same in full, but one that is in the pool may have no `albedo`.
+    const GpuMaterial& get_pooled(Name name);
     /// Uploads what has been loaded. Call at the start of a frame.
     void update();
     void set_anisotropic(bool on);
     Texture upload(const Image& image, ImageDetail detail, bool nearest) const;
 
+    MaterialPool& pool() { return *pool_; }
+    /// About how much of the GPU's memory the full images take.
+    size_t bytes() const;
     MaterialLoader& loader() { return loader_; }
     /// Rises when what the views draw has changed.
     uint64_t revision() const { return revision_; }
@@ -46,11 +54,11 @@ private:
     };
 
     const GpuMaterial& thumbnail(Name name);
-    void store(LoadedMaterial& loaded, GpuMaterial& stored) const;
+    void store(LoadedMaterial& loaded, GpuMaterial& stored);
     void drop_old_thumbnails();
-    void apply_anisotropy(const Texture& texture) const;
 
     MaterialLoader loader_;
+    std::unique_ptr<MaterialPool> pool_;
     std::unordered_map<Name, GpuMaterial> materials_;
     std::unordered_map<Name, Thumbnail> thumbnails_;
     size_t thumbnails_under_way_ = 0;

@@ -173,8 +173,8 @@ private:
         const Style& style = batch.style;
         const View& view = pass.picture.view;
         const auto is_wanted = [&](const GpuInstance& instance) {
-            const uint8_t flags = pass.node_flags[instance.node];
-            return !(flags & Chunks::hidden) && (!pass.only_selected || flags & Chunks::selected);
+            const uint32_t flags = pass.node_flags[instance.node];
+            return !(flags & NodeFlags::hidden) && (!pass.only_selected || flags & NodeFlags::selected);
         };
         // A box around each of thousands would hide what they are. The tint shows that a set is selected.
         if (style.set != root &&

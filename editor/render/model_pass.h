@@ -1,5 +1,6 @@
 #pragma once
 
+#include "editor/render/node_flags.h"
 #include "editor/render/view_renderer.h"
 
 namespace trowel {
@@ -14,7 +15,7 @@ struct ModelPass {
     std::vector<Plane> volume;  ///< What may show lies behind all of these, once it is moved by `shift`.
     Vec3 shift;
     bool only_selected;
-    std::span<const uint8_t> node_flags;  ///< As in Chunks. The programs leave out the nodes that are not wanted.
+    const NodeFlags& node_flags;  ///< The programs leave out the nodes that are not wanted.
     GpuMaterials& materials;
     /// Sets everything up for drawing with this material. False if it has no part in this stage.
     std::function<bool(const GpuMaterial&)> use;

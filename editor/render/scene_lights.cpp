@@ -3,6 +3,8 @@
 #include <glm/gtc/color_space.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "editor/render/node_flags.h"
+
 namespace trowel {
 namespace {
 
@@ -36,14 +38,6 @@ std::optional<ClusterRange> clusters_of(const Vec3& center, double radius, const
         return glm::clamp(place, Vec3(0), Vec3(cluster_counts - 1));
     };
     return ClusterRange{cluster(low, near), cluster(high, far)};
-}
-
-template <class T>
-void fill(const Texture& texture, const Buffer& buffer, GLenum format, const std::vector<T>& values) {
-    glBindBuffer(GL_TEXTURE_BUFFER, buffer.id());
-    glBufferData(GL_TEXTURE_BUFFER, std::ssize(values) * GLsizeiptr{sizeof(T)}, values.data(), GL_STREAM_DRAW);
-    glBindTexture(GL_TEXTURE_BUFFER, texture.id());
-    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer.id());
 }
 
 }  // namespace
@@ -82,9 +76,9 @@ void LightClusters::update(const Picture& picture, const Chunks& chunks, double 
                                      glm::vec4(static_cast<float>(1 / std::max(light.angle_attenuation, 1e-6)))});
     };
     for (const auto& [ref, placed] : chunks.lights().by_node()) {
-        const uint8_t flags = chunks.flags()[ref];
-        if ((flags & Chunks::hidden) || !placed.light.starts_on) continue;
-        const bool is_shifted = (flags & Chunks::selected) && picture.shift.by != Vec3(0);
+        const uint32_t flags = chunks.flags()[ref];
+        if ((flags & NodeFlags::hidden) || !placed.light.starts_on) continue;
+        const bool is_shifted = (flags & NodeFlags::selected) && picture.shift.by != Vec3(0);
         if (is_shifted) add(placed, picture.shift.by);
         if (!is_shifted || picture.shift.copies) add(placed, Vec3(0));
     }
@@ -99,13 +93,13 @@ void LightClusters::update(const Picture& picture, const Chunks& chunks, double 
             if (room[at] > 0) clusters[clusters[at] + --room[at]] = light;
         });
     lights.emplace_back();  // A buffer texture needs some content.
-    fill(lights_, light_buffer_, GL_RGBA32F, lights);
-    fill(clusters_, cluster_buffer_, GL_R32UI, clusters);
+    lights_.fill(GL_RGBA32F, lights);
+    clusters_.fill(GL_R32UI, clusters);
 }
 
 void LightClusters::set_uniforms(Program& program, int unit) const {
-    bind(unit, lights_, GL_TEXTURE_BUFFER);
-    bind(unit + 1, clusters_, GL_TEXTURE_BUFFER);
+    lights_.bind(unit);
+    clusters_.bind(unit + 1);
     program.set("lights", unit);
     program.set("clusters", unit + 1);
     program.set("to_screen", glm::mat3(to_screen_));

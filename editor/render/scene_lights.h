@@ -32,8 +32,7 @@ public:
 
 private:
     Mat3 to_screen_{1};
-    Buffer light_buffer_, cluster_buffer_;
-    Texture lights_, clusters_;
+    BufferTexture lights_, clusters_;
 };
 
 }  // namespace trowel

@@ -50,7 +50,7 @@ struct Pass {
     std::vector<Plane> volume;
     std::optional<glm::dmat4> clip_matrix;  ///< In place of the view's.
     Vec3 shift{0};
-    uint8_t mask = Chunks::hidden, flags = 0;
+    uint32_t mask = NodeFlags::hidden, flags = 0;
     std::optional<glm::vec4> wire_color;  ///< In place of a faint one of the outlines'.
     bool by_layer = false;                ///< Its edges take their layers' colours.
 };
@@ -241,7 +241,7 @@ void ViewRenderer::Frame::set_up_surfaces(Program& program, const Pass& pass) {
 
 void ViewRenderer::Frame::draw_models(const Pass& pass, ModelPass::Stage stage,
                                       std::function<bool(const GpuMaterial&)> use) {
-    ModelPass models{stage,           picture_,   pass.volume,   pass.shift, pass.flags == Chunks::selected,
+    ModelPass models{stage,           picture_,   pass.volume,   pass.shift, pass.flags == NodeFlags::selected,
                      chunks_.flags(), materials_, std::move(use)};
     if (!pass.volume.empty()) chunks_.models().draw(models);
 }
@@ -295,7 +295,7 @@ void ViewRenderer::Frame::draw_edges(const Pass& pass, const glm::vec4& color, b
         Program& shader = program("edge", defines);
         set_placement(shader, pass);
         shader.set("fade_distance", fade_distance);
-        shader.set("layer_colors", chunks_.layer_colors());
+        shader.set("layer_colors", chunks_.flags().layer_colors());
         shader.set("edge_color", ink);
     };
     for (const bool wires : {false, true}) {
@@ -311,7 +311,7 @@ void ViewRenderer::Frame::draw_edges(const Pass& pass, const glm::vec4& color, b
             draw_range(GL_LINES, lines);
         }
     }
-    draw_models(pass, pass.flags == Chunks::selected ? ModelPass::selected_edges : ModelPass::edges,
+    draw_models(pass, pass.flags == NodeFlags::selected ? ModelPass::selected_edges : ModelPass::edges,
                 [&](const GpuMaterial&) { return use(instanced, color), true; });
 }
 
@@ -367,16 +367,16 @@ void ViewRenderer::Frame::draw_backdrop() {
 std::array<Pass, 2> ViewRenderer::Frame::passes_in(const std::vector<Plane>& volume) const {
     const View& view = picture_.view;
     const Shift& shift = picture_.shift;
-    constexpr uint8_t state = Chunks::hidden | Chunks::selected;
+    constexpr uint32_t state = NodeFlags::hidden | NodeFlags::selected;
     return {Pass{.chunks = chunks_.geometry().visible({view, volume}),
                  .volume = volume,
-                 .mask = shift.by != Vec3(0) && !shift.copies ? state : Chunks::hidden,
+                 .mask = shift.by != Vec3(0) && !shift.copies ? state : NodeFlags::hidden,
                  .by_layer = !view.is_3d()},
             Pass{.chunks = chunks_.geometry().visible({view, volume, shift.by, true}),
                  .volume = volume,
                  .shift = shift.by,
                  .mask = state,
-                 .flags = Chunks::selected}};
+                 .flags = NodeFlags::selected}};
 }
 
 void ViewRenderer::Frame::draw_both(const std::array<Pass, 2>& passes, ModelPass::Stage stage) {
@@ -413,7 +413,7 @@ void ViewRenderer::Frame::draw() {
                       [&](const Chunk* chunk) { return distance_to(chunk->layout.bounds, view.eye()); });
     const Pass faces{.chunks = chunks_.geometry().selected_faces()};
 
-    bind(flag_unit, chunks_.flag_texture());
+    bind(flag_unit, chunks_.flags().texture());
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_BLEND);
     glEnable(GL_DEPTH_TEST);
@@ -450,9 +450,10 @@ ViewRenderer::ViewRenderer() : kit_(std::make_unique<Kit>()) {}
 
 ViewRenderer::~ViewRenderer() = default;
 
-void ViewRenderer::draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials,
-                        const MapHeader& header) {
+DrawCounts ViewRenderer::draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials,
+                              const MapHeader& header) {
     Frame(*kit_, picture, chunks, materials, header).draw();
+    return {};
 }
 
 }  // namespace trowel

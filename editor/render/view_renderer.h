@@ -11,7 +11,14 @@ constexpr std::array<glm::vec3, 3> axis_colors = {{{0.95f, 0.42f, 0.42f}, {0.52f
 constexpr glm::vec3 selection_color(1, 0.62f, 0.2f);
 
 /// What faces show. The numbers are those in inspect.glsl.
-enum class ViewMode { materials, uv_checker, texel_density, vertex_color, blend_weight, normals };
+enum class ViewMode { materials, uv_checker, texel_density, vertex_color, blend_weight, normals, light_texels };
+
+/// What a view leaves out because it cannot show. The picture is the same with each.
+enum class Culling {
+    automatic,  ///< What is out of view, and where there is enough to repay looking, what is behind something.
+    eager,      ///< Both, however little there is.
+    none,
+};
 
 /// The texel density view has a colour for this many pixels a metre, and one for each doubling of it.
 constexpr int lowest_density = 16;
@@ -34,17 +41,23 @@ struct Picture {
     ViewMode mode = ViewMode::materials;
     bool lit = false;    ///< In 3D: by the map's own sun, sky and lights.
     bool caged = false;  ///< The selection's corners are being edited, so all its edges show clearly.
+    Culling culling = Culling::automatic;
 
     bool operator==(const Picture&) const = default;
 };
 
-/// Draws views into the framebuffer that is bound.
+/// What a picture asked of OpenGL.
+struct DrawCounts {
+    size_t calls = 0, triangles = 0, lines = 0;
+};
+
+/// Draws views into the RenderTarget that has begun.
 class ViewRenderer {
 public:
     ViewRenderer();
     ~ViewRenderer();
 
-    void draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials, const MapHeader& header);
+    DrawCounts draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials, const MapHeader& header);
 
 private:
     struct Kit;

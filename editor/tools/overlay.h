@@ -19,6 +19,9 @@ enum class Ink {
     x,
     y,
     z,
+    added,  ///< These three: since the last commit.
+    changed,
+    removed,
     name,
 };
 

@@ -8,7 +8,6 @@
 #include "editor/ui/widgets.h"
 
 namespace trowel {
-namespace {
 
 ImU32 color_of(Ink ink) {
     switch (ink) {
@@ -22,10 +21,15 @@ ImU32 color_of(Ink ink) {
         case Ink::x: return theme::axis_color(0);
         case Ink::y: return theme::axis_color(1);
         case Ink::z: return theme::axis_color(2);
+        case Ink::added: return IM_COL32(92, 214, 120, 255);
+        case Ink::changed: return IM_COL32(96, 170, 255, 255);
+        case Ink::removed: return IM_COL32(255, 96, 110, 255);
         case Ink::name: break;
     }
     return theme::text;
 }
+
+namespace {
 
 void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner, std::vector<ImRect>& taken) {
     ImDrawList& draw = *ImGui::GetWindowDrawList();
@@ -48,7 +52,8 @@ void paint_overlay(const Overlay& overlay, const View& view, ImVec2 corner, std:
     // Strong lines get a dark edge first, so that they show on any texture.
     for (const bool is_edge : {true, false}) {
         for (const Overlay::Line& line : overlay.lines) {
-            const bool thin = line.ink == Ink::guide || line.ink == Ink::hover || line.ink == Ink::ghost;
+            const bool thin =
+                line.ink == Ink::guide || line.ink == Ink::hover || line.ink == Ink::ghost || line.ink == Ink::removed;
             if (thin && is_edge) continue;
             if (const auto ends = view.project(line.from, line.to))
                 draw.AddLine(on_screen((*ends)[0]) - ImVec2(0.5f, 0.5f), on_screen((*ends)[1]) - ImVec2(0.5f, 0.5f),

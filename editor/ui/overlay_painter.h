@@ -6,6 +6,8 @@
 
 namespace trowel {
 
+ImU32 color_of(Ink ink);
+
 /// Draws into the current window, over a view whose top left corner is at `corner`. A name gives way to earlier labels.
 void paint_overlays(std::span<const Overlay* const> overlays, const View& view, ImVec2 corner);
 

@@ -267,6 +267,7 @@ void Viewports::render() {
     const bool in_motion = editor_.input.engaged() || editor_.input.navigator.animating();
     const bool rough =
         settings.quality == Quality::fast || (settings.quality == Quality::automatic && software_ && in_motion);
+    DrawCounts all;
     for (size_t index = 0; index < panes_.size(); ++index) {
         Pane& pane = panes_[index];
         if (pane.size.x == 0) continue;
@@ -276,9 +277,16 @@ void Viewports::render() {
         pane.rough = rough;
         const ImVec2 pixels = pane.size * ImGui::GetIO().DisplayFramebufferScale;
         pane.target.begin({pixels.x, pixels.y}, rough ? 0 : 4);
-        renderer_.draw(picture, *editor_.chunks, *editor_.materials, editor_.document().map().header());
+        const DrawCounts counts =
+            renderer_.draw(picture, *editor_.chunks, *editor_.materials, editor_.document().map().header());
+        all = {all.calls + counts.calls, all.triangles + counts.triangles, all.lines + counts.lines};
         pane.target.end();
     }
+    const auto start = std::exchange(measure_from, std::nullopt);
+    if (!start || all.calls == 0) return;
+    glFinish();
+    cost = {std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - *start).count(), all};
+    editor_.redraw_in(0);
 }
 
 }  // namespace trowel

@@ -28,6 +28,13 @@ public:
     void frame(const Box& box);
 
     bool maximised = false;
+    /// Of the last frame in which a picture was drawn.
+    struct Cost {
+        double milliseconds = 0;
+        DrawCounts counts;
+    } cost;
+    /// Set to the start of a frame to have its cost measured, which waits for the GPU.
+    std::optional<std::chrono::steady_clock::time_point> measure_from;
 
 private:
     struct Pane {
