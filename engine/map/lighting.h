@@ -1,11 +1,19 @@
 #pragma once
 
-// What worldspawn's and lights' keys say about light, with the format's defaults. The Godot build and the lit view
-// both read them here. Colours are sRGB.
+// What worldspawn's and lights' keys say about light, with the format's defaults. The Godot build, the lit view
+// and the bake all read them here. Where a Quake map's keys are all that there is, they are translated. Colours are
+// sRGB.
 
 #include "engine/map/node.h"
 
 namespace trowel {
+
+/// What a bake holds of a light. The numbers are those of Godot's `light_bake_mode`.
+enum class BakeMode : uint8_t {
+    realtime = 0,  ///< Nothing.
+    baked = 1,     ///< All, so it must not be added to a light-mapped surface. It still shines on what probes light.
+    bounce = 2,    ///< Only its bounced light.
+};
 
 struct Environment {
     bool has_sun = false;
@@ -13,6 +21,7 @@ struct Environment {
     Mat3 sun_basis{1};     ///< The sun shines along its -Z.
     Color sun_color{1};
     double sun_energy = 1;
+    BakeMode sun_mode = BakeMode::baked;
     std::optional<Color> ambient_color;  ///< If it is there, ambient light is half this and half the sky's.
     double ambient_energy = 1;
     Color sky_top{1}, sky_horizon{1}, sky_ground{1};
@@ -37,9 +46,14 @@ struct Light {
     double attenuation = 1;
     double angle = 35;  ///< Half the opening of a spot's cone, in degrees.
     double angle_attenuation = 1;
+    BakeMode mode = BakeMode::baked;
+    double indirect_energy = 1;
+    double size = 0;  ///< The source's radius in metres.
+    /// Its colour, energy or range do not come from the keys of its class, so the build has to set them.
+    bool is_translated = false;
 };
 
-/// Nothing unless it is a `light` or a `light_spot`.
+/// Nothing unless it is a `light`, a `light_spot`, or one of Quake's lamps, torches and flames.
 std::optional<Light> read_light(const Entity& entity);
 
 }  // namespace trowel

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/core/hash.h"
-#include "engine/core/parallel.h"
 #include "engine/formats/gtm/codec.h"
-#include "engine/formats/gtm/fields.h"
 
 namespace trowel::gtm {
 namespace {
@@ -22,21 +20,6 @@ std::string debug_list(std::span<const float> values) {
 template <class T>
 void add_all(Fnv1a& hash, const std::vector<T>& values) {
     hash.add({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
-}
-
-std::vector<int64_t> stale_ids(const Map& map, std::span<const int64_t> baked) {
-    std::unordered_map<NodeId, NodeRef> refs;
-    map.for_each_below(root, [&](NodeRef ref) { refs[map.node(ref).id] = ref; });
-    std::vector<uint8_t> changed(baked.size() / 2);
-    parallel_for(changed.size(), 256, [&](size_t k) {
-        const auto found = refs.find(baked[2 * k]);
-        changed[k] =
-            found == refs.end() || fingerprint(map.node(found->second)) != static_cast<uint64_t>(baked[2 * k + 1]);
-    });
-    std::vector<int64_t> stale;
-    for (size_t k = 0; k < changed.size(); ++k)
-        if (changed[k]) stale.push_back(baked[2 * k]);
-    return stale;
 }
 
 /// Covers materials and projections too, since the carved pieces carry them.
@@ -92,25 +75,6 @@ uint64_t fingerprint(const Node& node) {
         add_all(hash, terrain->holes.flattened());
     }
     return hash.value();
-}
-
-std::string current_light_map(const Map& map) {
-    const UnknownKeys& stored = map.header().attachments->light_map;
-    if (stored.empty()) return {};
-    VariantWriter out;
-    {
-        DictionaryWriter keys(out);
-        for (const UnknownKey& entry : stored) {
-            if (entry.key == "stale") continue;
-            keys[entry.key].raw(entry.value);
-            if (entry.key != "nodes") continue;
-            std::vector<int64_t> baked;
-            VariantReader in(entry.value);
-            read(in, baked);
-            keys["stale"].packed<int64_t>(Type::int64_array, stale_ids(map, baked));
-        }
-    }
-    return std::string(out.view());
 }
 
 void record_cut_bases(const Map& map, std::unordered_map<NodeId, Cut>& cuts) {
