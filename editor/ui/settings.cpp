@@ -51,6 +51,7 @@ void for_each_setting(S& settings, const Visit& visit) {
     visit("fly_speed", settings.fly_speed);
     visit("godot", settings.godot);
     visit("build_on_save", settings.build_on_save);
+    visit("backup_minutes", settings.backup_minutes);
     visit("keys", settings.keys);
 }
 
@@ -71,6 +72,11 @@ RecentFile recent_from(const Json& json) {
              .zoom = std::clamp(json.at("zoom").get<double>(), 0.002, 256.0)}};
 }
 
+Path user_folder(const char* variable, const char* below_home) {
+    const char *chosen = std::getenv(variable), *home = std::getenv("HOME");
+    return (chosen && *chosen ? Path(chosen) : Path(home ? home : ".") / below_home) / "trowel";
+}
+
 }  // namespace
 
 RecentFile& Settings::touch(const Path& path) {
@@ -87,8 +93,11 @@ const RecentFile* Settings::find_recent(const Path& path) const {
 }
 
 Path settings_file() {
-    const char *config = std::getenv("XDG_CONFIG_HOME"), *home = std::getenv("HOME");
-    return (config && *config ? Path(config) : Path(home ? home : ".") / ".config") / "trowel" / "settings.json";
+    return user_folder("XDG_CONFIG_HOME", ".config") / "settings.json";
+}
+
+Path state_folder() {
+    return user_folder("XDG_STATE_HOME", ".local/state");
 }
 
 Result<Settings> read_settings(const Path& file) {
@@ -105,6 +114,7 @@ Result<Settings> read_settings(const Path& file) {
     }
     settings.window_size = glm::clamp(settings.window_size, 480, 16384);
     settings.scale = std::clamp(settings.scale, 0.5f, 4.0f);
+    settings.backup_minutes = std::clamp(settings.backup_minutes, 0.001, 1440.0);
     settings.pane_count = std::clamp(settings.pane_count, 1, 4);
     settings.fly_speed = std::clamp(settings.fly_speed, 32.0, 16384.0);
     return settings;

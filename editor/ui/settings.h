@@ -31,6 +31,7 @@ struct Settings {
     double fly_speed = 400;
     std::string godot;  ///< The program. Empty: the environment's GODOT, or else PATH.
     bool build_on_save = false;
+    double backup_minutes = 5;                             ///< Between backups of a document that is being edited.
     std::map<std::string, std::vector<std::string>> keys;  ///< By command id, in place of its own keys.
     std::vector<RecentFile> recent;                        ///< The latest first.
 
@@ -41,6 +42,8 @@ struct Settings {
 
 /// In the user's configuration folder.
 Path settings_file();
+/// Where the user's journals and backups are.
+Path state_folder();
 /// The defaults if there is no file yet.
 Result<Settings> read_settings(const Path& file);
 /// Keeps keys that this version does not know. A file that cannot be read is kept as a .bak.

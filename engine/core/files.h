@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -21,6 +23,41 @@ enum class Sync { wait, skip };
 /// Writes a temporary file, syncs it and renames it over `path`, so that `path` is always the old content or the new,
 /// whole. A symbolic link is followed and permissions are kept. `Backup::keep` leaves the old content in `path`.bak.
 Status write_file(const Path& path, std::string_view content, Backup backup = Backup::none, Sync sync = Sync::wait);
+
+/// What a file held when it was looked at.
+struct FileStamp {
+    bool exists = false;
+    uint64_t size = 0, hash = 0;
+    int64_t time = 0;
+
+    bool same_content(const FileStamp& other) const {
+        return exists == other.exists && size == other.size && hash == other.hash;
+    }
+};
+
+/// Reads the whole file. Take it before loading the file, so that a change in between counts as one.
+FileStamp stamp_of(const Path& path);
+/// Whether the file has come or gone, or has another size or time. Its content may still be the same.
+bool was_touched(const Path& path, const FileStamp& stamp);
+/// Whether writing to `path` would replace something else than `stamp` stands for.
+bool changed_since(const Path& path, const FileStamp& stamp);
+
+/// `write_file` for a file that was loaded earlier: it refuses if the file has changed since `known`, and otherwise
+/// brings `known` up to date.
+Status replace_file(const Path& path, std::string_view content, FileStamp& known, Backup backup = Backup::keep);
+
+/// Copies the file to `path`.`label`.bak, numbered if that name is taken, where no later save replaces it.
+Result<Path> keep_copy(const Path& path, std::string_view label);
+
+/// To a file that exists. After a failure, part of `content` may be there.
+Status append_file(const Path& path, std::string_view content);
+/// Waits until a file, or a folder's list of files, is on the disk.
+void sync_to_disk(const Path& path);
+
+/// Held until its last copy goes or the process ends, however it ends.
+using FileLock = std::shared_ptr<void>;
+/// Makes the file if need be. Fails at once if the lock is held, by this process too.
+Result<FileLock> lock_file(const Path& path);
 
 /// In lower case, with its dot.
 std::string extension_of(const Path& path);

@@ -167,6 +167,12 @@ void Document::cancel_preview() {
     show(settled_selection_);
 }
 
+Map Document::settled_map() const {
+    Map settled = map();
+    if (preview_inverse_) settled.apply(*preview_inverse_);
+    return settled;
+}
+
 void Document::select(Selection selection) {
     cancel_preview();
     // In a model a click reaches into groups, so a bone and its own box can both be offered.
@@ -234,6 +240,7 @@ void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
     state_ = ++states_;
     Selection selection = pruned(map(), std::move(step.selection).value_or(*settled_selection_));
     settle(selection == *settled_selection_ ? settled_selection_ : std::make_shared<Selection>(std::move(selection)));
+    if (on_finished_edit) on_finished_edit();
 }
 
 void Document::step_between(std::deque<Entry>& from, std::deque<Entry>& to) {
@@ -247,6 +254,7 @@ void Document::step_between(std::deque<Entry>& from, std::deque<Entry>& to) {
     settle(std::exchange(entry.selection, settled_selection_));
     mergeable_since_.reset();
     repeats_closed_ = true;
+    if (on_finished_edit && !entry.edit.empty()) on_finished_edit();
 }
 
 Step Document::rewind(std::string label) {
@@ -263,12 +271,13 @@ Step Document::rewind(std::string label) {
 }
 
 Status Document::as_one_step(std::string label, const std::function<Status()>& body) {
-    auto history = std::tuple(std::exchange(undo_, {}), std::exchange(redo_, {}), std::exchange(undo_bytes_, 0),
-                              std::exchange(undo_budget_, SIZE_MAX), repeats_closed_);
+    auto history =
+        std::tuple(std::exchange(undo_, {}), std::exchange(redo_, {}), std::exchange(undo_bytes_, 0),
+                   std::exchange(undo_budget_, SIZE_MAX), repeats_closed_, std::exchange(on_finished_edit, {}));
     mergeable_since_.reset();
     Status done = body();
     Step whole = rewind(std::move(label));
-    std::tie(undo_, redo_, undo_bytes_, undo_budget_, repeats_closed_) = std::move(history);
+    std::tie(undo_, redo_, undo_bytes_, undo_budget_, repeats_closed_, on_finished_edit) = std::move(history);
     if (done) commit(std::move(whole));
     return done;
 }
@@ -299,8 +308,17 @@ void Document::mark_saved(const Path& file, Encoding encoding, uint64_t state) {
     if (moved) reload_surroundings();
 }
 
+void Document::mark_unsaved() {
+    saved_state_ = UINT64_MAX;
+}
+
 void Document::reload_surroundings() {
-    scene_ = Scene(scene_.map(), file_);
+    take_surroundings(Scene(scene_.map(), file_), file_);
+}
+
+void Document::take_surroundings(Scene scene, const Path& file) {
+    scene_ = std::move(scene);
+    file_ = file;
     catalog_.reset();
     selection_bounds_.reset();
     ++surroundings_revision_;

@@ -82,6 +82,8 @@ public:
     /// these costs no more at its end than at its start.
     void extend_preview(Edit edit);
     void cancel_preview();
+    /// A snapshot of the map without the preview.
+    Map settled_map() const;
     bool previewing() const { return preview_inverse_.has_value(); }
 
     void commit(Step step, std::chrono::steady_clock::time_point now = std::chrono::steady_clock::now());
@@ -114,8 +116,12 @@ public:
     bool modified() const { return state_ != saved_state_; }
     /// Records that the map, as it was at `state`, is now in `file`.
     void mark_saved(const Path& file, Encoding encoding, uint64_t state);
+    /// For a document that is not what its file holds: no undo makes it unmodified.
+    void mark_unsaved();
     /// Reads the project's settings and the prefabs again.
     void reload_surroundings();
+    /// The same without the wait: `scene` was made elsewhere, from the map as it is now and the file that it is now in.
+    void take_surroundings(Scene scene, const Path& file);
 
     /// These rise with every change, for whoever caches something.
     uint64_t map_revision() const { return map_revision_; }
@@ -127,6 +133,8 @@ public:
     std::vector<NodeRef> take_changed_nodes() { return std::exchange(changed_nodes_, {}); }
 
     EditOptions options;
+    /// Called after each commit, undo and redo that changes the map, when no preview is showing. May be empty.
+    std::function<void()> on_finished_edit;
 
 private:
     using SharedSelection = std::shared_ptr<const Selection>;

@@ -23,12 +23,24 @@ bool Map::is_within(NodeRef ref, NodeRef ancestor) const {
 }
 
 std::vector<NodeRef> Map::differences(const Map& other) const {
+    return differing(other, false);
+}
+
+std::vector<NodeRef> Map::differences_with_places(const Map& other) const {
+    return differing(other, true);
+}
+
+std::vector<NodeRef> Map::differing(const Map& other, bool places) const {
     const auto node_in = [](const Map& map, NodeRef ref) { return map.contains(ref) ? &map.node(ref) : nullptr; };
+    const auto relinked = [&](NodeRef ref) {
+        return (ref == root || contains(ref)) &&
+               (first_child(ref) != other.first_child(ref) || next_sibling(ref) != other.next_sibling(ref));
+    };
     std::vector<NodeRef> refs;
     for (size_t tile = 0; tile < std::max(slots_.tile_count(), other.slots_.tile_count()); ++tile) {
         if (tile < slots_.tile_count() && slots_.shares_tile(other.slots_, tile)) continue;
         for (auto ref = static_cast<NodeRef>(tile * slots_.tile_size); ref < (tile + 1) * slots_.tile_size; ++ref)
-            if (node_in(*this, ref) != node_in(other, ref)) refs.push_back(ref);
+            if (node_in(*this, ref) != node_in(other, ref) || (places && relinked(ref))) refs.push_back(ref);
     }
     return refs;
 }

@@ -86,6 +86,8 @@ public:
 
     /// The handles whose nodes are not those that they are in `other`. Cheap if one is a recent snapshot of the other.
     std::vector<NodeRef> differences(const Map& other) const;
+    /// The same, and those with another first child or next sibling, which `root` can be among.
+    std::vector<NodeRef> differences_with_places(const Map& other) const;
 
     /// The only way to change a map. Returns the edit that takes it back.
     Edit apply(Edit edit);
@@ -103,6 +105,7 @@ private:
         bool hidden = false, locked = false, cordoned_off = false;
     };
 
+    std::vector<NodeRef> differing(const Map& other, bool places) const;
     void unlink(NodeRef ref);
     void link(NodeRef ref, NodeRef parent, NodeRef before);
     void note_link(NodeRef ref, const Node* old, const Node* now);

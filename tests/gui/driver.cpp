@@ -35,6 +35,7 @@ std::vector<std::string> Driver::prepare(const Path& file) {
             "XDG_SESSION_TYPE=x11",
             "TROWEL_WIDGET_LOG=" + (folder / "widgets").string(),
             "XDG_CONFIG_HOME=" + (folder / "config").string(),
+            "XDG_STATE_HOME=" + (folder / "state").string(),
             "XDG_DATA_HOME=" + (folder / "data").string()};
 }
 
@@ -59,6 +60,11 @@ int Driver::finish() {
     return editor_->wait();
 }
 
+void Driver::kill() {
+    ::kill(editor_->id(), SIGKILL);
+    editor_->wait();
+}
+
 std::string Driver::xdotool(const std::vector<std::string>& words) {
     std::vector<std::string> command = {"xdotool"};
     command.insert(command.end(), words.begin(), words.end());
@@ -81,9 +87,9 @@ void Driver::act(const std::vector<std::string>& words) {
 }
 
 void Driver::while_frozen(const std::vector<std::string>& words) {
-    kill(editor_->id(), SIGSTOP);
+    ::kill(editor_->id(), SIGSTOP);
     xdotool(words);
-    kill(editor_->id(), SIGCONT);
+    ::kill(editor_->id(), SIGCONT);
     wait_until_at_rest();
 }
 

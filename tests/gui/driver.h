@@ -24,6 +24,8 @@ public:
     Finished screenshot(const Path& file, const Path& picture);
     /// Waits for the editor to exit, and gives its status.
     int finish();
+    /// Ends the editor as a crash would.
+    void kill();
     bool running() { return editor_->running(); }
 
     /// Runs xdotool, then waits until the editor has nothing left to do.
@@ -52,6 +54,8 @@ public:
 
     /// Where a point of the world is in the window, in the first pane, which is of this kind.
     Vec2 pixel_of(const Vec3& point, ViewKind kind = ViewKind::perspective) const;
+    /// Where the editor keeps its journals and backups.
+    Path state() const { return folder / "state/trowel"; }
     std::string title() { return xdotool({"getwindowname", window_}); }
     /// Presses Ctrl+S and reads the file back.
     Map save(const Path& file);
