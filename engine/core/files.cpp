@@ -38,17 +38,6 @@ Path temporary_beside(const Path& path) {
     return path.parent_path() / fmt::format(".trowel-{}-{}.tmp", getpid(), count++);
 }
 
-/// Removes what saves that were killed have left behind.
-void sweep_temporaries(const Path& folder) {
-    const auto long_ago = fs::file_time_type::clock::now() - std::chrono::minutes(10);
-    std::error_code error, ignored;
-    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-        const std::string name = entry->path().filename().string();
-        if (name.starts_with(".trowel-") && name.ends_with(".tmp") && entry->last_write_time(ignored) < long_ago)
-            fs::remove(entry->path(), ignored);
-    }
-}
-
 std::error_code write_and_close(OpenFile file, std::string_view content, Sync sync) {
     if (!file || std::fseek(file.get(), 0, SEEK_END) != 0 ||
         (!content.empty() && std::fwrite(content.data(), 1, content.size(), file.get()) != content.size()) ||
@@ -184,6 +173,16 @@ Result<Path> keep_copy(const Path& path, std::string_view label) {
     if (error) return unwritable(copy, error.message());
     sync_to_disk(copy);
     return copy;
+}
+
+void sweep_temporaries(const Path& folder) {
+    const auto long_ago = fs::file_time_type::clock::now() - std::chrono::minutes(10);
+    std::error_code error, ignored;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        const std::string name = entry->path().filename().string();
+        if (name.starts_with(".trowel-") && name.ends_with(".tmp") && entry->last_write_time(ignored) < long_ago)
+            fs::remove(entry->path(), ignored);
+    }
 }
 
 Status append_file(const Path& path, std::string_view content) {

@@ -49,6 +49,9 @@ Status replace_file(const Path& path, std::string_view content, FileStamp& known
 /// Copies the file to `path`.`label`.bak, numbered if that name is taken, where no later save replaces it.
 Result<Path> keep_copy(const Path& path, std::string_view label);
 
+/// Removes what writes that were killed long ago have left in a folder. `replace_file` does it too.
+void sweep_temporaries(const Path& folder);
+
 /// To a file that exists. After a failure, part of `content` may be there.
 Status append_file(const Path& path, std::string_view content);
 /// Waits until a file, or a folder's list of files, is on the disk.

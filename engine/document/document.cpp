@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "engine/core/long_work.h"
 #include "engine/document/link_follower.h"
 #include "engine/map/model_value.h"
 #include "engine/project/material.h"
@@ -313,12 +314,8 @@ void Document::mark_unsaved() {
 }
 
 void Document::reload_surroundings() {
-    take_surroundings(Scene(scene_.map(), file_), file_);
-}
-
-void Document::take_surroundings(Scene scene, const Path& file) {
-    scene_ = std::move(scene);
-    file_ = file;
+    const Unstoppable whole;
+    scene_ = Scene(scene_.map(), file_);
     catalog_.reset();
     selection_bounds_.reset();
     ++surroundings_revision_;

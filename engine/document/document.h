@@ -120,8 +120,6 @@ public:
     void mark_unsaved();
     /// Reads the project's settings and the prefabs again.
     void reload_surroundings();
-    /// The same without the wait: `scene` was made elsewhere, from the map as it is now and the file that it is now in.
-    void take_surroundings(Scene scene, const Path& file);
 
     /// These rise with every change, for whoever caches something.
     uint64_t map_revision() const { return map_revision_; }
