@@ -25,7 +25,7 @@ Status check(std::span<const std::string> files, VcmSides sides) {
             for (const Note& note : wad.notes()) report(note.is_error(), note.text);
             continue;
         }
-        const Result<OpenedMap> loaded = load_any_map(file, sides);
+        const Result<OpenedMap> loaded = load_any_map(file, sides, Damage::recover);
         if (!loaded) {
             report(true, loaded.error().message);
             continue;

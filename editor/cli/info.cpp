@@ -200,7 +200,7 @@ void vcm_info(const vcm::Value& model, const Path& file, bool as_json, bool squa
 Status info(const Path& file, bool as_json, VcmSides sides, bool squash) {
     if (extension_of(file) == ".wad") return wad_info(file, as_json);
     if (extension_of(file) == ".fgd") return fgd_info(file, as_json);
-    const Result<OpenedMap> loaded = open_map(file, Missing::listed, sides);
+    const Result<OpenedMap> loaded = open_map(file, Missing::listed, sides, Rescue::intact_chunks);
     if (!loaded) return loaded.error();
     if (const Wireframe* wireframe = wireframe_of(loaded->map)) return wireframe_info(*wireframe, as_json), Status();
     if (const vcm::Value* model = vcm::value_of(loaded->map)) return vcm_info(*model, file, as_json, squash), Status();

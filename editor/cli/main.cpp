@@ -28,7 +28,7 @@ int run(int count, char** arguments) {
     Status status;
     std::string in, out, script;
     std::vector<std::string> files;
-    bool as_json = false;
+    bool as_json = false, set_aside = false;
     ExportOptions options;
     VcmSides sides;
     const auto add_sides = [](CLI::App* to, const char* name, VcmSides& value, const char* help) {
@@ -62,6 +62,7 @@ int run(int count, char** arguments) {
         ->required()
         ->check(check_output_name);
     job->add_flag("--keep-hidden-faces", options.level.keep_hidden_faces, "Export covered and buried faces too");
+    job->add_flag("--set-aside", set_aside, "Take a map that is refused over a node, and keep that node as text");
     add_vcm_options(job, true);
     add_sides(job, "--out-vcm-sides", options.vcm_sides, "The version to write a VCM model for, keeping its look");
     const auto take_pose = [&](const std::string& text) {
@@ -75,7 +76,7 @@ int run(int count, char** arguments) {
         ->check(CLI::Range(2.0, 254.0));
     job->add_option("--angle", options.wireframe.angle, "Faces that meet at fewer degrees leave no line in a wireframe")
         ->check(CLI::Range(0.1, 120.0));
-    job->callback([&] { status = convert(in, out, sides, options); });
+    job->callback([&] { status = convert(in, out, sides, options, set_aside); });
 
     job = app.add_subcommand("extract", "Write the textures of a WAD, or the WAD textures that a map uses, as PNG");
     job->add_option("FILE", in, "The .wad or the map")->required();
@@ -113,6 +114,9 @@ int run(int count, char** arguments) {
 int main(int count, char** arguments) {
     try {
         return trowel::cli::run(count, arguments);
+    } catch (const std::bad_alloc&) {
+        std::fputs("error: there is not enough memory\n", stderr);
+        return trowel::cli::failure;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "error: %s\n", error.what());
         return trowel::cli::failure;
