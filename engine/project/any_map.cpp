@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 #include "engine/formats/quake_map/quake_map.h"
 #include "engine/formats/vcm/nodes.h"
@@ -35,6 +36,26 @@ Result<OpenedMap> load_vcm(const Path& file, std::optional<vcm::Convention> side
     return OpenedMap{.map = vcm::show(std::move(*text), spelling), .notes = vcm::notes_on(contents)};
 }
 
+Result<OpenedMap> load_by_extension(const Path& file, std::optional<vcm::Convention> sides, Damage damage) {
+    if (is_wireframe_file(file)) return open_wireframe(file);
+    if (vcm::is_model_file(file)) return load_vcm(file, sides);
+    if (is_imported(file)) {
+        const Result<std::string> text = read_text_file(file, limits::map_mebibytes);
+        if (!text) return text.error();
+        Result<OpenedMap> map =
+            extension_of(file) == ".map" ? read_map_text(*text, file, {}) : opened(read_vmf(*text, file));
+        if (!map) return Error{fmt::format("{}: {}", file.string(), map.error().message)};
+        return map;
+    }
+    Result<LoadedMap> loaded = load_map(file, damage);
+    if (!loaded) return loaded.error();
+    OpenedMap own{std::move(loaded->map), loaded->encoding, {}, {}, loaded->losses, loaded->set_aside};
+    for (const std::string& text : own.losses) own.notes.push_back({Note::Kind::unreadable, text});
+    for (const std::string& text : own.set_aside) own.notes.push_back({Note::Kind::unreadable, text});
+    for (std::string& text : loaded->notes) own.notes.push_back({Note::Kind::converted, std::move(text)});
+    return own;
+}
+
 }  // namespace
 
 bool is_imported(const Path& file) {
@@ -52,23 +73,7 @@ Result<OpenedMap> read_map_text(std::string_view text, const Path& file, const P
 }
 
 Result<OpenedMap> load_any_map(const Path& file, std::optional<vcm::Convention> sides, Damage damage) {
-    if (is_wireframe_file(file)) return open_wireframe(file);
-    if (vcm::is_model_file(file)) return load_vcm(file, sides);
-    if (is_imported(file)) {
-        const Result<std::string> text = read_text_file(file, max_import_mebibytes);
-        if (!text) return text.error();
-        Result<OpenedMap> map =
-            extension_of(file) == ".map" ? read_map_text(*text, file, {}) : opened(read_vmf(*text, file));
-        if (!map) return Error{fmt::format("{}: {}", file.string(), map.error().message)};
-        return map;
-    }
-    Result<LoadedMap> loaded = load_map(file, damage);
-    if (!loaded) return loaded.error();
-    OpenedMap own{std::move(loaded->map), loaded->encoding, {}, {}, loaded->losses, loaded->set_aside};
-    for (const std::string& text : own.losses) own.notes.push_back({Note::Kind::unreadable, text});
-    for (const std::string& text : own.set_aside) own.notes.push_back({Note::Kind::unreadable, text});
-    for (std::string& text : loaded->notes) own.notes.push_back({Note::Kind::converted, std::move(text)});
-    return own;
+    return within_memory(file, [&] { return load_by_extension(file, sides, damage); });
 }
 
 std::vector<Name> materials_of(const Map& map) {

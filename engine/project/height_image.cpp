@@ -7,6 +7,8 @@
 #include <cmath>
 #include <memory>
 
+#include "engine/formats/import/source_text.h"
+
 namespace trowel {
 namespace {
 
@@ -49,7 +51,8 @@ double HeightImage::level_at(const glm::dvec2& at) const {
 
 Result<HeightImage> read_height_image(const Path& file) {
     const std::string extension = extension_of(file);
-    Result<HeightImage> image = extension == ".r16" || extension == ".raw" ? read_raw(file) : read_picture(file);
+    Result<HeightImage> image = within_memory(
+        file, [&] { return extension == ".r16" || extension == ".raw" ? read_raw(file) : read_picture(file); });
     if (image && std::min(image->size.x, image->size.y) < 2)
         return Error{file.string() + ": a height image needs at least 2 pixels a side"};
     return image;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/byte_order_mark.h"
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 #include "engine/project/image.h"
 
@@ -12,7 +13,6 @@ namespace trowel {
 namespace {
 
 constexpr double source2_span = 32768;
-constexpr int max_depth = 32;
 constexpr std::string_view blanks = " \t\r\n";
 
 struct Flag {
@@ -118,7 +118,8 @@ private:
     }
 
     void read_children(Entry& parent, char closer, bool is_list) {
-        if (parent.depth > max_depth) return fail(at_, fmt::format("blocks lie more than {} deep", max_depth));
+        if (parent.depth > limits::hotspot_depth)
+            return fail(at_, fmt::format("blocks lie more than {} deep", limits::hotspot_depth));
         while (!problem && skip()) {
             if (closer != 0 && text_[at_] == closer) return void(++at_);
             Entry& entry = parent.children.emplace_back(Entry{.begin = at_, .depth = parent.depth + 1});
@@ -177,7 +178,7 @@ Hotspot hotspot_of(Outline& outline, const Entry& rectangle, const Vec2& span) {
     return hotspot;
 }
 
-/// Changes the text a piece at a time, reading it again after each.
+/// Changes the text a piece at a time, reading it again after each. Throws an Error if that then fails.
 class Rewriter {
 public:
     Rewriter(const Path& path, std::string start)
@@ -201,7 +202,7 @@ public:
     }
 
     void remove_rectangle(size_t index) {
-        const Entry& rectangle = *outline_->rectangles[index];
+        const Entry& rectangle = rectangle_at(index);
         const size_t begin = text.find_last_not_of(" \t", rectangle.begin - 1) + 1;
         const size_t after = text.find_first_not_of(" \t,", rectangle.end);
         // Its lines go whole, unless something else is on them.
@@ -211,34 +212,48 @@ public:
     }
 
     void set_corner(size_t index, std::string_view key, const Vec2& corner) {
-        set(*outline_->rectangles[index], key,
+        set(rectangle_at(index), key,
             is_source2() ? fmt::format("[ {}, {} ]", short_number(corner.x, 0), short_number(corner.y, 0))
                          : fmt::format("\"{} {}\"", short_number(corner.x), short_number(corner.y)));
     }
 
     void set_flag(size_t index, const Flag& flag, bool on) {
-        const Entry& rectangle = *outline_->rectangles[index];
+        const Entry& rectangle = rectangle_at(index);
         if (!is_source2()) return set(rectangle, flag.key, on ? "1" : "0");
         if (const Entry* holder = outline_->flags_of(rectangle); !holder || !holder->is_nested)
             set(rectangle, "properties", "{" + line(rectangle.depth) + "}");
-        set(*outline_->flags_of(*outline_->rectangles[index]), flag.source2_key, on ? "true" : "false");
+        if (const Entry* holder = outline_->flags_of(rectangle_at(index)))
+            set(*holder, flag.source2_key, on ? "true" : "false");
     }
 
     std::string text;
 
 private:
+    const Entry& rectangle_at(size_t index) const {
+        if (index < outline_->rectangles.size() && outline_->rectangles[index]->is_nested)
+            return *outline_->rectangles[index];
+        throw Error{path_.string() + ": its layout is too unusual to be changed here"};
+    }
     std::string line(int tabs) const { return newline_ + std::string(tabs, '\t'); }
 
     void splice(size_t begin, size_t end, std::string_view piece) {
         text.replace(begin, end - begin, piece);
         outline_.emplace(path_, text);
+        if (outline_->problem) throw Error(*outline_->problem);
     }
     void append(const Entry& parent, const std::string& piece) {
         const size_t place = text.find_last_not_of(blanks, parent.end - 2) + 1;
         splice(place, place, line(parent.depth) + piece);
     }
     void set(const Entry& parent, std::string_view key, const std::string& value) {
-        if (const Entry* entry = parent.find(key)) return splice(entry->value_begin, entry->end, value);
+        if (const Entry* entry = parent.find(key)) {
+            // A value in quotes or brackets can touch its neighbours, and a bare one cannot.
+            const auto gap = [&](size_t at, std::string_view apart) {
+                return std::isalnum(value[0]) && apart.find(text[at]) == apart.npos ? " " : "";
+            };
+            return splice(entry->value_begin, entry->end,
+                          gap(entry->value_begin - 1, " \t\r\n=\"") + value + gap(entry->end, " \t\r\n,\"}"));
+        }
         append(parent, fmt::format("{}{}{}", key, is_source2() ? " = " : key.size() < 4 ? "\t\t" : "\t", value));
     }
 
@@ -296,7 +311,7 @@ Result<HotspotFile> HotspotFile::parse(Path path, std::string text, const Vec2& 
     return file;
 }
 
-Result<HotspotFile> HotspotFile::with(size_t index, const std::optional<Hotspot>& hotspot) const {
+Result<HotspotFile> HotspotFile::with(size_t index, const std::optional<Hotspot>& hotspot) const try {
     Rewriter rewriter(path_, text_);
     if (!hotspot) {
         rewriter.remove_rectangle(index);
@@ -313,6 +328,8 @@ Result<HotspotFile> HotspotFile::with(size_t index, const std::optional<Hotspot>
     for (const Flag& flag : flags)
         if (*hotspot.*flag.member != old.*flag.member) rewriter.set_flag(index, flag, *hotspot.*flag.member);
     return parse(path_, rewriter.text, pixels_);
+} catch (const Error& error) {
+    return Error{"That change would leave the file unreadable. " + error.message};
 }
 
 }  // namespace trowel

@@ -7,22 +7,36 @@
 
 #include <memory>
 
+#include "engine/core/limits.h"
+#include "engine/formats/import/source_text.h"
+
 namespace trowel {
 namespace {
 
 Error unreadable(const Path& file) {
-    if (std::error_code error; !std::filesystem::exists(file, error))
-        return {file.string() + ": there is no such image"};
     return {
         fmt::format("{}: cannot be read as a PNG, JPEG, TGA or BMP image: {}", file.string(), stbi_failure_reason())};
+}
+
+Result<Image> with_pixels(Image image, const stbi_uc* pixels, const Path& file) {
+    return within_memory(file, [&]() -> Result<Image> {
+        image.pixels.assign(pixels, pixels + size_t{4} * image.size.x * image.size.y);
+        return std::move(image);
+    });
 }
 
 }  // namespace
 
 Result<glm::ivec2> read_image_size(const Path& file) {
+    // Also keeps the library from waiting on a pipe or a device.
+    std::error_code error;
+    const uintmax_t bytes = std::filesystem::file_size(file, error);
+    if (error) return Error{file.string() + ": there is no such image"};
+    if (bytes > limits::image_mebibytes << 20)
+        return Error{fmt::format("{}: it is past the limit of {}", file.string(), mebibytes(limits::image_mebibytes))};
     glm::ivec2 size;
     if (!stbi_info(file.c_str(), &size.x, &size.y, nullptr)) return unreadable(file);
-    size = glm::abs(size);  // A top-down BMP has a negative height.
+    size = glm::abs(glm::max(size, -std::numeric_limits<int>::max()));  // A top-down BMP has a negative height.
     if (size.x > max_image_side || size.y > max_image_side)
         return Error{
             fmt::format("{}: {} x {} pixels is past the limit of {}", file.string(), size.x, size.y, max_image_side)};
@@ -35,8 +49,7 @@ Result<Image> read_image(const Path& file) {
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load(file.c_str(), &image.size.x, &image.size.y, nullptr, 4), stbi_image_free);
     if (!pixels) return unreadable(file);
-    image.pixels.assign(pixels.get(), pixels.get() + size_t{4} * image.size.x * image.size.y);
-    return image;
+    return with_pixels(std::move(image), pixels.get(), file);
 }
 
 Result<Image> decode_image(std::string_view bytes) {
@@ -44,12 +57,11 @@ Result<Image> decode_image(std::string_view bytes) {
     const int size = static_cast<int>(bytes.size());
     Image image;
     const bool fits = stbi_info_from_memory(data, size, &image.size.x, &image.size.y, nullptr) &&
-                      std::max(std::abs(image.size.x), std::abs(image.size.y)) <= max_image_side;
+                      std::max<int64_t>(image.size.x, std::abs(int64_t{image.size.y})) <= max_image_side;
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         fits ? stbi_load_from_memory(data, size, &image.size.x, &image.size.y, nullptr, 4) : nullptr, stbi_image_free);
     if (!pixels) return Error{fmt::format("it is not a PNG or JPEG image of up to {} pixels a side", max_image_side)};
-    image.pixels.assign(pixels.get(), pixels.get() + size_t{4} * image.size.x * image.size.y);
-    return image;
+    return with_pixels(std::move(image), pixels.get(), "the image");
 }
 
 Result<std::string> encode_png(const Image& image) {

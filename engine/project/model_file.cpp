@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
+#include "engine/formats/import/source_text.h"
 #include "engine/formats/models/model_tree.h"
 #include "engine/formats/vcm/vcm.h"
 #include "engine/geometry/transforms.h"
@@ -13,8 +15,6 @@
 
 namespace trowel {
 namespace {
-
-constexpr size_t max_scene_depth = 16;
 
 void take_transform(const TextSection& node, Transform& transform) {
     if (const std::vector<double> n = node.numbers("transform"); n.size() == 12)
@@ -45,8 +45,9 @@ public:
 
     Result<ModelTree> read(const Path& file) {
         if (std::ranges::count(chain_, file) > 0) return Error{file.string() + ": the scene contains itself"};
-        if (chain_.size() == max_scene_depth)
-            return Error{fmt::format("{}: scenes are nested more than {} deep", file.string(), max_scene_depth)};
+        if (chain_.size() == limits::model_scene_depth)
+            return Error{
+                fmt::format("{}: scenes are nested more than {} deep", file.string(), limits::model_scene_depth)};
         const std::string extension = extension_of(file);
         if (!is_model_file(file)) {
             sources_.push_back(file);
@@ -78,7 +79,7 @@ private:
         sources_.push_back(file);
         Result<Model> model = vcm::load_model(file);
         if (!model) return model.error();
-        ModelTree tree{.materials = std::move(model->materials)};
+        ModelTree tree{.materials = std::move(model->materials), .left_out = std::move(model->left_out)};
         for (ModelPart& part : model->parts) {
             if (tree.objects.size() == 1 || tree.objects.back().name != part.node) tree.objects.push_back({part.node});
             tree.objects.back().parts.push_back(std::move(part));
@@ -141,12 +142,10 @@ private:
         } else {
             return std::nullopt;
         }
-        const auto same = std::ranges::find_if(tree.materials, [&](const ModelMaterial& other) {
-            return other.resource == result.resource && other.resource_text == result.resource_text;
-        });
-        if (same != tree.materials.end()) return same - tree.materials.begin();
-        tree.materials.push_back(std::move(result));
-        return tree.materials.size() - 1;
+        const auto [same, is_new] =
+            known_[chain_.back()].materials.try_emplace({result.resource, result.resource_text}, tree.materials.size());
+        if (is_new) tree.materials.push_back(std::move(result));
+        return same->second;
     }
 
     Result<std::vector<ModelPart>> primitive(std::string_view type, const TextSection& settings,
@@ -171,8 +170,9 @@ private:
         const Result<ModelTree>& inner = read_once(path);
         Result<Model> model = inner ? flatten(*inner) : inner.error();
         if (!model) return model.error();
-        for (ModelPart& part : model->parts) part.material += static_cast<uint32_t>(tree.materials.size());
-        tree.materials.insert(tree.materials.end(), model->materials.begin(), model->materials.end());
+        const auto [first, is_new] = known_[file].meshes.try_emplace(&*inner, tree.materials.size());
+        if (is_new) tree.materials.insert(tree.materials.end(), model->materials.begin(), model->materials.end());
+        for (ModelPart& part : model->parts) part.material += first->second;
         return std::move(model->parts);
     }
 
@@ -189,6 +189,8 @@ private:
         const auto add = [&](ModelObject object) {
             std::ranges::replace_if(object.name, [](char c) { return c == '.' || c == ':' || c == '/'; }, '_');
             paths.push_back(object.parent == 0 ? object.name : paths[object.parent] + "/" + object.name);
+            constexpr size_t longest_path = 2048;  // Or deep nesting would cost its square.
+            if (paths.back().size() > longest_path) paths.back() = std::string("?");
             by_path.try_emplace(paths.back(), tree.objects.size());
             tree.objects.push_back(std::move(object));
             return tree.objects.size() - 1;
@@ -260,6 +262,13 @@ private:
         return tree;
     }
 
+    /// Where in a scene's materials those are that it has taken in.
+    struct Known {
+        std::map<std::pair<Path, std::string>, uint32_t> materials;  ///< By file, or by text.
+        std::map<const ModelTree*, uint32_t> meshes;
+    };
+
+    std::map<Path, Known> known_;
     const Project& project_;
     std::vector<Path>& sources_;
     std::vector<Path> chain_;  ///< The scenes that led to the file being read, and that file.
@@ -275,11 +284,13 @@ bool is_model_file(const Path& file) {
 
 Result<Model> read_model(const Path& file, const Project& project, std::string_view node, std::vector<Path>* sources) {
     std::vector<Path> unwanted;
-    Result<ModelTree> tree = Assembler(project, sources ? *sources : unwanted).read(file);
-    if (!tree) return tree.error();
-    Result<Model> model = flatten(*std::move(tree), node);
-    if (!model) return Error{file.string() + ": " + model.error().message};
-    return model;
+    return within_memory(file, [&]() -> Result<Model> {
+        Result<ModelTree> tree = Assembler(project, sources ? *sources : unwanted).read(file);
+        if (!tree) return tree.error();
+        Result<Model> model = flatten(*std::move(tree), node);
+        if (!model) return Error{file.string() + ": " + model.error().message};
+        return model;
+    });
 }
 
 }  // namespace trowel

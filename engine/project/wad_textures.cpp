@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/core/limits.h"
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
 #include "engine/formats/import/source_text.h"
@@ -22,6 +23,11 @@ std::string palette_for(const Path& wad_file, const Project& project) {
 
 /// On every system, and not a hidden one.
 bool is_plain_file_name(std::string_view name) {
+    // Windows takes these for devices, in any folder and with any extension.
+    const std::string stem = fold_case(trim(name.substr(0, name.find('.'))));
+    if (stem == "con" || stem == "prn" || stem == "aux" || stem == "nul" ||
+        (stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) && stem[3] >= '1' && stem[3] <= '9'))
+        return false;
     return !name.empty() && name[0] != '.' && name.find_first_of("/\\:?\"<>|") == std::string_view::npos &&
            std::ranges::none_of(name, [](char letter) { return is_blank(letter) && letter != ' '; });
 }
@@ -35,12 +41,21 @@ std::string Extraction::summary(const Path& folder) const {
 
 WadTextures::WadTextures(std::span<const Path> files, const Project& project) {
     std::set<Path> seen;
+    size_t pixels = 0;
     for (const Path& file : files) {
         if (!seen.insert(file).second) continue;
         Result<Wad> wad = load_wad(file);
         if (!wad) {
             notes_.push_back({Note::Kind::unreadable, wad.error().message});
             continue;
+        }
+        for (const WadTexture& texture : wad->textures) pixels += texture.indices.size();
+        if (pixels > limits::all_wads_mebibytes << 20) {
+            notes_.push_back(
+                {Note::Kind::unreadable,
+                 fmt::format("{}: it and any later WADs are left out, since the map's WADs are past the limit of {}",
+                             file.string(), mebibytes(limits::all_wads_mebibytes))});
+            break;
         }
         for (const Note& note : wad->notes)
             notes_.push_back({note.kind, fmt::format("{}: {}", file.string(), note.text)});

@@ -7,6 +7,7 @@
 
 #include "engine/core/limits.h"
 #include "engine/core/text.h"
+#include "engine/formats/import/draft.h"
 #include "engine/map/turning.h"
 #include "engine/project/any_map.h"
 #include "engine/project/material.h"
@@ -29,30 +30,6 @@ void rename_targets(Entity& entity, const EntityClass& definition, const std::st
     for (auto& [key, value] : entity.properties)
         if (holds_name(definition, key)) add_prefix(value, prefix);
     for (Output& output : entity.outputs) add_prefix(output.target, prefix);
-}
-
-/// Roughly in proportion to the memory that a copy of the node takes, with a face as the unit.
-size_t parts_of(const Node& node) {
-    constexpr size_t bytes_a_part = 128;
-    size_t bytes = node.extras ? node.extras->label.size() : 0;
-    if (const Polygons* shape = node.polygons()) {
-        bytes += shape->faces.size() * bytes_a_part + shape->vertices.size() * sizeof(Vec3) / 4 + shape->indices.size();
-        for (const Face& face : shape->faces)
-            if (face.extras && face.extras->displacement) bytes += face.extras->displacement->heights.size() * 8;
-    } else if (const auto* scatter = node.as<Scatter>()) {
-        bytes += scatter->placements.size() * sizeof(Placement) + scatter->targets.size() * sizeof(NodeId);
-        for (const ScatterItem& item : scatter->items) bytes += sizeof item + item.source.size();
-    } else if (const auto* terrain = node.as<Terrain>()) {
-        bytes += terrain->heights.size() * 8;
-    } else if (const auto* group = node.as<Group>()) {
-        bytes += group->name.size();
-    } else if (const auto* entity = node.as<Entity>()) {
-        for (const auto& [key, value] : entity->properties) bytes += bytes_a_part + key.size() + value.size();
-        for (const Output& output : entity->outputs)
-            bytes += sizeof output + output.output.size() + output.target.size() + output.input.size() +
-                     output.parameter.size();
-    }
-    return bytes / bytes_a_part;
 }
 
 bool is_past_limit(const Expansion::Size& size) {
@@ -125,7 +102,8 @@ bool Prefabs::outdated() const {
 const Prefabs::File& Prefabs::file_at(const std::string& path, const File* holder) {
     const File*& named = named_in_[holder][path];
     if (named) return *named;
-    const Path where = identity_of(project_.resolve(path, (holder ? holder->path : map_file_).parent_path()));
+    const Path where =
+        identity_of(in_any_case(project_.resolve(path, (holder ? holder->path : map_file_).parent_path())));
     if (!files_.contains(where)) {
         File file{where, modified_time(where), Map()};
         if (Result<OpenedMap> loaded = where == map_file_ ? OpenedMap() : load_any_map(where)) {
@@ -133,7 +111,7 @@ const Prefabs::File& Prefabs::file_at(const std::string& path, const File* holde
             map.rules = entity_rules(project_);
             for_each_exported(map, [&](NodeRef ref) {
                 ++file.size.nodes;
-                file.size.parts += parts_of(map.node(ref));
+                file.size.parts += weight_in_faces(map.node(ref));
                 if (const auto* nested = map.node(ref).as<Instance>()) file.instances.push_back(nested);
             });
         } else {

@@ -6,7 +6,9 @@
 
 #include <set>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
+#include "engine/formats/import/json_check.h"
 #include "engine/formats/import/source_text.h"
 
 namespace trowel {
@@ -14,25 +16,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr uintmax_t max_mebibytes = 1;
-constexpr int max_depth = 64;
-constexpr size_t max_keys = 4096;
-
 Result<Json> parse(std::string_view text) {
-    try {
-        size_t keys = 0;
-        return Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
-            if (depth > max_depth) throw Error{fmt::format("it is nested more than {} deep", max_depth)};
-            if (event == Json::parse_event_t::key && ++keys > max_keys)
-                throw Error{fmt::format("it has more than {}", counted(max_keys, "key"))};
-            return true;
-        });
-    } catch (const Json::exception& error) {
-        const std::string_view message = error.what();
-        return Error{fmt::format("invalid JSON: {:.300}", message.substr(message.find("] ") + 2))};
-    } catch (const Error& error) {
-        return error;
-    }
+    const Status sound = check_json(text, {.depth = limits::wireframe_depth, .keys = limits::wireframe_keys});
+    return sound ? Result<Json>(Json::parse(text)) : sound.error();
 }
 
 Error wrong(std::string_view field, const Json& value, std::string_view wanted) {
@@ -137,7 +123,7 @@ Result<Wireframe> read_cfmesh(std::string_view text) {
 }
 
 Result<Wireframe> load_cfmesh(const Path& file) {
-    const Result<std::string> text = read_text_file(file, max_mebibytes);
+    const Result<std::string> text = read_text_file(file, limits::wireframe_mebibytes);
     if (!text) return text.error();
     Result<Wireframe> wireframe = read_cfmesh(*text);
     if (!wireframe) return Error{fmt::format("{}: {}", file.string(), wireframe.error().message)};

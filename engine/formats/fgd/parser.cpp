@@ -135,8 +135,10 @@ private:
 
     /// A value for people to read, in which `\n` breaks the line.
     std::string prose() {
-        std::string text = value();
-        for (size_t at = 0; (at = text.find("\\n", at)) != std::string::npos;) text.erase(at, 1)[at] = '\n';
+        const std::string written = value();
+        std::string text;
+        for (size_t at = 0; at < written.size(); ++at)
+            text += written.compare(at, 2, "\\n") == 0 ? (++at, '\n') : written[at];
         return text;
     }
 

@@ -13,6 +13,7 @@
 #include "engine/formats/gtm/codec.h"
 #include "engine/formats/gtm/derived.h"
 #include "engine/formats/gtm/fields.h"
+#include "engine/formats/import/source_text.h"
 
 namespace trowel::gtm {
 namespace {
@@ -292,7 +293,7 @@ Contents read_container(std::string_view bytes) {
     }
     if (raw_total > max_raw_size)
         throw FormatError{
-            fmt::format("it unpacks to more than the limit of {}", counted(limits::unpacked_mebibytes, "MiB", "MiB"))};
+            fmt::format("it unpacks to more than the limit of {}", mebibytes(limits::unpacked_mebibytes))};
 
     // A HEAD that is whole and says something wrong, such as a newer version, is no damage but a reason to refuse.
     std::string head;
@@ -343,7 +344,7 @@ std::string write_container(const Map& map) {
         if (raw_total > max_raw_size)
             throw FormatError{
                 fmt::format("the map is past the binary format's limit of {} unpacked; save it as text instead",
-                            counted(limits::unpacked_mebibytes, "MiB", "MiB"))};
+                            mebibytes(limits::unpacked_mebibytes))};
     };
     const int version = version_for(map);
     Fnv1a content_id;

@@ -56,7 +56,8 @@ LoadedMap assemble(Contents contents, std::string_view text, Damage damage) {
     LoadedMap loaded{.encoding = text.empty() ? Encoding::binary : Encoding::text,
                      .losses = std::move(contents.losses),
                      .set_aside = refusals(contents.records, text, limits::nodes_set_aside + 1)};
-    if (damage == Damage::refuse && !loaded.losses.empty()) throw FormatError{loaded.losses[0]};
+    if (damage == Damage::refuse && !loaded.losses.empty())
+        throw FormatError{loaded.losses[0] + ". Opening or converting it recovers the rest"};
     if (!loaded.set_aside.empty()) {
         if (damage == Damage::refuse) throw FormatError{loaded.set_aside[0]};
         if (loaded.set_aside.size() > limits::nodes_set_aside)
@@ -116,6 +117,7 @@ Result<LoadedMap> read_map(std::string bytes, std::string_view name, Damage dama
     try {
         if (bytes.empty()) throw FormatError{"the file is empty"};
         if (is_container(bytes)) return assemble(read_container(bytes), {}, damage);
+        bytes = without_byte_order_mark(std::move(bytes));
         bytes.reserve(bytes.size() + text_padding);
         return assemble(read_json(bytes, "layers", map_formats), bytes, damage);
     } catch (const FormatError& error) {
@@ -169,6 +171,7 @@ std::string write_clipboard(const Map& map, std::span<const NodeRef> nodes) {
 Result<Map> read_clipboard(std::string text) {
     try {
         if (text.find("-clipboard\"") == std::string::npos) return Error{"The clipboard holds no map objects."};
+        text = without_byte_order_mark(std::move(text));
         text.reserve(text.size() + text_padding);
         return assemble(read_json(text, "nodes", clipboard_formats), text, Damage::refuse).map;
     } catch (const FormatError& error) {

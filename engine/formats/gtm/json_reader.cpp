@@ -1,11 +1,10 @@
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 #include <simdjson.h>
 #include <tbb/task_group.h>
 
-#include "engine/core/byte_order_mark.h"
+#include "engine/core/limits.h"
 #include "engine/formats/gtm/codec.h"
-#include "engine/formats/import/source_text.h"
+#include "engine/formats/import/json_check.h"
 
 namespace trowel::gtm {
 namespace {
@@ -21,7 +20,8 @@ void transcode_number(json::value value, VariantWriter& out) {
 }
 
 void transcode(json::value value, VariantWriter& out, int depth) {
-    if (depth > max_nesting) throw FormatError{fmt::format("values are nested more than {} levels deep", max_nesting)};
+    if (depth > limits::json_depth)
+        throw FormatError{fmt::format("values are nested more than {} levels deep", limits::json_depth)};
     switch (value.type()) {
         case json::json_type::number: return transcode_number(value, out);
         case json::json_type::string: return out.string(value.get_string());
@@ -115,40 +115,22 @@ private:
     tbb::task_group decoding_;
 };
 
-/// Builds nothing, so that a large or deeply nested text costs no memory.
-struct SyntaxCheck : nlohmann::detail::json_sax_acceptor<nlohmann::json> {
-    std::string message = "this is not a map: it should be one JSON object";
-
-    bool parse_error(size_t, const std::string&, const nlohmann::json::exception& error) {
-        const std::string_view what = error.what();
-        message = "invalid JSON: " + as_utf8(what.substr(what.find("] ") + 2, 300));
-        return false;
-    }
-};
-
 /// The fast parser only knows that something is wrong. This one says where and what.
 FormatError explain_syntax_error(std::string_view text) {
-    SyntaxCheck check;
-    nlohmann::json::sax_parse(text, &check);
-    return {check.message};
+    const Status valid = check_json(text);
+    return {valid ? "this is not a map: it should be one JSON object" : valid.error().message};
 }
 
 }  // namespace
 
-Contents read_json(const std::string& padded_text, std::string_view list_key,
-                   std::span<const std::string_view> formats) {
-    std::string_view text = padded_text;
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        throw FormatError{"the file is UTF-16 text, and maps are UTF-8: save it again as UTF-8"};
-    text.remove_prefix(byte_order_mark_size(text));
-
+Contents read_json(const std::string& text, std::string_view list_key, std::span<const std::string_view> formats) {
     Contents contents;
     VariantWriter head, light_map;
     bool has_list = false;
     try {
         json::parser parser;
         json::document document = parser.iterate(text.data(), text.size(), text.size() + text_padding);
-        NodeReader nodes(contents.records, padded_text.data());
+        NodeReader nodes(contents.records, text.data());
         DictionaryWriter keys(head);
         for (json::field field : document.get_object()) {
             const std::string_view key = field.unescaped_key();

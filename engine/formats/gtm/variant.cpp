@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 
 namespace trowel::gtm {
@@ -111,7 +112,8 @@ uint32_t VariantReader::array_size() const {
 }
 
 std::string_view VariantReader::pass(bool finite, int depth) {
-    if (depth > max_nesting) throw FormatError{fmt::format("is nested more than {} levels deep", max_nesting)};
+    if (depth > limits::json_depth)
+        throw FormatError{fmt::format("is nested more than {} levels deep", limits::json_depth)};
     // An element of a packed array has no header, and so no encoding of its own.
     if (packed_ != Type::null) mismatch(Type::dictionary);
     const char* start = at_;

@@ -29,7 +29,6 @@ enum class Type : uint8_t {
 };
 
 constexpr uint32_t wide_flag = 1u << 16;
-constexpr int max_nesting = 128;
 
 /// Thrown within this folder only. `path` grows as it passes up through the values, to `faces[2].uv`.
 struct FormatError {

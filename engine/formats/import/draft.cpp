@@ -1,10 +1,17 @@
 #include "engine/formats/import/draft.h"
 
 #include "engine/core/hash.h"
+#include "engine/core/limits.h"
+#include "engine/core/text.h"
 
 namespace trowel {
 
+void check_imported_nodes(size_t count) {
+    if (count > limits::map_nodes) throw PastLimit{counted(limits::map_nodes, "node")};
+}
+
 MapDraft::Slot MapDraft::reserve(size_t count) {
+    check_imported_nodes(entries_.size() + count);
     entries_.resize(entries_.size() + count);
     return static_cast<Slot>(entries_.size() - count);
 }
@@ -60,6 +67,29 @@ Map MapDraft::finish(MapHeader header, Findings& findings) {
     Map map;
     map.apply(std::move(edit));
     return map;
+}
+
+size_t weight_in_faces(const Node& node) {
+    constexpr size_t bytes_a_face = 128;
+    size_t bytes = node.extras ? node.extras->label.size() : 0;
+    if (const Polygons* shape = node.polygons()) {
+        bytes += shape->faces.size() * bytes_a_face + shape->vertices.size() * sizeof(Vec3) / 4 + shape->indices.size();
+        for (const Face& face : shape->faces)
+            if (face.extras && face.extras->displacement) bytes += face.extras->displacement->heights.size() * 8;
+    } else if (const auto* scatter = node.as<Scatter>()) {
+        bytes += scatter->placements.size() * sizeof(Placement) + scatter->targets.size() * sizeof(NodeId);
+        for (const ScatterItem& item : scatter->items) bytes += sizeof item + item.source.size();
+    } else if (const auto* terrain = node.as<Terrain>()) {
+        bytes += terrain->heights.size() * 8;
+    } else if (const auto* group = node.as<Group>()) {
+        bytes += group->name.size();
+    } else if (const auto* entity = node.as<Entity>()) {
+        for (const auto& [key, value] : entity->properties) bytes += bytes_a_face + key.size() + value.size();
+        for (const Output& output : entity->outputs)
+            bytes += sizeof output + output.output.size() + output.target.size() + output.input.size() +
+                     output.parameter.size();
+    }
+    return bytes / bytes_a_face;
 }
 
 uint32_t layer_color(const Vec3& rgb) {

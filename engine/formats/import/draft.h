@@ -12,8 +12,15 @@ struct Imported {
     Notes notes;
 };
 
-/// Larger .map and .vmf files are refused.
-constexpr uintmax_t max_import_mebibytes = 2048;
+/// Thrown within the readers of .map and .vmf, by whatever finds that the file has to be refused.
+struct PastLimit {
+    std::string what;  ///< Such as "12 nodes".
+
+    Error error() const { return {"it is past the limit of " + what}; }
+};
+
+/// Throws PastLimit.
+void check_imported_nodes(size_t count);
 
 /// A map being put together from nodes that come in any order and on any thread.
 class MapDraft {
@@ -46,6 +53,9 @@ private:
 
     std::vector<Entry> entries_;
 };
+
+/// Roughly the memory that a copy of the node takes, with a face as the unit, for the limit on instances.
+size_t weight_in_faces(const Node& node);
 
 /// `rgb` is 0 to 255.
 uint32_t layer_color(const Vec3& rgb);

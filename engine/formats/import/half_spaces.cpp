@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/core/limits.h"
 #include "engine/geometry/brush.h"
 
 namespace trowel {
@@ -238,7 +239,7 @@ std::optional<Plane> plane_through(const Vec3& first, const Vec3& second, const 
 
 Result<Polygons> intersect_half_spaces(std::span<HalfSpace> sides) {
     if (sides.size() < 4) return Error{"has under four faces"};
-    if (sides.size() > max_brush_sides) return Error{fmt::format("has more than {} faces", max_brush_sides)};
+    if (sides.size() > limits::brush_faces) return Error{fmt::format("has more than {} faces", limits::brush_faces)};
     thread_local Carver carver;
     for (const double tolerance : {weld_tolerance, plane_tolerance, flatness_tolerance}) {
         const Outcome outcome = carver.carve(sides, tolerance);

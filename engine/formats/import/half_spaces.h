@@ -12,7 +12,6 @@ struct HalfSpace {
     bool used = false;  ///< Whether it has become a face.
 };
 
-constexpr size_t max_brush_sides = 4096;
 /// No imported corner is farther from the origin on any axis.
 constexpr double import_reach = 1 << 20;
 

@@ -74,6 +74,7 @@ void settle_linked_copies(Map& map, Findings& findings) {
         if (map.kind(ref) != NodeKind::group) return;
         if (const auto link = map.node(ref).as<Group>()->link_id) sets[*link].push_back(ref);
     });
+    uint64_t last_link = 0;
     for (const auto& [link, copies] : sets) {
         std::vector<std::vector<NodeRef>> forms;
         for (const NodeRef copy : copies) {
@@ -86,7 +87,8 @@ void settle_linked_copies(Map& map, Findings& findings) {
         for (const std::vector<NodeRef>& form : forms) {
             const bool is_usual = &form == forms.data();
             if (is_usual && form.size() > 1) continue;
-            const auto own_link = form.size() > 1 ? std::optional(unused_link(map)) : std::nullopt;
+            const auto own_link =
+                form.size() > 1 ? std::optional(last_link = unused_link(map, last_link)) : std::nullopt;
             for (const NodeRef ref : form)
                 map.apply({.changes = {{.ref = ref, .node = seal(relinked(map.node(ref), own_link))}}});
             findings.count(Note::Kind::converted, "linked group differs from the other copies, and was unlinked",

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "engine/core/byte_order_mark.h"
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -42,9 +43,12 @@ size_t line_ends(const char* from, const char* to) {
 
 Result<std::string> read_file_up_to(const Path& file, uintmax_t max_mebibytes, size_t spare) {
     if (std::error_code error; fs::file_size(file, error) > max_mebibytes << 20 && !error)
-        return Error{
-            fmt::format("{}: it is past the limit of {}", file.string(), counted(max_mebibytes, "MiB", "MiB"))};
+        return Error{fmt::format("{}: it is past the limit of {}", file.string(), mebibytes(max_mebibytes))};
     return within_memory(file, [&] { return read_file(file, spare); });
+}
+
+std::string mebibytes(size_t count) {
+    return counted(count, "MiB", "MiB");
 }
 
 Error out_of_memory(std::string_view file) {
@@ -54,8 +58,12 @@ Error out_of_memory(std::string_view file) {
 Result<std::string> read_text_file(const Path& file, uintmax_t max_mebibytes) {
     Result<std::string> text = read_file_up_to(file, max_mebibytes);
     if (!text) return text;
-    if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF")) return converted(*text, "UTF-16", 2);
-    text->erase(0, byte_order_mark_size(*text));
+    return within_memory(file, [&] { return Result<std::string>(without_byte_order_mark(*std::move(text))); });
+}
+
+std::string without_byte_order_mark(std::string text) {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return converted(text, "UTF-16", 2);
+    text.erase(0, byte_order_mark_size(text));
     return text;
 }
 
@@ -92,6 +100,12 @@ Path find_in_any_case(const Path& folder, std::string_view relative) {
         found = at->path();
     }
     return fs::is_regular_file(found, error) ? found.lexically_normal() : Path();
+}
+
+Path in_any_case(const Path& file) {
+    if (std::error_code error; fs::exists(file, error)) return file;
+    const Path found = find_in_any_case(file.root_path(), file.relative_path().string());
+    return found.empty() ? file : found;
 }
 
 bool take_number(const char*& at, const char* end, double& value) {
@@ -137,6 +151,15 @@ bool read_numbers(std::string_view text, std::span<double> values) {
 void Findings::add(Note::Kind kind, Place where, std::string what) {
     const std::lock_guard lock(mutex_);
     placed_.push_back({where.at, {kind, std::move(what)}});
+    if (placed_.size() == 2 * limits::listed_notes) keep_first();
+}
+
+void Findings::keep_first() {
+    std::ranges::stable_sort(placed_, {}, [](const auto& entry) { return entry.first; });
+    for (; placed_.size() > limits::listed_notes; placed_.pop_back()) {
+        ++unlisted_;
+        worst_unlisted_ = std::min(worst_unlisted_, placed_.back().second.kind);
+    }
 }
 
 void Findings::count(Note::Kind kind, std::string_view one, std::string_view many, size_t times) {
@@ -152,7 +175,7 @@ std::string Findings::placed(const char* where, std::string_view what) const {
 }
 
 Notes Findings::finish() {
-    std::ranges::stable_sort(placed_, {}, [](const auto& entry) { return entry.first; });
+    keep_first();
     Notes notes;
     const char* reached = text_.data();
     size_t line = 1;
@@ -160,6 +183,9 @@ Notes Findings::finish() {
         line += line_ends(std::exchange(reached, where), where);
         notes.push_back({note.kind, fmt::format("line {}: {}", line, note.text)});
     }
+    if (unlisted_ > 0)
+        notes.push_back(
+            {worst_unlisted_, counted(unlisted_, "more place is not listed", "more places are not listed")});
     // Threads count in any order.
     std::ranges::sort(tallies_, {}, &Tally::one);
     for (const Tally& tally : tallies_) notes.push_back({tally.kind, counted(tally.times, tally.one, tally.many)});

@@ -13,6 +13,9 @@ namespace trowel {
 /// `spare` is as for read_file.
 Result<std::string> read_file_up_to(const Path& file, uintmax_t max_mebibytes, size_t spare = 0);
 
+/// Such as "2,048 MiB".
+std::string mebibytes(size_t count);
+
 /// For a file within the limits that this machine still has no room for.
 Error out_of_memory(std::string_view file);
 
@@ -28,6 +31,9 @@ auto within_memory(const Path& file, const Read& read) -> decltype(read()) {
 
 /// A file's text without a byte order mark. UTF-16 becomes UTF-8; other bytes stay, for `as_utf8` to judge.
 Result<std::string> read_text_file(const Path& file, uintmax_t max_mebibytes);
+
+/// The same for bytes that have been read.
+std::string without_byte_order_mark(std::string text);
 
 /// `text` if it is UTF-8 already. Otherwise it is taken as Windows-1252, which older editors write.
 std::string as_utf8(std::string_view text);
@@ -48,6 +54,9 @@ bool is_word(std::string_view text, std::string_view lower_case);
 
 /// The file at `relative` below `folder`, with slashes of either kind and in any letter case, or nothing.
 Path find_in_any_case(const Path& folder, std::string_view relative);
+
+/// `file` if it exists, else the one whose path differs only in letter case, as Windows would find it, else `file`.
+Path in_any_case(const Path& file);
 
 /// Reads a number within the range of single precision at `at` and moves past it, or returns false and stays.
 bool take_number(const char*& at, const char* end, double& value);
@@ -73,7 +82,7 @@ public:
     void count(Note::Kind kind, std::string_view one, std::string_view many, size_t times = 1);
     /// `what`, after the number of the line that `where` is in.
     std::string placed(const char* where, std::string_view what) const;
-    /// Those with a place in the order of the text, then the counted ones.
+    /// Those with a place in the order of the text, up to the limit, then the counted ones.
     Notes finish();
 
 private:
@@ -83,7 +92,11 @@ private:
         size_t times = 0;
     };
 
+    void keep_first();
+
     std::string_view text_;
+    size_t unlisted_ = 0;
+    Note::Kind worst_unlisted_ = Note::Kind::missing;
     std::mutex mutex_;
     std::vector<std::pair<const char*, Note>> placed_;
     std::vector<Tally> tallies_;

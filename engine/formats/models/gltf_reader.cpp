@@ -10,7 +10,10 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
+#include "engine/formats/import/json_check.h"
+#include "engine/formats/import/source_text.h"
 #include "engine/formats/models/model_tree.h"
 
 namespace trowel {
@@ -105,13 +108,16 @@ public:
                 const tinygltf::Skin& skin = item(file_.skins, node.skin, "skin");
                 const Mat3 back = glm::inverse(in_root[next + 1].linear);
                 const std::vector<double> binds = numbers(skin.inverseBindMatrices, 16, skin.joints.size());
+                count_numbers(16 * skin.joints.size());
                 for (const int joint : skin.joints) {
                     joints.push_back(Transform{back, back * -in_root[next + 1].translation} *
                                      in_root[item(object_of, joint, "node")] *
                                      (binds.empty() ? Transform() : affine(&binds[16 * joints.size()])));
                 }
             }
-            for (const tinygltf::Primitive& primitive : item(file_.meshes, node.mesh, "mesh").primitives)
+            const std::vector<tinygltf::Primitive>& primitives = item(file_.meshes, node.mesh, "mesh").primitives;
+            count_numbers(sizeof(ModelPart) * primitives.size());
+            for (const tinygltf::Primitive& primitive : primitives)
                 if (primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.attributes.contains("POSITION"))
                     tree_.objects[next + 1].parts.push_back(convert(primitive, joints));
         }
@@ -122,6 +128,12 @@ private:
     void grow(size_t triangles) {
         if (const Status fits = check_model_size(tree_.objects.size(), triangles_ += triangles); !fits)
             refuse(fits.error().message);
+    }
+
+    /// Many nodes can use one mesh or skin, and each is worked out anew.
+    void count_numbers(size_t count) {
+        if ((numbers_ += count) > limits::gltf_numbers)
+            refuse("its meshes and skins take more than " + counted(limits::gltf_numbers, "number"));
     }
 
     std::span<const unsigned char> view(int index) const {
@@ -153,13 +165,14 @@ private:
     }
 
     /// The elements of an accessor, `width` numbers each, of which there must be `least`. None for no accessor.
-    std::vector<double> numbers(int index, size_t width, size_t least) const {
+    std::vector<double> numbers(int index, size_t width, size_t least) {
         if (index == -1) return {};
         const tinygltf::Accessor& accessor = item(file_.accessors, index, "accessor");
-        if (accessor.count > 3 * max_model_triangles)
-            refuse(check_model_size(0, max_model_triangles + 1).error().message);
+        if (accessor.count > 3 * limits::model_triangles)
+            refuse(check_model_size(0, limits::model_triangles + 1).error().message);
         if (tinygltf::GetNumComponentsInType(accessor.type) != static_cast<int>(width) || accessor.count < least)
             refuse(fmt::format("accessor {} has the wrong type or too few elements", index));
+        count_numbers(width * (accessor.count + (accessor.sparse.isSparse ? std::max(accessor.sparse.count, 0) : 0)));
         std::vector<double> values = accessor.bufferView < 0
                                          ? std::vector<double>(accessor.count * width)
                                          : unpack(accessor.bufferView, accessor.byteOffset, accessor.count, width,
@@ -196,6 +209,7 @@ private:
             painted >= 0 && item(file_.accessors, painted, "accessor").type == TINYGLTF_TYPE_VEC3 ? 3 : 4;
         const std::vector<double> positions = numbers(accessor("POSITION"), 3, 0);
         const size_t count = positions.size() / 3;
+        grow(count / 3);  // Vertices that no triangle uses take memory all the same.
         const std::vector<double> normals = numbers(accessor("NORMAL"), 3, count),
                                   uvs = numbers(accessor(fmt::format("TEXCOORD_{}", texture.texCoord)), 2, count),
                                   colors = numbers(painted, channels, count),
@@ -233,8 +247,7 @@ private:
             std::iota(order.begin(), order.end(), 0);
         }
         const bool is_list = primitive.mode == TINYGLTF_MODE_TRIANGLES;
-        // Vertices that no triangle uses take memory all the same.
-        grow(std::max(is_list ? order.size() / 3 : order.size(), count / 3));
+        grow(std::max(is_list ? order.size() / 3 : order.size(), count / 3) - count / 3);
         for (size_t k = 2; k < order.size(); k += is_list ? 3 : 1) {
             const size_t odd = primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP ? k % 2 : 0;
             for (const size_t corner : {primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : k - 2, k - 1 + odd, k - odd})
@@ -244,16 +257,19 @@ private:
         return part;
     }
 
-    ModelMap map_of(int texture) const {
+    ModelMap map_of(int texture) {
         const int source = texture < 0 ? -1 : item(file_.textures, texture, "texture").source;
         if (source < 0) return {};
         const tinygltf::Image& image = item(file_.images, source, "image");
-        if (!image.uri.empty()) return {.image = (folder_ / without_escapes(image.uri)).lexically_normal()};
+        if (!image.uri.empty())
+            return {.image = in_any_case((folder_ / without_escapes(image.uri)).lexically_normal())};
         const std::span<const unsigned char> bytes = image.bufferView < 0 ? image.image : view(image.bufferView);
+        if ((image_bytes_ += bytes.size()) > limits::model_mebibytes << 20)
+            refuse("its materials' images are past the limit of " + mebibytes(limits::model_mebibytes));
         return {.image_bytes = {bytes.begin(), bytes.end()}};
     }
 
-    ModelMaterial convert(const tinygltf::Material& from) const {
+    ModelMaterial convert(const tinygltf::Material& from) {
         const tinygltf::PbrMetallicRoughness& pbr = from.pbrMetallicRoughness;
         ModelMap colors = map_of(pbr.baseColorTexture.index);
         ModelMaterial material{.name = from.name,
@@ -286,7 +302,7 @@ private:
     const tinygltf::Model& file_;
     Path folder_;
     ModelTree tree_;
-    size_t triangles_ = 0;
+    size_t triangles_ = 0, numbers_ = 0, image_bytes_ = 0;
 };
 
 /// Images are decoded only when they are drawn. The bytes of a buffer view are taken later, once it has been checked.
@@ -296,13 +312,68 @@ bool keep_encoded(tinygltf::Image* image, int, std::string*, std::string*, int, 
     return true;
 }
 
+/// The library would read whatever a file names, however large, and every image as well.
+struct BufferFiles {
+    std::vector<Path>& sources;
+    size_t bytes = 0;
+
+    static bool exists(const std::string& name, void*) {
+        constexpr std::string_view images[] = {".png", ".jpg", ".jpeg", ".webp", ".ktx2", ".dds"};
+        std::error_code error;
+        return std::ranges::count(images, extension_of(name)) == 0 &&
+               std::filesystem::is_regular_file(in_any_case(name), error);
+    }
+    static bool size(size_t* size, std::string*, const std::string& name, void*) {
+        std::error_code error;
+        *size = std::filesystem::file_size(in_any_case(name), error);
+        return !error;
+    }
+    static bool read(std::vector<unsigned char>* to, std::string*, const std::string& name, void* self) {
+        auto& files = *static_cast<BufferFiles*>(self);
+        const Result<std::string> content =
+            read_file_up_to(files.sources.emplace_back(in_any_case(name)), limits::model_mebibytes);
+        if (!content) refuse(content.error().message);
+        if ((files.bytes += content->size()) > limits::model_mebibytes << 20)
+            refuse("its buffers are past the limit of " + mebibytes(limits::model_mebibytes));
+        to->assign(content->begin(), content->end());
+        return true;
+    }
+
+    template <class Callbacks = tinygltf::FsCallbacks>
+    Callbacks callbacks() {
+        Callbacks all{};
+        all.FileExists = exists;
+        all.ExpandFilePath = [](const std::string& name, void*) { return name; };
+        all.ReadWholeFile = read;
+        all.WriteWholeFile = tinygltf::WriteWholeFile;
+        if constexpr (requires { all.GetFileSizeInBytes; }) all.GetFileSizeInBytes = size;  // From version 2.8.
+        all.user_data = this;
+        return all;
+    }
+};
+
+/// All of a .gltf, or the first chunk of a .glb.
+std::string_view json_part(std::string_view content) {
+    if (!content.starts_with("glTF")) return content;
+    if (content.size() < 20) refuse("it cannot be read as glTF 2.0: it is cut short");
+    uint32_t size = 0;
+    std::memcpy(&size, &content[12], sizeof size);
+    return content.substr(20, size);
+}
+
 }  // namespace
 
 Result<ModelTree> read_gltf(const Path& file, std::vector<Path>& sources) {
     const Result<std::string> content = read_model_source(file, sources);
     if (!content) return content.error();
     try {
+        if (const Status fits =
+                check_json(json_part(*content), {.depth = limits::json_depth, .values = limits::gltf_values});
+            !fits)
+            refuse("it cannot be read as glTF 2.0: " + fits.error().message);
         tinygltf::TinyGLTF parser;
+        BufferFiles files{sources};
+        parser.SetFsCallbacks(files.callbacks());
         parser.SetImageLoader(keep_encoded, nullptr);
         tinygltf::Model parsed;
         std::string error, warning;
@@ -315,10 +386,9 @@ Result<ModelTree> read_gltf(const Path& file, std::vector<Path>& sources) {
                 : parser.LoadASCIIFromString(&parsed, &error, &warning, content->data(), size, folder);
         if (!is_read)
             refuse("it cannot be read as glTF 2.0: " + error.substr(0, std::min<size_t>(error.find('\n'), 200)));
-        for (const tinygltf::Buffer& buffer : parsed.buffers)
-            if (!buffer.uri.empty() && !buffer.uri.starts_with("data:"))
-                sources.push_back(file.parent_path() / without_escapes(buffer.uri));
         return Reader(parsed, file.parent_path()).read();
+    } catch (const std::bad_alloc&) {
+        return out_of_memory(file.string());
     } catch (const std::exception& error) {
         return Error{fmt::format("{}: {}", file.string(), error.what())};
     }

@@ -5,8 +5,9 @@
 
 #include <algorithm>
 
-#include "engine/core/byte_order_mark.h"
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
+#include "engine/formats/import/source_text.h"
 
 namespace trowel {
 namespace {
@@ -27,17 +28,13 @@ bool is_named(std::string_view name, std::string_view wanted) {
 
 Result<std::string> read_model_source(const Path& file, std::vector<Path>& sources) {
     sources.push_back(file);
-    std::error_code error;
-    if (const uintmax_t size = std::filesystem::file_size(file, error); !error && size > max_model_bytes)
-        return Error{fmt::format("{}: a model's file may be {} MB at most", file.string(), max_model_bytes >> 20)};
-    Result<std::string> content = read_file(file);
-    if (content && extension_of(file) != ".bin") content->erase(0, byte_order_mark_size(*content));
-    return content;
+    return read_text_file(file, limits::model_mebibytes);
 }
 
 Status check_model_size(size_t objects, size_t triangles) {
-    if (objects > max_model_objects) return Error{"it has more than " + counted(max_model_objects, "object")};
-    if (triangles > max_model_triangles) return Error{"it has more than " + counted(max_model_triangles, "triangle")};
+    if (objects > limits::model_objects) return Error{"it has more than " + counted(limits::model_objects, "object")};
+    if (triangles > limits::model_triangles)
+        return Error{"it has more than " + counted(limits::model_triangles, "triangle")};
     return {};
 }
 

@@ -7,10 +7,6 @@
 
 namespace trowel {
 
-constexpr size_t max_model_bytes = size_t{512} << 20;
-constexpr size_t max_model_triangles = 4000000;
-constexpr size_t max_model_objects = 100000;
-
 struct ModelObject {
     std::string name;
     size_t parent = 0;

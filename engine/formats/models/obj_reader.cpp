@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
+#include "engine/formats/import/source_text.h"
 #include "engine/formats/models/model_tree.h"
 #include "engine/geometry/triangulate.h"
 
@@ -15,7 +17,7 @@ namespace {
 
 Path beside(const Path& file, std::string name) {
     std::ranges::replace(name, '\\', '/');
-    return (file.parent_path() / trim(name)).lexically_normal();
+    return in_any_case((file.parent_path() / as_utf8(trim(name))).lexically_normal());
 }
 
 /// The library takes the spaces in the names of materials and their files to part several, so these are read here.
@@ -36,8 +38,8 @@ std::vector<ModelMaterial> read_materials(const Path& model, const MaterialUses&
         std::stringstream stream;
         for (const std::string_view whole : split(*text, "\r\n")) {
             const std::string_view line = trim(whole), key = line.substr(0, line.find_first_of(" \t"));
-            const auto used = uses.numbers.find(trim(line.substr(key.size())));
             if (key == "newmtl") {
+                const auto used = uses.numbers.find(as_utf8(trim(line.substr(key.size()))));
                 stream << fmt::format("newmtl {}\n", used == uses.numbers.end() ? 0 : used->second);
             } else {
                 stream << line << '\n';
@@ -66,18 +68,25 @@ std::vector<ModelMaterial> read_materials(const Path& model, const MaterialUses&
 /// The text for the library, which would read a word that is no number as 0.
 Result<std::string> checked(std::string_view text, MaterialUses& uses) {
     uint32_t material = 0;
+    size_t triangles = 0;
     std::string result;
     for (size_t number = 1; !text.empty(); ++number) {
-        const std::string_view whole = text.substr(0, text.find_first_of("\r\n"));
+        const std::string_view whole = {text.begin(), std::ranges::find_if(text, is_line_end)};
         text.remove_prefix(std::min(whole.size() + 1 + text.substr(whole.size()).starts_with("\r\n"), text.size()));
         const std::string_view line = trim(whole);
         const std::string_view key = line.substr(0, line.find_first_of(" \t"));
         std::string_view name = trim(line.substr(key.size()));
-        if (key == "usemtl") material = uses.numbers.try_emplace(std::string(name), uses.numbers.size()).first->second;
+        if (key == "usemtl") material = uses.numbers.try_emplace(as_utf8(name), uses.numbers.size()).first->second;
+        if (uses.numbers.size() > limits::model_objects)
+            return Error{"it has more than " + counted(limits::model_objects, "material")};
         while (key == "mtllib" && !name.empty()) {
-            const size_t end = std::min(name.find(".mtl "), name.size()) + 4;
-            uses.files.emplace_back(name.substr(0, end));
-            name = trim(name.substr(std::min(end, name.size())));
+            size_t end = 0;
+            while (end < name.size() && !is_word(name.substr(end, 5), ".mtl ")) ++end;
+            end = std::min(end + 4, name.size());
+            if (std::ranges::count(uses.files, name.substr(0, end)) == 0) uses.files.emplace_back(name.substr(0, end));
+            if (uses.files.size() > limits::obj_material_files)
+                return Error{"it names more than " + counted(limits::obj_material_files, ".mtl file")};
+            name = trim(name.substr(end));
         }
         const std::string_view data = key == "f" || key.starts_with('v') ? line.substr(0, line.find('#')) : line;
         if (key == "v" || key == "vn" || key == "vt") {
@@ -87,7 +96,9 @@ Result<std::string> checked(std::string_view text, MaterialUses& uses) {
                 return Error{fmt::format("line {}: \"{}\" should be followed by numbers such as 1.5", number, key)};
         }
         if (key == "f") {
-            if (split(data, " \t").size() < 4) return Error{fmt::format("line {}: a face needs three corners", number)};
+            const size_t corners = split(data, " \t").size() - 1;
+            if (corners < 3) return Error{fmt::format("line {}: a face needs three corners", number)};
+            if (const Status fits = check_model_size(0, triangles += corners - 2); !fits) return fits.error();
             uses.by_face.push_back(material);
         }
         result.append(key == "usemtl" || key == "mtllib" ? "" : trim(data)) += '\n';
@@ -97,7 +108,7 @@ Result<std::string> checked(std::string_view text, MaterialUses& uses) {
 
 Result<ModelObject> convert(const tinyobj::shape_t& shape, const tinyobj::attrib_t& data,
                             std::span<const uint32_t> materials) {
-    ModelObject object{.name = shape.name};
+    ModelObject object{.name = as_utf8(shape.name)};
     std::map<uint32_t, size_t> part_of;
     std::map<std::tuple<uint32_t, int, int, int, size_t>, uint32_t> shared;
     std::vector<uint32_t> triangles, corners;
@@ -177,17 +188,15 @@ Result<ObjFile> parse(const Path& file, std::vector<Path>& sources) {
     if (!tinyobj::LoadObj(&obj.data, &obj.shapes, &materials, &warning, &error, &stream, nullptr, false))
         return failure(file, trim(error));
 
-    size_t triangles = 0, faces = 0;
+    size_t faces = 0;
     for (const tinyobj::shape_t& shape : obj.shapes) {
         faces += shape.mesh.num_face_vertices.size();
         size_t corners = 0;
         for (const size_t count : shape.mesh.num_face_vertices) corners += count;
         if (corners != shape.mesh.indices.size()) return failure(file, "a face has more than 255 corners");
-        triangles += corners - 2 * shape.mesh.num_face_vertices.size();
     }
     if (faces != obj.uses.by_face.size()) return failure(file, "a face cannot be read");
-    if (const Status fits = check_model_size(obj.shapes.size(), triangles); !fits)
-        return failure(file, fits.error().message);
+    if (const Status fits = check_model_size(obj.shapes.size(), 0); !fits) return failure(file, fits.error().message);
     return obj;
 }
 

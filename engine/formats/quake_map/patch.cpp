@@ -25,6 +25,7 @@ Point weighted(const Point& a, const Point& b, const Point& c, const Vec3& weigh
 }
 
 glm::ivec2 steps_for(const Patch& patch) {
+    if (patch.steps.x > 0 && patch.steps.y > 0) return glm::min((patch.steps + 1) / 2 * 2, Patch::max_steps);
     const auto point = [&](glm::ivec2 at) { return patch.points[at.x * patch.size.y + at.y]; };
     glm::bvec2 bends(false);
     for (glm::ivec2 at(0); at.x < patch.size.x; ++at.x) {
@@ -155,9 +156,13 @@ bool has_faces_of(const Polygons& shape, const Polygons& made, bool reversed) {
 
 }  // namespace
 
+size_t cell_count(const Patch& patch) {
+    const glm::ivec2 cells = patch.size / 2 * steps_for(patch);
+    return static_cast<size_t>(cells.x) * cells.y;
+}
+
 Mesh mesh_of(Patch patch) {
-    patch.steps = patch.steps.x > 0 && patch.steps.y > 0 ? glm::min((patch.steps + 1) / 2 * 2, Patch::max_steps)
-                                                         : steps_for(patch);
+    patch.steps = steps_for(patch);
     std::vector<uint32_t> vertex_of;
     Mesh mesh{.shape = shape_of(patch, vertex_of), .smooth_angle = smooth_angle};
     if (mesh.shape.faces.empty()) return mesh;

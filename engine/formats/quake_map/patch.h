@@ -1,12 +1,12 @@
 #pragma once
 
+#include "engine/core/limits.h"
 #include "engine/map/node.h"
 
 namespace trowel::quake {
 
 /// A grid of biquadratic Bezier blocks that share their borders.
 struct Patch {
-    static constexpr int max_side = 99;
     static constexpr int max_steps = 16;
 
     struct Point {
@@ -19,8 +19,13 @@ struct Patch {
     glm::ivec2 steps{0};        ///< Cells along a block each way, or 0 to go by how it bends.
     std::vector<Point> points;  ///< Row by row.
 
-    static bool is_valid_side(double side) { return side >= 3 && side <= max_side && std::fmod(side, 2) == 1; }
+    static bool is_valid_side(double side) {
+        return side >= 3 && side <= limits::patch_side && std::fmod(side, 2) == 1;
+    }
 };
+
+/// The most faces that its mesh can have.
+size_t cell_count(const Patch& patch);
 
 /// A smooth mesh, which has no faces if the patch has no area. Its first face remembers the patch.
 Mesh mesh_of(Patch patch);

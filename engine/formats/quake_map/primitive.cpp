@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/core/limits.h"
 #include "engine/formats/import/half_spaces.h"
 #include "engine/formats/import/quake_space.h"
 #include "engine/formats/quake_map/keys.h"
@@ -34,6 +35,10 @@ Projection brush_def_projection(const std::array<double, 6>& matrix, Vec3 normal
                                      Vec2(matrix[2], matrix[5]) * texture_size);
 }
 
+bool starts_patch(std::string_view keyword) {
+    return is_word(keyword, "patchdef2") || is_word(keyword, "patchdef3");
+}
+
 class Reader {
 public:
     Reader(std::string_view text, PrimitiveContext& context)
@@ -41,7 +46,7 @@ public:
 
     std::optional<Node> read(const Vec3& origin) {
         const std::string_view keyword = in_.peek() == '(' ? "" : in_.keyword();
-        const bool is_patch = is_word(keyword, "patchdef2") || is_word(keyword, "patchdef3");
+        const bool is_patch = starts_patch(keyword);
         forms_ = is_patch ? patch_def : is_word(keyword, "brushdef") ? brush_def : 0u;
         if (is_word(keyword, "brushdef3")) forms_ = brush_def3;
         if (!keyword.empty() && forms_ == 0) {
@@ -61,6 +66,11 @@ public:
         }
         if ((context_.forms.load(std::memory_order_relaxed) & forms_) != forms_) context_.forms |= forms_;
         return node;
+    }
+
+    size_t cells() {
+        const std::optional<Patch> found = starts_patch(in_.keyword()) && expect('{') ? control_points() : std::nullopt;
+        return found ? cell_count(*found) : 0;
     }
 
 private:
@@ -154,7 +164,7 @@ private:
         sides.clear();
         places.clear();
         planeless.clear();
-        while (in_.peek() != '}' && in_.at < in_.end && sides.size() <= max_brush_sides) {
+        while (in_.peek() != '}' && in_.at < in_.end && sides.size() <= limits::brush_faces) {
             const char* place = in_.at;
             std::optional<Plane> plane;
             Face look;
@@ -192,11 +202,12 @@ private:
         return expect(')');
     }
 
-    std::optional<Node> patch() {
-        const auto skip = [&](std::string_view why) {
-            context_.findings.add(Note::Kind::skipped, start_, fmt::format("skipped a patch that {}", why));
-            return std::nullopt;
-        };
+    std::nullopt_t skip(std::string_view why) {
+        context_.findings.add(Note::Kind::skipped, start_, fmt::format("skipped a patch that {}", why));
+        return std::nullopt;
+    }
+
+    std::optional<Patch> control_points() {
         Patch patch{.material = material()};
         std::array<double, 7> head{};
         if (!expect('(') || !numbers(std::span(head).first(2))) return std::nullopt;
@@ -205,13 +216,19 @@ private:
         if (!expect(')')) return std::nullopt;
         if (!Patch::is_valid_side(head[0]) || !Patch::is_valid_side(head[1]))
             return skip(fmt::format("has {} by {} points; both have to be odd, from 3 to {}", head[0], head[1],
-                                    Patch::max_side));
+                                    limits::patch_side));
         patch.size = {head[0], head[1]};
         if (!patch_points(patch)) return std::nullopt;
         for (const auto& [position, uv] : patch.points)
             if (std::abs(position[major_axis(position)]) > import_reach || glm::length(uv) > 1e9)
                 return skip(fmt::format("reaches past {} units from the origin", import_reach));
-        Mesh mesh = mesh_of(std::move(patch));
+        return patch;
+    }
+
+    std::optional<Node> patch() {
+        std::optional<Patch> found = control_points();
+        if (!found) return std::nullopt;
+        Mesh mesh = mesh_of(*std::move(found));
         if (mesh.shape.faces.empty()) return skip("has no area");
         context_.findings.count(Note::Kind::converted, "patch became a smooth mesh", "patches became smooth meshes");
         return Node{.content = std::move(mesh)};
@@ -225,6 +242,10 @@ private:
 };
 
 }  // namespace
+
+size_t patch_cells(std::string_view text, PrimitiveContext& context) {
+    return Reader(text, context).cells();
+}
 
 std::optional<Node> read_primitive(std::string_view text, const Vec3& origin, PrimitiveContext& context) {
     return Reader(text, context).read(origin);

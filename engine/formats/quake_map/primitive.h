@@ -23,4 +23,7 @@ struct PrimitiveContext {
 /// `origin` is its entity's.
 std::optional<Node> read_primitive(std::string_view text, const Vec3& origin, PrimitiveContext& context);
 
+/// The faces that `text` would become if it is a patch, else 0.
+size_t patch_cells(std::string_view text, PrimitiveContext& context);
+
 }  // namespace trowel::quake

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/core/limits.h"
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
 #include "engine/formats/import/linked_copies.h"
@@ -91,6 +92,7 @@ public:
         if (primitives_.empty() && std::ranges::none_of(blocks_, has_class))
             return Error{findings_.placed(first, "this is not a .map: it has no entity with a class name")};
 
+        check_patches();
         place_entities();
         const Slot first_slot = draft_.reserve(primitives_.size());
         context_.texture_size = [this](Name material) { return texture_size(material); };
@@ -132,7 +134,9 @@ private:
             const char* where = in_.at;
             bool understood = true;
             if (in_.take('{')) {
-                const bool starts_entity = in_.peek() == '"' || (!open && (*in_.at == '{' || *in_.at == '}'));
+                check_imported_nodes(blocks_.size() + primitives_.size());
+                const char next = in_.peek();
+                const bool starts_entity = next == '"' || (!open && (next == '{' || next == '}'));
                 if (starts_entity && open)
                     findings_.add(Note::Kind::converted, where, "a closing brace is missing before this entity");
                 if (starts_entity) {
@@ -163,11 +167,25 @@ private:
         const char* where = in_.at;
         // Were a quote missing, reading on past the line would turn all later keys inside out.
         std::optional<std::string> key = in_.string(padded_);
-        if (!key || in_.peek() != '"' || std::any_of(where, in_.at, is_line_end)) return false;
+        // Nor may a comment that never ends be searched again from every line.
+        constexpr ptrdiff_t widest_gap = 1024;
+        Scanner gap{in_.at, in_.at + std::min(in_.end - in_.at, widest_gap)};
+        if (!key || gap.peek() != '"' || std::any_of(where, gap.at, is_line_end)) return false;
+        in_.at = gap.at;
         std::optional<std::string> value = in_.string(padded_);
         if (!value || (in_.at < in_.end && !is_blank(*in_.at) && !std::strchr("{}\"/;", *in_.at))) return false;
         set_key(block.keys, std::move(*key), std::move(*value), where, findings_);
         return true;
+    }
+
+    /// A few control points can ask for thousands of faces, so those are counted before any is made.
+    void check_patches() const {
+        Findings repeated_later;
+        PrimitiveContext context{repeated_later};
+        size_t cells = 0;
+        for (const Primitive& primitive : primitives_)
+            if ((cells += patch_cells(primitive.text, context)) > limits::patch_faces)
+                throw PastLimit{counted(limits::patch_faces, "face") + " from patches"};
     }
 
     static bool is_container(const Block& block) {
@@ -261,7 +279,11 @@ private:
 }  // namespace
 
 Result<Imported> read_quake_map(std::string_view text, const TextureSizes& sizes) {
-    return MapReader(text, sizes).read();
+    try {
+        return MapReader(text, sizes).read();
+    } catch (const PastLimit& limit) {
+        return limit.error();
+    }
 }
 
 }  // namespace trowel

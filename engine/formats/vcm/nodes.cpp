@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 #include "engine/formats/import/source_text.h"
 #include "engine/formats/vcm/rewriting.h"
@@ -573,7 +574,8 @@ Status Editing::settle(NodeRef ref, const Frame& frame) {
         return map_.first_child(map_.parent(ref)) == ref && map_.kind(map_.parent(ref)) == NodeKind::group
                    ? Status()
                    : (remove(ref), Status());
-    if (depth_of(map_, ref) > max_depth - 3) return Error{fmt::format("Bones nest {} deep at most.", max_depth - 4)};
+    if (depth_of(map_, ref) > limits::vcm_depth - 3)
+        return Error{fmt::format("Bones nest {} deep at most.", limits::vcm_depth - 4)};
     if (node.kind() == NodeKind::group) return settle_bone(ref, frame);
     if (!node.polygons()) return Error{"A model holds only boxes, rects, tris and bones."};
     return source_of(node).text.empty() ? settle_new_shape(ref, frame) : settle_primitive(ref, frame);

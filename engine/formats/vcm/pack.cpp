@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/core/limits.h"
+#include "engine/formats/import/json_check.h"
 #include "engine/formats/import/source_text.h"
 
 namespace trowel::vcm {
@@ -12,12 +14,11 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-constexpr uintmax_t max_json_mebibytes = 4;
-
 /// The pack's other files are the game's business, so one that cannot be read counts as empty.
 Json object_in(const Path& file) {
-    const Result<std::string> text = read_text_file(file, max_json_mebibytes);
-    Json json = text ? Json::parse(*text, nullptr, false, true) : Json();
+    const Result<std::string> text = read_text_file(file, limits::vcm_pack_file_mebibytes);
+    const bool is_sound = text && check_json(*text, {.depth = limits::json_depth, .allows_comments = true});
+    Json json = is_sound ? Json::parse(*text, nullptr, false, true) : Json();
     return json.is_object() ? std::move(json) : Json::object();
 }
 

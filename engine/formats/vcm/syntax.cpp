@@ -10,6 +10,7 @@
 #include <functional>
 
 #include "engine/core/byte_order_mark.h"
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 #include "engine/formats/import/source_text.h"
 
@@ -38,6 +39,7 @@ public:
     Parser(std::string_view text, Spelling spelling) : text_(text), is_xml_(spelling == Spelling::xml) {}
 
     Syntax read(bool is_whole_file) {
+        is_whole_file_ = is_whole_file;
         try {
             is_whole_file ? read_file() : void(syntax_.top = read_element(1));
         } catch (Remark& failure) {
@@ -120,7 +122,10 @@ private:
     }
 
     Element read_element(int depth) {
-        if (depth > max_depth) fail(at_, fmt::format("elements nest past the limit of {} levels", max_depth));
+        if (depth > limits::vcm_depth)
+            fail(at_, fmt::format("elements nest past the limit of {} levels", limits::vcm_depth));
+        if (++elements_ > limits::vcm_elements)
+            fail(at_, "it is past the limit of " + counted(limits::vcm_elements, "element"));
         Element element{.begin = at_++};
         if (!is_xml_) skip_comments();
         element.name = read_name("an element's name");
@@ -128,6 +133,9 @@ private:
         for (element.head_end = at_;; element.head_end = at_) {
             skip_comments();
             if (ended() || enders.find(next()) != std::string_view::npos) break;
+            // An edit may add one to an element that was read.
+            if (is_whole_file_ && element.attributes.size() == limits::vcm_attributes)
+                fail(at_, "this element is past the limit of " + counted(limits::vcm_attributes, "attribute"));
             element.attributes.push_back(read_attribute(depth));
         }
         if (take(is_xml_ ? ">" : "{")) {
@@ -222,8 +230,8 @@ private:
     }
 
     std::string_view text_;
-    bool is_xml_;
-    size_t at_ = 0;
+    bool is_xml_, is_whole_file_ = false;
+    size_t at_ = 0, elements_ = 0;
     Syntax syntax_;
 };
 

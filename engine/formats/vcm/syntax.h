@@ -12,9 +12,6 @@ namespace trowel::vcm {
 
 enum class Spelling { at_signs, xml };
 
-/// Elements may nest this deep.
-constexpr int max_depth = 50;
-
 /// Places are offsets into the text, and an end is one past the last byte.
 struct Attribute {
     std::string name;

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "engine/core/limits.h"
 #include "engine/formats/import/source_text.h"
 #include "engine/formats/vcm/pack.h"
 #include "engine/geometry/polygons.h"
@@ -175,9 +176,9 @@ Notes notes_on(const Contents& contents) {
 }
 
 Result<std::string> load_text(const Path& file) {
-    Result<std::string> bytes = read_file_up_to(file, max_mebibytes);
+    Result<std::string> bytes = read_file_up_to(file, limits::vcm_mebibytes);
     const bool is_utf16 = bytes && (bytes->starts_with("\xFF\xFE") || bytes->starts_with("\xFE\xFF"));
-    return is_utf16 ? read_text_file(file, max_mebibytes) : bytes;
+    return is_utf16 ? read_text_file(file, limits::vcm_mebibytes) : bytes;
 }
 
 Model to_model(const Contents& contents, const Path& file, std::vector<size_t>* bones) {
@@ -214,7 +215,10 @@ Result<Model> load_model(const Path& file) {
     if (!text) return text.error();
     const Contents contents = read(*text, spelling_of(file));
     if (contents.is_unreadable) return Error{fmt::format("{}: {}", file.string(), contents.findings[0].placed())};
-    return to_model(contents, file);
+    Model model = to_model(contents, file);
+    for (const Finding& finding : contents.findings)
+        if (finding.is_error) model.left_out.push_back("an element is left out: " + finding.placed());
+    return model;
 }
 
 }  // namespace trowel::vcm

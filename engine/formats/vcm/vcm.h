@@ -8,8 +8,6 @@
 
 namespace trowel::vcm {
 
-constexpr uintmax_t max_mebibytes = 64;
-
 /// A named bone, with the polygons of which it is the nearest named ancestor.
 struct Bone {
     std::string name;
@@ -57,7 +55,7 @@ Result<std::string> load_text(const Path& file);
 /// With the textures of the content pack around `file`. Each part is named after its bone, whose index
 /// `bones` gets.
 Model to_model(const Contents& contents, const Path& file, std::vector<size_t>* bones = nullptr);
-/// Fails if the file has a syntax error.
+/// Fails if the file has a syntax error. Elements with errors are among those `left_out`.
 Result<Model> load_model(const Path& file);
 
 }  // namespace trowel::vcm

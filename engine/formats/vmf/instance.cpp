@@ -1,8 +1,10 @@
 #include "engine/formats/vmf/instance.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 #include "engine/formats/import/quake_space.h"
 
@@ -55,6 +57,8 @@ void rename(Entity& entity, const std::set<std::string>& names, const Fixup& fix
 void add_parameter(Parameters& parameters, std::string_view text) {
     const std::string name(text.substr(0, text.find(' ')));
     if (!name.starts_with('$') || std::ranges::count(parameters, name, &Parameters::value_type::first) > 0) return;
+    if (parameters.size() == limits::vmf_parameters)
+        throw PastLimit{counted(limits::vmf_parameters, "parameter") + " for an instance"};
     const auto is_shorter = [&](const auto& other) { return other.first.size() < name.size(); };
     parameters.emplace(std::ranges::find_if(parameters, is_shorter), name, trim(text.substr(name.size())));
 }
@@ -89,6 +93,10 @@ void place_instance(const Map& content, const Transform& transform, const Fixup&
         if (const auto* entity = content.node(ref).as<Entity>())
             names.insert(fold_case(property(entity->properties, "targetname")));
     });
+    std::map<std::string, std::vector<Output>> given;
+    for (const Output& output : outputs)
+        if (const auto inner = inner_signal(output.output))
+            given[fold_case(inner->first)].emplace_back(output).output = inner->second;
     std::vector<MapDraft::Slot> slots(content.next_ref(), group);
     content.for_each_below(root, [&](NodeRef ref) {
         if (content.kind(ref) == NodeKind::layer) return;
@@ -97,9 +105,8 @@ void place_instance(const Map& content, const Transform& transform, const Fixup&
             const std::string own_name = fold_case(property(entity->properties, "targetname"));
             transform_entity(*entity, content.has_children(ref), transform);
             rename(*entity, names, fixup);
-            for (const Output& output : outputs)
-                if (const auto inner = inner_signal(output.output); inner && fold_case(inner->first) == own_name)
-                    entity->outputs.emplace_back(output).output = inner->second;
+            if (const auto more = given.find(own_name); more != given.end())
+                entity->outputs.insert(entity->outputs.end(), more->second.begin(), more->second.end());
         } else {
             node = transformed(std::move(node), transform, Alignment::locked);
         }

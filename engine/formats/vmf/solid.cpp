@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 #include "engine/formats/import/half_spaces.h"
 #include "engine/formats/import/quake_space.h"
@@ -84,7 +85,7 @@ std::optional<Polygons> from_listed_corners(std::span<HalfSpace> sides, std::spa
             if (!entry->is_key("v") && !entry->is_key("point")) continue;
             if (!read_numbers(entry->value, std::span(numbers).last(entry->is_key("v") ? 3 : 4))) return std::nullopt;
             const Vec3 corner = tidy(from_z_up(&numbers[1]));
-            if (std::abs(corner[major_axis(corner)]) > import_reach || brush.vertices.size() > 2 * max_brush_sides)
+            if (std::abs(corner[major_axis(corner)]) > import_reach || brush.vertices.size() > 2 * limits::brush_faces)
                 return std::nullopt;
             const auto same = std::ranges::find_if(brush.vertices, [&](const Vec3& v) { return welded(v, corner); });
             ring.push_back(same - brush.vertices.begin());
@@ -110,7 +111,7 @@ Solid read_solid(const Entry& block, const SideIds& named_sides, Findings& findi
         if (entry->is_block_of("editor")) solid.editor = entry->value;
         if (entry->is_block_of("side") && !read_side(*entry, named_sides, sides, blocks, findings)) return solid;
     }
-    solid.brush = sides.size() <= max_brush_sides ? from_listed_corners(sides, blocks, findings) : std::nullopt;
+    solid.brush = sides.size() <= limits::brush_faces ? from_listed_corners(sides, blocks, findings) : std::nullopt;
     if (!solid.brush) {
         Result<Polygons> shape = intersect_half_spaces(sides);
         if (!shape) {

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "engine/core/limits.h"
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
 #include "engine/formats/import/linked_copies.h"
@@ -18,17 +20,26 @@ using namespace vmf;
 using Slot = MapDraft::Slot;
 using Kind = Note::Kind;
 
-constexpr size_t max_instance_depth = 8;
-constexpr size_t max_instance_nodes = 500000;
-constexpr size_t max_instance_forms = 10000;
-constexpr int max_block_depth = 32;
-
 /// What a level and the files of its instances share.
 struct Instances {
     std::vector<Path> chain;  ///< The files being read, the level first.
     std::map<std::pair<Path, Parameters>, Result<Imported>> files;
-    size_t nodes = 0, unnamed = 0;
+    std::map<std::pair<Path, std::string>, Path> found;  ///< By the file that names it, and that name.
+    size_t nodes = 0, faces = 0, text = 0, unnamed = 0;
     Notes notes;
+    std::set<std::string> noted;
+
+    void count_text(size_t bytes) {
+        if ((text += bytes) > limits::vmf_instance_mebibytes << 20)
+            throw PastLimit{mebibytes(limits::vmf_instance_mebibytes) + " of text from instances"};
+    }
+    void count_copy(const Map& content) {
+        if ((nodes += content.node_count()) > limits::instanced_nodes)
+            throw PastLimit{counted(limits::instanced_nodes, "node") + " from instances"};
+        content.for_each_below(root, [&](NodeRef ref) { faces += weight_in_faces(content.node(ref)); });
+        if (faces > limits::instanced_faces)
+            throw PastLimit{counted(limits::instanced_faces, "face") + " from instances"};
+    }
 };
 
 /// An `editor` block.
@@ -133,7 +144,7 @@ private:
                 read_entity(entry->value, entity, false, 0);
                 entity.membership.hidden |= hidden;
                 entities_.push_back(std::move(entity));
-            } else if (entry->is_block_of("hidden") && depth < max_block_depth) {
+            } else if (entry->is_block_of("hidden") && depth < limits::vmf_depth) {
                 read_objects(entry->value, true, depth + 1);
             } else if (entry->is_block_of("cordon") || entry->is_block_of("cordons")) {
                 read_cordon(entry->value, 0);
@@ -150,14 +161,16 @@ private:
             if (entry->is_key("name")) name = as_utf8(entry->value);
             if (entry->is_key("visgroupid")) id = entry->value;
             if (entry->is_key("color")) read_numbers(entry->value, rgb);
-            if (entry->is_block_of("visgroup") && depth < max_block_depth) inner.push_back(entry->value);
+            if (entry->is_block_of("visgroup") && depth < limits::vmf_depth) inner.push_back(entry->value);
         }
         if (!id.empty()) {
             layers_[id] = draft_.add({.content = Layer{above + name, layer_color({rgb[0], rgb[1], rgb[2]})}});
             findings_.count(Kind::converted, "visgroup became a layer", "visgroups became layers");
         }
-        for (const std::string_view block : inner)
-            read_visgroups(block, id.empty() ? above : above + name + "/", depth + 1);
+        constexpr size_t longest_prefix = 1024;  // Each inner name repeats it.
+        const std::string prefix =
+            id.empty() || above.size() + name.size() > longest_prefix ? above : above + name + "/";
+        for (const std::string_view block : inner) read_visgroups(block, prefix, depth + 1);
     }
 
     /// Later games have a list of cordons, each a list of boxes. Trowel has one box, which takes in them all.
@@ -200,9 +213,10 @@ private:
                     if (is_word(key, known)) key = known;
                 set_key(entity.keys, std::move(key), as_utf8(entry->value), entry->key, findings_);
             } else if (entry->is_block_of("solid")) {
+                check_imported_nodes(solids_.size());
                 solids_.push_back({*entry, entity.slot, hidden});
                 entity.has_solids = true;
-            } else if (entry->is_block_of("hidden") && depth < max_block_depth) {
+            } else if (entry->is_block_of("hidden") && depth < limits::vmf_depth) {
                 read_entity(entry->value, entity, true, depth + 1);
             } else if (entry->is_block_of("group")) {
                 read_group(entry->value);
@@ -216,9 +230,15 @@ private:
         }
     }
 
+    std::string filled(std::string text) {
+        text = with_parameters(std::move(text), parameters_);
+        if (!parameters_.empty()) instances_.count_text(text.size());
+        return text;
+    }
+
     void read_connections(std::string_view text, std::vector<Output>& outputs) {
         for (Entries entry(text, findings_); entry.next();) {
-            if (auto output = output_from(as_utf8(entry->key), with_parameters(as_utf8(entry->value), parameters_))) {
+            if (auto output = output_from(as_utf8(entry->key), filled(as_utf8(entry->value)))) {
                 outputs.push_back(std::move(*output));
             } else {
                 findings_.add(Kind::unreadable, entry->key,
@@ -284,8 +304,7 @@ private:
             for (auto& [key, value] : entity.keys) {
                 // The name that a `replace` key starts with is the inner file's.
                 const size_t start = key.starts_with("replace") ? std::min(value.find(' '), value.size()) : 0;
-                if (instances_.chain.size() > 1)
-                    value = value.substr(0, start) + with_parameters(value.substr(start), parameters_);
+                if (instances_.chain.size() > 1) value = value.substr(0, start) + filled(value.substr(start));
             }
             if (entity.is("func_instance") && !property(entity.keys, "targetname").empty())
                 fixups[fold_case(entity.keys["targetname"])] = fixup_of(entity);
@@ -326,12 +345,14 @@ private:
         if (const auto known = instances_.files.find({file, parameters}); known != instances_.files.end())
             return known->second;
         instances_.chain.push_back(file);
-        const Result<std::string> text = read_text_file(file, max_import_mebibytes);
+        const Result<std::string> text = read_text_file(file, limits::vmf_instance_mebibytes);
+        if (text) instances_.count_text(text->size());
         Result<Imported> content = text ? VmfReader(*text, instances_, parameters).read() : text.error();
         instances_.chain.pop_back();
         for (const Note& note : content ? content->notes : Notes()) {
             const Note named{note.kind, fmt::format("in {}: {}", as_utf8(file.filename().string()), note.text)};
-            if (std::ranges::count(instances_.notes, named.text, &Note::text) == 0) instances_.notes.push_back(named);
+            if (instances_.notes.size() < limits::listed_notes && instances_.noted.insert(named.text).second)
+                instances_.notes.push_back(named);
         }
         return instances_.files.emplace(std::pair(file, parameters), std::move(content)).first->second;
     }
@@ -344,23 +365,21 @@ private:
                           fmt::format("the instance \"{}\" {}, so a marker stands for it", name, why));
             return false;
         };
-        const Path file = find_instance_file(name, instances_.chain);
+        const auto [known, is_new] = instances_.found.try_emplace({instances_.chain.back(), name});
+        const Path& file = is_new ? known->second = find_instance_file(name, instances_.chain) : known->second;
         if (file.empty()) return refuse(Kind::missing, "was not found");
         if (std::ranges::count(instances_.chain, file) > 0) return refuse(Kind::unreadable, "contains itself");
-        if (instances_.chain.size() > max_instance_depth)
-            return refuse(Kind::skipped, fmt::format("is more than {} instances deep", max_instance_depth));
-        if (instances_.files.size() >= max_instance_forms)
-            return refuse(Kind::skipped, fmt::format("is past the limit of {} different ones", max_instance_forms));
+        if (instances_.chain.size() > limits::instance_depth)
+            return refuse(Kind::skipped, fmt::format("is more than {} instances deep", limits::instance_depth));
+        if (instances_.files.size() > limits::vmf_instance_forms)
+            throw PastLimit{counted(limits::vmf_instance_forms, "different instance")};
 
         Parameters parameters;
         for (const auto& [key, value] : entity.keys)
             if (key.starts_with("replace")) add_parameter(parameters, value);
         const Result<Imported>& content = read_instance_file(file, parameters);
         if (!content) return refuse(Kind::unreadable, fmt::format("cannot be read ({})", content.error().message));
-        if (instances_.nodes + content->map.node_count() > max_instance_nodes)
-            return refuse(Kind::skipped,
-                          fmt::format("is past the limit of {} nodes from instances", max_instance_nodes));
-        instances_.nodes += content->map.node_count();
+        instances_.count_copy(content->map);
 
         const Transform transform{rotation_from_angles(vector_of(entity.keys, "angles").value_or(Vec3(0))),
                                   from_z_up(vector_of(entity.keys, "origin").value_or(Vec3(0)))};
@@ -395,9 +414,13 @@ private:
 Result<Imported> read_vmf(std::string_view text, const Path& file) {
     std::error_code ignored;
     Instances instances{.chain = {std::filesystem::absolute(file, ignored).lexically_normal()}};
-    Result<Imported> level = VmfReader(text, instances, {}).read();
-    if (level) level->notes.insert(level->notes.end(), instances.notes.begin(), instances.notes.end());
-    return level;
+    try {
+        Result<Imported> level = VmfReader(text, instances, {}).read();
+        if (level) level->notes.insert(level->notes.end(), instances.notes.begin(), instances.notes.end());
+        return level;
+    } catch (const PastLimit& limit) {
+        return limit.error();
+    }
 }
 
 }  // namespace trowel

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "engine/core/limits.h"
+#include "engine/core/text.h"
 #include "engine/formats/import/source_text.h"
 
 namespace trowel {
 namespace {
 
-constexpr uintmax_t max_mebibytes = 512;
-constexpr uint32_t max_side = 8192;
 constexpr size_t header_bytes = 12, entry_bytes = 32, texture_header_bytes = 40, name_bytes = 16;
 constexpr char palette_type = 0x40, half_life_texture = 0x43, quake_texture = 0x44;
 constexpr uint8_t hole = 255;
@@ -30,9 +30,10 @@ std::string_view part_of(std::string_view bytes, size_t at, size_t size) {
 Result<WadTexture> read_texture(std::string name, std::string_view lump, bool has_palette) {
     if (lump.size() < texture_header_bytes) return Error{"is cut short"};
     WadTexture texture{std::move(name), number_at(lump, 16), number_at(lump, 20)};
-    if (std::min(texture.width, texture.height) == 0 || std::max(texture.width, texture.height) > max_side)
-        return Error{
-            fmt::format("is {} x {} pixels, and a side can be 1 to {}", texture.width, texture.height, max_side)};
+    if (std::min(texture.width, texture.height) == 0 ||
+        std::max(texture.width, texture.height) > limits::wad_texture_side)
+        return Error{fmt::format("is {} x {} pixels, and a side can be 1 to {}", texture.width, texture.height,
+                                 limits::wad_texture_side)};
     texture.indices = part_of(lump, number_at(lump, 24), size_t{texture.width} * texture.height);
     const size_t after_last_level = size_t{number_at(lump, 36)} + texture.width / 8 * (texture.height / 8);
     if (has_palette) texture.palette = part_of(lump, after_last_level + 2, palette_bytes);
@@ -53,6 +54,8 @@ Result<Wad> read_wad(std::string_view bytes) {
     const size_t count = number_at(bytes, 4);
     const std::string_view directory = part_of(bytes, number_at(bytes, 8), count * entry_bytes);
     if (count > 0 && directory.empty()) return Error{"it is cut short: its directory is past its end"};
+    if (count > limits::wad_entries)
+        return Error{"it is past the limit of " + counted(limits::wad_entries, "entry", "entries")};
     Wad wad{std::string(bytes.substr(0, 4))};
     size_t pixels = 0;
     for (size_t index = 0; index < count; ++index) {
@@ -72,19 +75,21 @@ Result<Wad> read_wad(std::string_view bytes) {
         }
         // Entries may share their data, so the file's size is no bound.
         pixels += texture->indices.size() + texture->palette.size();
-        if (pixels > max_mebibytes << 20)
-            return Error{fmt::format("its textures are past the limit of {} MiB", max_mebibytes)};
+        if (pixels > limits::wad_mebibytes << 20)
+            return Error{fmt::format("its textures are past the limit of {} MiB", limits::wad_mebibytes)};
         wad.textures.push_back(std::move(*texture));
     }
     return wad;
 }
 
 Result<Wad> load_wad(const Path& file) {
-    const Result<std::string> bytes = read_file_up_to(file, max_mebibytes);
+    const Result<std::string> bytes = read_file_up_to(file, limits::wad_mebibytes);
     if (!bytes) return bytes.error();
-    Result<Wad> wad = read_wad(*bytes);
-    if (!wad) return Error{fmt::format("{}: {}", file.string(), wad.error().message)};
-    return wad;
+    return within_memory(file, [&]() -> Result<Wad> {
+        Result<Wad> wad = read_wad(*bytes);
+        if (!wad) return Error{fmt::format("{}: {}", file.string(), wad.error().message)};
+        return wad;
+    });
 }
 
 std::vector<uint8_t> pixels_of(const WadTexture& texture, std::string_view shared_palette) {
