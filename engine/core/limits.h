@@ -60,4 +60,16 @@ constexpr size_t wireframe_keys = 4096;
 
 constexpr int hotspot_depth = 32;
 
+// A Godot project's text files.
+constexpr uintmax_t settings_mebibytes = 32;
+constexpr uintmax_t script_mebibytes = 8;
+constexpr uintmax_t resource_mebibytes = 256;
+constexpr size_t resource_values = 2000000;
+constexpr int resource_brackets = 100;
+
+// All of FuncGodot's definitions in one project.
+constexpr uintmax_t definition_mebibytes = 16;
+constexpr size_t definition_depth = 32;
+constexpr size_t definition_keys = 300000;
+
 }  // namespace trowel::limits

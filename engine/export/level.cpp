@@ -19,24 +19,6 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> ch
     return std::ranges::find(choices, text) != choices.end();
 }
 
-Role role_of(const Entity& entity, const Project& project) {
-    const std::string& name = entity.classname.str();
-    const std::string& node_class = project.entity_class(entity.classname).node_class;
-    if (name.starts_with("trigger") || node_class == "Area3D") return Role::trigger;
-    if (is_one_of(name, {"env_reflection_probe", "env_voxel_gi", "func_section_stream", "func_cutter"}))
-        return Role::volume;
-    if (is_one_of(name, {"func_illusionary", "func_detail_illusionary"}) ||
-        property(entity.properties, "collision") == "none")
-        return Role::scenery;
-    if (is_one_of(node_class, {"AnimatableBody3D", "RigidBody3D", "CharacterBody3D", "VehicleBody3D"}))
-        return Role::mover;
-    // What has a name can be hidden or removed while the game runs, and what has its own layers can be entered.
-    const bool stays = is_one_of(name, {"worldspawn", "func_geo", "func_detail", "func_group"}) &&
-                       property(entity.properties, "targetname").empty() &&
-                       !entity.properties.contains("collision_layer");
-    return stays ? Role::world : Role::solid;
-}
-
 class Gatherer {
 public:
     Gatherer(Level& level, const Path& file, const MaterialCatalog& catalog, std::vector<Problem>& problems)
@@ -81,7 +63,7 @@ private:
     void add_instance(const Instance& instance, size_t owner, NodeRef source) {
         const Expansion expansion = prefabs_.expand(instance);
         for (const std::string& problem : expansion.problems)
-            problems_.push_back(problem_at(level_.map, source, "prefab " + problem, expansion.has_cycle));
+            problems_.push_back(problem_at(level_.map, source, "prefab " + problem, expansion.refused));
         gather(expansion.content, root, owner, source);
     }
 
@@ -130,6 +112,24 @@ HiddenFaces find_hidden_faces(const Level& level) {
 }
 
 }  // namespace
+
+Role role_of(const Entity& entity, const Project& project) {
+    const std::string& name = entity.classname.str();
+    const std::string& node_class = project.entity_class(entity.classname).node_class;
+    if (name.starts_with("trigger") || node_class == "Area3D") return Role::trigger;
+    if (is_one_of(name, {"env_reflection_probe", "env_voxel_gi", "func_section_stream", "func_cutter"}))
+        return Role::volume;
+    if (is_one_of(name, {"func_illusionary", "func_detail_illusionary"}) ||
+        property(entity.properties, "collision") == "none")
+        return Role::scenery;
+    if (is_one_of(node_class, {"AnimatableBody3D", "RigidBody3D", "CharacterBody3D", "VehicleBody3D"}))
+        return Role::mover;
+    // What has a name can be hidden or removed while the game runs, and what has its own layers can be entered.
+    const bool stays = is_one_of(name, {"worldspawn", "func_geo", "func_detail", "func_group"}) &&
+                       property(entity.properties, "targetname").empty() &&
+                       !entity.properties.contains("collision_layer");
+    return stays ? Role::world : Role::solid;
+}
 
 Name decal_material(const Entity& entity) {
     if (entity.classname.str() != "infodecal") return {};

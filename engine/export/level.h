@@ -28,9 +28,12 @@ inline bool has_shapes(Role role) {
     return role != Role::scenery && role != Role::volume;
 }
 
+Role role_of(const Entity& entity, const Project& project);
+
 struct LevelEntity {
-    NodePtr node;                  ///< Null for the world.
-    NodeRef source = root;         ///< In the map: the entity, or the instance that brought it in.
+    NodePtr node;  ///< Null for the world.
+    NodeRef source =
+        root;  ///< In the map: the entity, or the instance that brought it in. For a world that has a node, `root`.
     Role role = Role::world;       ///< Means nothing without pieces.
     std::vector<uint32_t> pieces;  ///< Indices into Level::pieces.
     std::string parent = ".";      ///< The path of the node above its own, from the scene's root.
