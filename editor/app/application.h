@@ -1,6 +1,7 @@
 #pragma once
 
 #include "editor/app/window.h"
+#include "editor/ui/busy_screen.h"
 #include "editor/ui/interface.h"
 #include "editor/ui/widget_log.h"
 
@@ -20,6 +21,9 @@ public:
     Window window;
     WidgetLog widget_log;
     Interface interface;
+
+private:
+    std::optional<BusyScreen> busy_screen_;  ///< Only while a user is there.
 };
 
 }  // namespace trowel

@@ -83,10 +83,8 @@ Box Scene::bounds(std::span<const NodeRef> refs) const {
 
 void Scene::refresh(std::span<const NodeRef> refs) {
     for (const NodeRef ref : refs) {
-        if (!map_.contains(ref) || map_.kind(ref) != NodeKind::instance) {
-            expansions_.erase(ref);
-            continue;
-        }
+        if (const auto old = expansions_.extract(ref)) prefabs_.release(*old.mapped());
+        if (!map_.contains(ref) || map_.kind(ref) != NodeKind::instance) continue;
         checkpoint();
         expansions_[ref] = std::make_shared<Expansion>(prefabs_.expand(*map_.node(ref).as<Instance>()));
     }

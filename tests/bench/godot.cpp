@@ -40,8 +40,8 @@ double time_godot_build(const Table& table, const Path& file) {
     clean();
     table.add("Godot: trowel-cli build, from nothing", building);
     table.add("Godot: load it and add it to the tree", loads[1]);
-    table.add("Godot: both, against FuncGodot", building + loads[1],
-              {{{1000, 440}, {10000, 4120}, {100000, 44900}}, 10});
+    table.add("Build for Godot and load there, against FuncGodot", building + loads[1],
+              {.figures = {{1000, 440}, {10000, 4120}, {100000, 44900}}, .target = 10, .from = 10000});
     return building + loads[1];
 }
 

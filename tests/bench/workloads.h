@@ -41,6 +41,13 @@ void time_versions(const Table& table, const Path& folder, uint64_t seed);
 void time_drawing(const Table& table, const Path& folder, uint64_t seed);
 void time_baking(const Table& table, const Path& folder, uint64_t seed);
 
+/// Starts the editor on `file`, and prints the steady clock's milliseconds once it shows. For a fresh process.
+void print_time_of_first_picture(const Path& file);
+/// From starting the program to a window that shows the demo map.
+void time_starting(const Table& table, const Path& folder, uint64_t seed);
+/// What the editor takes of the processor while it is left alone, and how long saving holds it up.
+void time_resting(const Table& table, const Path& file);
+
 template <class T>
 T checked(Result<T>&& result) {
     if (!result) throw std::runtime_error(result.error().message);

@@ -52,13 +52,14 @@ struct ModeInfo {
 };
 
 /// In the order of ViewMode.
-constexpr std::array<ModeInfo, 6> modes = {
+constexpr std::array<ModeInfo, 7> modes = {
     {{"materials", "Materials", "Faces look as they will in the game."},
      {"uv_checker", "UV Checker", "Eight squares a repeat, redder along U and greener along V."},
      {"texel_density", "Texel Density", "Pixels of the image to a metre."},
      {"vertex_color", "Vertex Colour", "The painted colours alone."},
      {"blend_weight", "Blend Weight", "Black is the first material and white the second. Blue is no blend."},
-     {"normals", "Normals", "Red, green and blue rise with the normal's X, Y and Z."}}};
+     {"normals", "Normals", "Red, green and blue rise with the normal's X, Y and Z."},
+     {"light_texels", "Light Map Texels", "A square is one texel of the light map. Blue faces get no chart."}}};
 
 /// In the bottom right corner of the pane that is being annotated.
 void draw_mode_key(ViewMode mode) {
