@@ -64,11 +64,12 @@ std::string with_chunk_headers(std::string_view bytes) {
 
 bool gtm_binary(std::string_view bytes, const Path&) {
     std::string file = bytes.starts_with("\x89GTC") ? with_chunk_headers(bytes) : std::string(bytes);
-    return use_map(read_map(std::move(file), "input"), Encoding::text);
+    return use_map(read_map(std::move(file), "input", Damage::recover), Encoding::text);
 }
 
 bool gtm_text(std::string_view bytes, const Path&) {
-    return use_map(read_map(std::string(bytes), "input"), Encoding::binary) || read_clipboard(std::string(bytes));
+    return use_map(read_map(std::string(bytes), "input", Damage::recover), Encoding::binary) ||
+           read_clipboard(std::string(bytes));
 }
 
 bool quake_map(std::string_view bytes, const Path&) {
