@@ -92,7 +92,7 @@ endif()
 
 if(TROWEL_TESTS)
     trowel_target(trowel-tests PROGRAM FOLDERS tests/support tests/engine tests/editor tests/cli tests/gui tests/godot
-                  FILES tests/fuzz/replay_test.cpp tests/fuzz/targets.cpp
+                  FILES tests/bench/city.cpp tests/fuzz/replay_test.cpp tests/fuzz/targets.cpp
                   LINK editor Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::zstd TinyGLTF::TinyGLTF)
     target_compile_definitions(trowel-tests PRIVATE TROWEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     set_target_properties(trowel-tests PROPERTIES UNITY_BUILD OFF)  # Their fixtures share names.

@@ -21,7 +21,7 @@ void add_lighting(Editor& editor, Viewports& viewports);
 void add_entity_editing(Editor& editor, Viewports& viewports);
 void add_vcm_editing(Editor& editor, Viewports& viewports);
 void add_wireframe_editing(Editor& editor, Viewports& viewports);
-void add_baking(Editor& editor, Viewports& viewports);
+void add_baking(Editor& editor, Problems& problems);
 void add_versions(Editor& editor, Viewports& viewports);
 void add_scripting(Editor& editor);
 void add_preferences(Editor& editor);

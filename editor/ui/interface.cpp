@@ -48,11 +48,12 @@ void Interface::add_commands() {
     add_view_commands(editor, viewports_);
     for (const auto add :
          {add_transforming, add_corner_editing, add_cutting, add_texturing, add_uv_editing, add_surfacing,
-          add_sculpting, add_modelling, add_scattering, add_lighting, add_entity_editing, add_baking, add_versions})
+          add_sculpting, add_modelling, add_scattering, add_lighting, add_entity_editing, add_versions})
         add(editor, viewports_);
     add_organising(editor, viewports_, problems_);
     add_scripting(editor);
     godot_.add_commands();
+    add_baking(editor, problems_);
     files.on_saved = [this] { godot_.note_save(); };
     table.add({.id = "palette",
                .label = "Find a Command…",
