@@ -10,7 +10,7 @@ namespace {
 Status take_screenshot(Application& application, const Path& file) {
     ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;  // Wherever the pointer happens to be, it hovers nothing.
     application.settle();
-    if (const std::string& error = application.interface.files.error(); !error.empty()) return Error{error};
+    if (const std::string error = application.interface.files.error(); !error.empty()) return Error{error};
     return write_png(application.window.read_picture(), file);
 }
 
@@ -21,6 +21,7 @@ Status run_editor(const Path& file, const Path& screenshot) {
     if (!settings) editor.workspace.say("Using default settings. " + settings.error().message, true);
     if (!file.empty()) application.interface.files.open(file);
     if (!screenshot.empty()) return take_screenshot(application, screenshot);
+    application.interface.files.keep_safe_in(state_folder());
     application.run();
     return write_settings(editor.settings, settings_file());
 }

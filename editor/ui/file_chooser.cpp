@@ -44,10 +44,17 @@ FileChooser::FileChooser(Purpose purpose, const Path& folder, std::string name)
     purpose_ = purpose;
 }
 
-FileChooser::FileChooser(const Path& folder, std::string name, Encoding encoding, std::string text_warning)
+FileChooser::FileChooser(const Path& folder, std::string name, std::optional<Encoding> encoding,
+                         std::string text_warning)
     : FileChooser(Purpose::saving, folder, std::move(name)) {
-    encoding_ = encoding;
+    encoding_ = encoding.value_or(Encoding::binary);
+    follows_project_ = !encoding;
+    follow_project(folder_ / name_);
     text_warning_ = std::move(text_warning);
+}
+
+void FileChooser::follow_project(const Path& file) {
+    if (follows_project_) encoding_ = find_project(file).settings.text_maps ? Encoding::text : Encoding::binary;
 }
 
 bool FileChooser::suits(const Path& file) const {
@@ -58,6 +65,7 @@ bool FileChooser::suits(const Path& file) const {
 void FileChooser::enter(const Path& folder) {
     std::error_code error, ignored;
     folder_ = fs::weakly_canonical(fs::absolute(folder, ignored), ignored);
+    follow_project(folder_ / "map.gtm");
     entries_.clear();
     for (fs::directory_iterator at(folder_, error); at != fs::directory_iterator(); at.increment(error)) {
         const Entry entry{at->path().filename().string(), at->is_directory(ignored)};
@@ -102,6 +110,7 @@ bool FileChooser::accept() {
         return false;
     }
     if (!suits(path_) && (saving() || (!path_.has_extension() && !fs::exists(path_, error)))) path_ += extension_;
+    follow_project(path_);
     const bool exists = fs::exists(path_, error);
     if (!saving()) {
         complaint_ = exists ? "" : path_.string() + " does not exist.";
@@ -117,10 +126,15 @@ bool FileChooser::accept() {
 }
 
 void FileChooser::draw_encodings() {
-    if (ImGui::RadioButton("Binary", encoding_ == Encoding::binary)) encoding_ = Encoding::binary;
+    const auto offer = [&](const char* name, Encoding encoding) {
+        if (!ImGui::RadioButton(name, encoding_ == encoding)) return;
+        encoding_ = encoding;
+        follows_project_ = false;
+    };
+    offer("Binary", Encoding::binary);
     tooltip("Small and quick");
     ImGui::SameLine(0, px(16));
-    if (ImGui::RadioButton("Text", encoding_ == Encoding::text)) encoding_ = Encoding::text;
+    offer("Text", Encoding::text);
     tooltip("JSON, which version control can compare and merge");
     if (!text_warning_.empty() && (encoding_ == Encoding::text || extension_of(name_) == ".json"))
         wrapped(text_warning_, theme::warning);

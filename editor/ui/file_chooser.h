@@ -13,8 +13,9 @@ public:
 
     FileChooser(Purpose purpose, const Path& folder, std::string name = {});
     explicit FileChooser(FileRequest request);
-    /// For saving. `text_warning` is shown while text is the chosen encoding.
-    FileChooser(const Path& folder, std::string name, Encoding encoding, std::string text_warning);
+    /// For saving. Without an `encoding`, it offers that of the project that the folder is in.
+    /// `text_warning` is shown while text is the chosen encoding.
+    FileChooser(const Path& folder, std::string name, std::optional<Encoding> encoding, std::string text_warning);
 
     Outcome draw();
     bool saving() const { return request_.saving; }
@@ -31,6 +32,7 @@ private:
     bool suits(const Path& file) const;
     void draw_encodings();
     void draw_export_formats();
+    void follow_project(const Path& file);
     void enter(const Path& folder);
     /// Whether a file was double-clicked.
     bool draw_entries();
@@ -43,8 +45,9 @@ private:
     std::string name_, complaint_, text_warning_;
     std::vector<Entry> entries_;
     Encoding encoding_ = Encoding::binary;
-    std::string extension_;  ///< For a name that has none.
-    Path replacing_;         ///< The existing file that the user has been asked about.
+    bool follows_project_ = false;  ///< Until the user chooses an encoding.
+    std::string extension_;         ///< For a name that has none.
+    Path replacing_;                ///< The existing file that the user has been asked about.
     bool wants_focus_ = true;
 };
 

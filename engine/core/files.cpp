@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -79,6 +80,7 @@ int64_t time_of_change(const Path& path) {
 
 /// `known` may be null.
 Status put_in_place(const Path& path, std::string_view content, Backup backup, Sync sync, FileStamp* known) {
+    point_of_no_return();
     std::error_code error, ignored;
     const Path target = real_path(path, error);
     if (error) return unwritable(path, error.message());

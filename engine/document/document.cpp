@@ -1,9 +1,11 @@
 #include "engine/document/document.h"
 
 #include <algorithm>
+#include <atomic>
 #include <ranges>
 
 #include "engine/core/long_work.h"
+#include "engine/core/parallel.h"
 #include "engine/document/link_follower.h"
 #include "engine/map/model_value.h"
 #include "engine/project/material.h"
@@ -16,25 +18,72 @@ size_t bytes_in(const std::vector<T>& items) {
     return items.size() * sizeof(T);
 }
 
-/// About what the nodes that only this edit holds take up.
-size_t bytes_of(const Edit& edit) {
-    size_t bytes = edit.changes.size() * sizeof(Change);
-    if (edit.header && edit.header->model) bytes += edit.header->model->footprint();
-    for (const Change& change : edit.changes) {
-        if (!change.node) continue;
-        bytes += sizeof(Node);
-        if (const auto* terrain = change.node->as<Terrain>())
-            bytes += terrain->heights.own_bytes() + terrain->splat.own_bytes() + terrain->holes.own_bytes();
-        if (const auto* scatter = change.node->as<Scatter>()) bytes += scatter->placements.own_bytes();
-        const Polygons* shape = change.node->polygons();
-        if (!shape) continue;
-        bytes += bytes_in(shape->vertices) + bytes_in(shape->indices) + bytes_in(shape->faces);
-        for (const Face& face : shape->faces) {
-            if (face.extras.use_count() != 1) continue;
-            bytes += sizeof(FaceExtras) + bytes_in(face.extras->colors) + bytes_in(face.extras->uvs);
-            if (const auto& grid = face.extras->displacement) bytes += bytes_in(grid->heights) + bytes_in(grid->alphas);
-        }
+/// The tiles that `later`, which may be null, does not share, and a pointer for each of them all.
+template <class Array>
+size_t bytes_apart(const Array& array, const Array* later) {
+    size_t bytes = array.tile_count() * sizeof(NodePtr);
+    for (size_t tile = 0; tile < array.tile_count(); ++tile)
+        if (!later || !array.shares_tile(*later, tile)) bytes += Array::tile_size * sizeof array[0];
+    return bytes;
+}
+
+size_t bytes_in(const UnknownKeys& keys) {
+    size_t bytes = 0;
+    for (const UnknownKey& entry : keys) bytes += sizeof entry + entry.value.size();
+    return bytes;
+}
+
+size_t bytes_in(const Properties& properties) {
+    size_t bytes = 0;
+    for (const auto& entry : properties) bytes += sizeof entry + entry.second.size();
+    return bytes;
+}
+
+/// What keeping `node` takes up while the map has `later`, which may be null, in its place.
+size_t bytes_of(const Node& node, const Node* later) {
+    size_t bytes = sizeof(Node);
+    if (node.extras && (!later || later->extras != node.extras)) bytes += bytes_in(node.extras->unknown);
+    if (const auto* entity = node.as<Entity>()) bytes += bytes_in(entity->properties) + bytes_in(entity->outputs);
+    if (const auto* terrain = node.as<Terrain>()) {
+        const Terrain* now = later ? later->as<Terrain>() : nullptr;
+        bytes += bytes_apart(terrain->heights, now ? &now->heights : nullptr) +
+                 bytes_apart(terrain->splat, now ? &now->splat : nullptr) +
+                 bytes_apart(terrain->holes, now ? &now->holes : nullptr);
     }
+    if (const auto* scatter = node.as<Scatter>()) {
+        const Scatter* now = later ? later->as<Scatter>() : nullptr;
+        bytes += bytes_apart(scatter->placements, now ? &now->placements : nullptr);
+    }
+    const Polygons* shape = node.polygons();
+    if (!shape) return bytes;
+    bytes += bytes_in(shape->vertices) + bytes_in(shape->indices) + bytes_in(shape->faces);
+    for (const Face& face : shape->faces) {
+        if (face.extras.use_count() != 1) continue;
+        bytes += sizeof(FaceExtras) + bytes_in(face.extras->colors) + bytes_in(face.extras->uvs);
+        if (const auto& grid = face.extras->displacement) bytes += bytes_in(grid->heights) + bytes_in(grid->alphas);
+    }
+    return bytes;
+}
+
+size_t bytes_of(const MapHeader& header, const MapHeader& later) {
+    size_t bytes = sizeof header + bytes_in(header.properties) + header.textures.size() * sizeof(TextureSettings) +
+                   (header.model ? header.model->footprint() : 0);
+    if (header.attachments == later.attachments) return bytes;
+    bytes += bytes_in(header.attachments->light_map);
+    for (const UnknownChunk& chunk : header.attachments->chunks) bytes += chunk.stored.size();
+    for (const auto& [id, cut] : header.attachments->cuts) bytes += sizeof cut + cut.value.size();
+    return bytes;
+}
+
+/// About what only this edit of `map` holds.
+size_t bytes_of(const Edit& edit, const Map& map) {
+    std::atomic<size_t> bytes = bytes_in(edit.changes) + (edit.header ? bytes_of(*edit.header, map.header()) : 0);
+    parallel_ranges(edit.changes.size(), 1024, [&](size_t begin, size_t end) {
+        size_t part = 0;
+        for (const Change& change : std::span(edit.changes).subspan(begin, end - begin))
+            if (change.node) part += bytes_of(*change.node, map.contains(change.ref) ? &map.node(change.ref) : nullptr);
+        bytes += part;
+    });
     return bytes;
 }
 
@@ -142,6 +191,8 @@ void Document::settle(SharedSelection selection) {
 }
 
 void Document::preview(Step step) {
+    checkpoint();
+    const Unstoppable whole;
     cancel_preview();
     if (const Status held = follow_model(step.edit); !held) return void(remark_ = held.error().message);
     const bool followed = links_->follow(step) || kind() != map_document;
@@ -151,6 +202,8 @@ void Document::preview(Step step) {
 }
 
 void Document::extend_preview(Edit edit) {
+    checkpoint();
+    const Unstoppable whole;
     Step step{.edit = std::move(edit)};
     links_->follow(step);
     std::vector<Change> inverse = apply(std::move(step.edit)).changes;
@@ -175,6 +228,7 @@ Map Document::settled_map() const {
 }
 
 void Document::select(Selection selection) {
+    point_of_no_return();
     cancel_preview();
     // In a model a click reaches into groups, so a bone and its own box can both be offered.
     if (kind() != map_document)
@@ -188,6 +242,7 @@ void Document::select(Selection selection) {
 }
 
 Edit Document::apply(Edit edit) {
+    const Unstoppable whole;
     // With nobody taking them, the list is kept from growing by dropping repeats.
     if (changed_nodes_.size() > 8 * size_t{map().next_ref()}) {
         std::ranges::sort(changed_nodes_);
@@ -209,8 +264,8 @@ Edit Document::apply(Edit edit) {
 }
 
 void Document::remember(std::string label, Edit inverse) {
-    const size_t bytes =
-        sizeof(Entry) + bytes_of(inverse) + bytes_in(settled_selection_->objects) + bytes_in(settled_selection_->faces);
+    const size_t bytes = sizeof(Entry) + bytes_of(inverse, map()) + bytes_in(settled_selection_->objects) +
+                         bytes_in(settled_selection_->faces);
     undo_.push_back({std::move(label), std::move(inverse), settled_selection_, state_, bytes});
     undo_bytes_ += bytes;
     while (undo_bytes_ > undo_budget_ && undo_.size() > 1) {
@@ -221,6 +276,7 @@ void Document::remember(std::string label, Edit inverse) {
 }
 
 void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
+    point_of_no_return();
     cancel_preview();
     if (const Status held = follow_model(step.edit); !held) return void(remark_ = held.error().message);
     links_->follow(step);
@@ -245,6 +301,7 @@ void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
 }
 
 void Document::step_between(std::deque<Entry>& from, std::deque<Entry>& to) {
+    point_of_no_return();
     cancel_preview();
     if (from.empty()) return;
     Entry& entry = to.emplace_back(std::move(from.back()));
@@ -272,6 +329,7 @@ Step Document::rewind(std::string label) {
 }
 
 Status Document::as_one_step(std::string label, const std::function<Status()>& body) {
+    point_of_no_return();
     auto history =
         std::tuple(std::exchange(undo_, {}), std::exchange(redo_, {}), std::exchange(undo_bytes_, 0),
                    std::exchange(undo_budget_, SIZE_MAX), repeats_closed_, std::exchange(on_finished_edit, {}));
@@ -314,8 +372,7 @@ void Document::mark_unsaved() {
 }
 
 void Document::reload_surroundings() {
-    const Unstoppable whole;
-    scene_ = Scene(scene_.map(), file_);
+    unstoppable_work("Reading prefabs and models", [&] { scene_ = Scene(scene_.map(), file_); });
     catalog_.reset();
     selection_bounds_.reset();
     ++surroundings_revision_;

@@ -31,6 +31,8 @@ Result<Notes> save_own(const Map& map, const Path& out, Encoding encoding) {
 
 Result<Notes> save_quake_map(Map map, const Path& source, const Path& out) {
     MapText written = quake_map_text(std::move(map), source);
+    if (const auto refusal = std::ranges::find_if(written.notes, &Note::is_error); refusal != written.notes.end())
+        return Error{fmt::format("{}: {}", source.string(), refusal->text)};
     if (const Status saved = write_file(out, written.text, Backup::keep); !saved) return saved.error();
     return std::move(written.notes);
 }
@@ -89,7 +91,7 @@ MapText quake_map_text(Map map, const Path& source) {
         Node node = map.node(ref);
         const Expansion expansion = prefabs.expand(*node.as<Instance>());
         for (const std::string& problem : expansion.problems)
-            notes.push_back({Note::Kind::missing, "prefab " + problem});
+            notes.push_back({expansion.refused ? Note::Kind::unreadable : Note::Kind::missing, "prefab " + problem});
         std::vector<NodeRef> tops;
         for (NodeRef top = expansion.content.first_child(root); top != root; top = expansion.content.next_sibling(top))
             tops.push_back(top);

@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+
+#include <thread>
+
+#include "engine/document/journal.h"
+#include "tests/gui/driver.h"
+
+namespace trowel::test {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+/// Small, since these tests start it many times and look at no picture.
+struct SmallEditor : Driver {
+    SmallEditor() {
+        settings.window_size = {640, 480};
+        settings.show_outliner = settings.show_inspector = settings.show_grid = false;
+    }
+
+    Path put_box(int steps_up, Encoding encoding = Encoding::binary) const {
+        Document document;
+        add_box(document, Box{Vec3(0), Vec3(32)}.moved({0, 16.0 * steps_up, 0}));
+        return folder.write("box.gtm", must(write_map(document.map(), encoding)));
+    }
+
+    void raise_box() { act({"key", "ctrl+a", "Prior"}); }
+};
+
+int steps_up(const Map& map) {
+    return static_cast<int>(map.node(map.first_child(map.first_child(root))).bounds.min.y / 16);
+}
+
+int steps_up(const Path& file) {
+    return steps_up(must(load_map(file)).map);
+}
+
+/// Kills the editor again and again while it nudges a box upward and saves. Each start recovers what the last left.
+void check_kills(uint64_t seed, int kills, int most_keys) {
+    using Clock = std::chrono::steady_clock;
+    Rng rng(seed);
+    SmallEditor editor;
+    editor.settings.backup_minutes = 0.002;
+    const Path file = editor.put_box(0);
+    int height = 0, edits = 0, saves = 0, lost = 0, recoveries = 0;
+    bool has_work = false;
+    std::chrono::duration<double> oldest_lost{};
+    for (int round = 0; round < kills; ++round) {
+        CAPTURE(round);
+        editor.start(file);
+        if (has_work) editor.key("Return");
+        editor.raise_box();
+        ++height;
+        // An edit counts from when its key is sent, which is before the editor can have finished it.
+        std::vector<Clock::time_point> sent;
+        for (int keys = rng.between(1, most_keys); keys > 0; --keys) {
+            const bool is_save = rng.uniform(0, 1) < (keys == 1 ? 0.5 : 0.15);
+            editor.xdotool({"key", "--delay", "0", is_save ? "ctrl+s" : "Prior"});
+            is_save ? void(++saves) : sent.push_back(Clock::now());
+            std::this_thread::sleep_for(rng.uniform(0, keys == 1 ? 40 : 160) * 1ms);
+        }
+        const Clock::time_point killed = Clock::now();
+        editor.kill();
+
+        const Journal journal(editor.state());
+        const std::vector<AbandonedJournal> found = journal.find_abandoned();
+        REQUIRE(found.size() <= 1);
+        has_work = !found.empty();
+        const int saved = steps_up(file), reached = has_work ? steps_up(must(load_journal(found[0].file)).map) : saved;
+        REQUIRE(reached >= std::max(height, saved));
+        REQUIRE(reached <= height + std::ssize(sent));
+        if (const size_t kept = reached - height; kept < sent.size()) {
+            oldest_lost = std::max<std::chrono::duration<double>>(oldest_lost, killed - sent[kept]);
+            lost += static_cast<int>(sent.size() - kept);
+        }
+        if (fs::exists(editor.folder / "box.gtm.bak")) REQUIRE(steps_up(editor.folder / "box.gtm.bak") <= saved);
+        for (const BackupFile& backup : journal.backups.list()) REQUIRE(steps_up(backup.path) <= reached);
+        edits += 1 + static_cast<int>(sent.size());
+        recoveries += has_work;
+        height = reached;
+    }
+    const auto is_temporary = [](const fs::path& path) { return path.extension() == ".tmp"; };
+    const auto cut_writes = std::ranges::count_if(fs::recursive_directory_iterator(editor.folder / ""), is_temporary);
+    if (kills > 10)
+        fmt::print(
+            "{} kills, {} of them inside a write; {} edits, {} saves, {} recoveries. {} keys were lost, the oldest "
+            "sent {:.3f} s before its kill.\n",
+            kills, cut_writes, edits, saves, recoveries, lost, oldest_lost.count());
+    // A few keys are all sent within a second unless the machine is stalled, which proves nothing either way.
+    if (kills > 10) CHECK(oldest_lost.count() < 1);
+    CHECK(recoveries > 0);
+}
+
+}  // namespace
+
+TEST_CASE("a few kills while editing and saving lose no finished edit and damage no file", "[gui]") {
+    check_kills(3, 3, 4);
+}
+
+TEST_CASE("200 kills while editing and saving lose no edit older than a second and damage no file", "[.soak][kills]") {
+    check_kills(1, 200, 20);
+}
+
+TEST_CASE("an untitled map outlives two kills, and the backups have it once it is discarded", "[gui]") {
+    SmallEditor editor;
+    editor.start();
+    editor.drag(editor.pixel_of({0, 0, 0}), editor.pixel_of({64, 0, 64}));
+    editor.kill();
+    editor.start();
+    editor.click_on("Recover");
+    CHECK(editor.title() == "*Untitled - Trowel");
+    editor.raise_box();
+    editor.kill();
+    editor.start();
+    editor.click_on("Discard");
+    CHECK(editor.title() == "Untitled - Trowel");
+    editor.command("Backups");
+    editor.click_on("Open");
+    editor.key("ctrl+s");
+    editor.key("ctrl+a");
+    editor.enter(editor.folder / "found.gtm");
+    CHECK(steps_up(editor.folder / "found.gtm") == 1);
+    editor.key("ctrl+q");
+    CHECK(editor.finish() == 0);
+    CHECK(fs::is_empty(editor.state() / "journals"));
+}
+
+TEST_CASE("a file that another program changes is reloaded or overwritten only on request", "[gui]") {
+    SmallEditor editor;
+    const Path file = editor.put_box(0);
+    editor.start(file);
+    editor.put_box(10);
+    editor.point_at({300, 400});
+    editor.click_on("Reload");
+    editor.raise_box();
+    CHECK(steps_up(editor.save(file)) == 11);
+
+    // This change comes while the editor is dead.
+    editor.raise_box();
+    editor.kill();
+    editor.put_box(20, Encoding::text);
+    editor.start(file);
+    editor.click_on("Recover");
+    editor.key("ctrl+s");
+    editor.click_on("Cancel");
+    CHECK(steps_up(file) == 20);
+    editor.key("ctrl+s");
+    editor.click_on("Overwrite");
+    CHECK(steps_up(file) == 12);
+    CHECK(steps_up(Journal(editor.state()).backups.list().at(0).path) == 20);
+}
+
+TEST_CASE("a damaged map opens, a refused one is offered without its bad node, and saving keeps each", "[gui]") {
+    SmallEditor editor;
+    const Path file = editor.put_box(3, Encoding::text), backup = editor.folder.write("box.gtm.bak", "whole");
+    std::string refused = must(read_file(file));
+    refused.replace(refused.find("\"vertices\""), 4, "\"ner");
+    editor.put_box(3);
+    const std::string cut = must(read_file(file)).substr(0, fs::file_size(file) - 9);
+    editor.start(editor.folder.write("box.gtm", cut));
+    editor.click_on("OK");
+    CHECK(steps_up(editor.save(file)) == 3);
+    CHECK(must(read_file(editor.folder / "box.gtm.damaged.bak")) == cut);
+
+    must(write_file(file, refused));
+    editor.point_at({300, 400});
+    editor.click_on("Reload");
+    editor.click_on("Set Aside and Open");
+    CHECK(contains(saved_text(editor.save(file)), "trowel_set_aside"));
+    CHECK(must(read_file(editor.folder / "box.gtm.damaged-2.bak")) == refused);
+    CHECK(must(read_file(backup)) == "whole");
+}
+
+}  // namespace trowel::test
