@@ -51,7 +51,7 @@ std::vector<Estimate> denoised(const Sites& sites, std::span<const Gathered> gat
         const float square = luminance(mean) * luminance(mean);
         // A few samples may agree by chance, so some noise is always assumed.
         const float spread = samples > 1 ? std::max(gathered[k].squares / count - square, 0.0f) / (count - 1) : square;
-        estimates[k] = {mean, spread + 0.01f * square / count, gathered[k].openness / count};
+        estimates[k] = {mean, spread + 0.002f * square / count, gathered[k].openness / count};
     });
     for (const int stride : {1, 2, 4, 1}) {
         smooth_along(sites, 0, stride, estimates, other, pace);

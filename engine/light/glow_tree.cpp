@@ -19,8 +19,10 @@ GlowTree::GlowTree(const Stage& stage, const Rays& rays, float lift) : stage_(st
         if (triangle.glow == no_index) continue;
         const auto [a, b, c] = corner_points(stage, triangle);
         const vec3 low = glm::min(glm::min(a, b), c), high = glm::max(glm::max(a, b), c);
-        const float power = luminance(stage.glows[triangle.glow]) * glm::length(glm::cross(b - a, c - a));
-        leaves.push_back({(low + high) / 2.0f, (high - low) / 2.0f, power, 0, k});
+        const vec3 power = luminance(stage.glows[triangle.glow]) * glm::cross(b - a, c - a);
+        Branch leaf{(low + high) / 2.0f, (high - low) / 2.0f, {glm::max(-power, 0.0f), glm::max(power, 0.0f)}, 0, k};
+        if (stage.faces[triangle.face].two_sided) leaf.power = {glm::abs(power), glm::abs(power)};
+        leaves.push_back(leaf);
     }
     if (!leaves.empty()) grow(leaves);
 }
@@ -28,10 +30,10 @@ GlowTree::GlowTree(const Stage& stage, const Rays& rays, float lift) : stage_(st
 void GlowTree::grow(std::span<Branch> leaves) {
     if (leaves.size() == 1) return branches_.push_back(leaves[0]);
     Box box;
-    float power = 0;
+    std::array<vec3, 2> power{};
     for (const Branch& leaf : leaves) {
         box.add({leaf.center - leaf.half, leaf.center + leaf.half});
-        power += leaf.power;
+        power = {power[0] + leaf.power[0], power[1] + leaf.power[1]};
     }
     const size_t own = branches_.size(), middle = leaves.size() / 2;
     branches_.push_back({box.center(), box.size() / 2.0, power});
@@ -51,7 +53,10 @@ float GlowTree::chance_share(const StageFace& face, float distance) {
 float GlowTree::importance(const Branch& branch, const vec3& from, const vec3& normal) {
     const vec3 way = branch.center - from;
     if (glm::dot(way, normal) + glm::dot(branch.half, glm::abs(normal)) < 0) return 0;
-    return branch.power / (glm::dot(way, way) + 0.25f * glm::dot(branch.half, branch.half));
+    const float facing = glm::dot(branch.power[0], glm::max(branch.half + way, 0.0f)) +
+                         glm::dot(branch.power[1], glm::max(branch.half - way, 0.0f));
+    const float squared = glm::dot(way, way) + 0.5f * glm::dot(branch.half, branch.half);
+    return facing / (squared * std::sqrt(squared));
 }
 
 GlowTree::Sample GlowTree::aim(const vec3& from, const vec3& normal, float choice, vec2 point) const {

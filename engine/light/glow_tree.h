@@ -26,8 +26,8 @@ public:
 private:
     struct Branch {
         vec3 center, half;
-        float power = 0;
-        uint32_t second = 0;  ///< The first child follows its parent. 0 on a leaf.
+        std::array<vec3, 2> power{};  ///< Of what faces the low and the high end of each axis.
+        uint32_t second = 0;          ///< The first child follows its parent. 0 on a leaf.
         uint32_t triangle = 0;
     };
 

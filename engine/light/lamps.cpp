@@ -10,8 +10,10 @@ namespace {
 constexpr double softest_lamp_radius = 0.5;  // Metres.
 constexpr double softest_sun_radius = 4;     // Degrees.
 
-/// In a ball of radius 1, in opposite pairs.
+/// In a ball of radius 1. The first four span it, so that they notice a shadow's edge, and the rest are in opposite
+/// pairs.
 vec3 ball_point(uint32_t index) {
+    if (index < 4) return vec3(index % 2 == 0 ? 1 : -1, index < 2 ? 1 : -1, index % 3 == 0 ? 1 : -1) / std::sqrt(3.0f);
     const uint32_t pair = index / 2;
     return on_sphere(even_point(pair + 17)) * std::cbrt(even_number(pair)) * (index % 2 == 0 ? 1.0f : -1.0f);
 }

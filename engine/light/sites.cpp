@@ -177,9 +177,11 @@ private:
         static constexpr std::array<vec2, 9> square = {
             {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
         static constexpr std::array<std::pair<int, int>, 6> lines = {{{1, 2}, {3, 4}, {5, 6}, {7, 8}, {5, 7}, {6, 8}}};
-        std::array<std::optional<FacePoint>, 9> points = {find(texel)};
+        // Not quite the middle, which often lies in a sheet of terrain or mesh and would see both its sides.
+        const vec2 middle = vec2(texel) + vec2(0.53f, 0.41f) * std::min(survey_.lift / texel_, 0.05f);
+        std::array<std::optional<FacePoint>, 9> points = {find(middle)};
         if (!points[0]) return;
-        const vec3 goal = face_.flat ? grid_.point_at(texel) + vec3(face_.normal) * survey_.lift : points[0]->position;
+        const vec3 goal = face_.flat ? grid_.point_at(middle) + vec3(face_.normal) * survey_.lift : points[0]->position;
         vec3 low = goal, high = goal;
         for (size_t k = 0; k < square.size(); ++k) {
             if (k > 0) points[k] = find(vec2(texel) + square[k] * filter_edge);

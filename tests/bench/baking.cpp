@@ -20,8 +20,7 @@ void time_baking(const Table& table, const Path& folder, uint64_t seed) {
             {}, runs);
         if (!report.light_map) throw std::runtime_error(report.problems.back().message);
         const auto texels = static_cast<double>(report.lit_texels);
-        Peer peer{.target = 2};
-        if (runs > 1) peer.figures[0] = 1000 * texels / peer_texels_a_second;
+        const Peer peer = runs > 1 ? Peer{{{0, 1000 * texels / peer_texels_a_second}}, 2} : Peer();
         table.add(fmt::format("{}, {} ({} a second)", work, counted(report.lit_texels, "texel"),
                               short_number(1000 * texels / taken, 0)),
                   taken, peer);
@@ -31,6 +30,7 @@ void time_baking(const Table& table, const Path& folder, uint64_t seed) {
     header->properties["sun_energy"] = "1.1";
     city.apply({.header = header});
     time("The same with sun and sky", "preview", 3);
+    if (!Table::detailed) return;
     time("The same at medium", "medium", 1);
 
     const Map large = make_city(10'000, seed);
