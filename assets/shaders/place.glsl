@@ -4,6 +4,8 @@ const uint selected_bit = 1u;
 const uint hidden_bit = 2u;
 const uint dimmed_bit = 4u;
 const uint layer_shift = 3u;
+const uint stale_bit = 256u;
+const uint probe_shift = 9u;
 
 layout(location = 0) in vec3 position;
 layout(location = 4) in uint node;
@@ -27,8 +29,7 @@ uniform usampler2D node_flags;
 uniform ivec2 wanted_flags;  // A mask, and what a node's flags must be under it to be drawn in this pass.
 
 uint own_flags() {
-    int width = textureSize(node_flags, 0).x;
-    return texelFetch(node_flags, ivec2(int(node) % width, int(node) / width), 0).r;
+    return texelFetch(node_flags, ivec2(node & 1023u, node >> 10), 0).r;
 }
 
 vec4 clip_position(uint flags) {

@@ -18,6 +18,21 @@ out vec4 paint;
 out vec3 light;
 flat out vec2 state;  // Selected, dimmed.
 
+#ifdef POOLED
+layout(location = 6) in uvec4 normal_and_layer;
+
+uniform samplerBuffer pool_rows;  // Three for each material, as in material_pool.cpp.
+uniform ivec2 pool_start;         // The number of the page's first material, and a layer to add to each vertex's.
+uniform bool uv_in_texels;
+
+flat out vec4 pooled_tint;    // With the strength of the paint.
+flat out vec4 pooled_finish;  // With the layer.
+#endif
+
+#ifdef CHARTED
+#include "charts.glsl"
+#endif
+
 void main() {
     uint flags = own_flags();
     gl_Position = clip_position(flags);
@@ -29,7 +44,18 @@ void main() {
     world_normal = normal;
     on_grid = (world - grid_origin) * grid_axes;
     grid_facing = normal * grid_axes;
+#ifdef POOLED
+    int layer = pool_start.y + int(normal_and_layer.w), row = 3 * (pool_start.x + layer);
+    vec4 transform = texelFetch(pool_rows, row), tint = texelFetch(pool_rows, row + 1), rest = texelFetch(pool_rows, row + 2);
+    repeats = uv * (uv_in_texels ? transform.xy * rest.zw : transform.xy) + transform.zw;
+    pooled_tint = vec4(tint.rgb, mod(tint.a, 2.0));
+    pooled_finish = vec4(rest.xy, step(2.0, tint.a), layer);
+#else
     repeats = uv * uv_transform.xy + uv_transform.zw;
+#endif
+#ifdef CHARTED
+    find_baked_light(flags, normal);
+#endif
     paint = color;
     state = vec2((flags & selected_bit) != 0u, (flags & dimmed_bit) != 0u);
     // A fixed sun and sky, so that each of a box's six sides has a shade of its own and none is dark.

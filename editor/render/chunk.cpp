@@ -3,41 +3,67 @@
 #include "engine/core/parallel.h"
 
 namespace trowel {
+namespace {
 
-void Chunk::upload(PackedBatches& packed) {
-    layout = std::move(packed.layout);
-    outdated = false;
-    if (packed.vertices.empty() && !vertices.exists()) return;
-    glBindVertexArray(vertex_array.id());
-    glBindBuffer(GL_ARRAY_BUFFER, vertices.id());
-    glBufferData(GL_ARRAY_BUFFER, std::ssize(packed.vertices) * GLsizeiptr{sizeof(GpuVertex)}, packed.vertices.data(),
-                 GL_STATIC_DRAW);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices.id());
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, std::ssize(packed.indices) * 4, packed.indices.data(), GL_STATIC_DRAW);
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(GpuVertex), buffer_offset(offsetof(GpuVertex, position)));
-    glVertexAttribPointer(1, 3, GL_BYTE, GL_TRUE, sizeof(GpuVertex), buffer_offset(offsetof(GpuVertex, normal)));
-    glVertexAttribPointer(2, 2, GL_FLOAT, GL_FALSE, sizeof(GpuVertex), buffer_offset(offsetof(GpuVertex, uv)));
-    glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(GpuVertex),
-                          buffer_offset(offsetof(GpuVertex, color)));
-    glVertexAttribIPointer(4, 1, GL_UNSIGNED_INT, sizeof(GpuVertex), buffer_offset(offsetof(GpuVertex, node)));
-    for (GLuint attribute = 0; attribute < 5; ++attribute) glEnableVertexAttribArray(attribute);
-    glBindVertexArray(0);
+size_t arena_room(const PackedBatches& packed) {
+    return packed.vertices.size() + (packed.indices.size() * 4 + sizeof(GpuVertex) - 1) / sizeof(GpuVertex);
 }
 
-void rebuild(std::span<Chunk* const> chunks, const std::function<void(size_t, BatchPacker&)>& pack) {
+}  // namespace
+
+uint32_t ChunkStore::number_of(const Look& look) {
+    const auto [entry, is_new] = numbers_.try_emplace(look, looks_.size());
+    if (is_new) looks_.push_back(look);
+    return entry->second;
+}
+
+void ChunkStore::upload(Chunk& chunk, PackedBatches& packed, size_t more_to_come) {
+    std::vector<uint32_t> numbers;
+    numbers.reserve(packed.looks.size());
+    for (const Look& look : packed.looks) numbers.push_back(number_of(look));
+    chunk.layout = std::move(packed.layout);
+    for (Run& run : chunk.layout.runs) run.look = numbers[run.look];
+    chunk.pooled_materials = packed.pooled_materials;
+    chunk.pool_generation = pool ? pool->generation : 0;
+    chunk.pool_size = pool ? pool->by_name.size() : 0;
+    chunk.slid = Vec3(0);
+    chunk.outdated = chunk.has_asked_for_materials = false;
+    chunk.flags_outdated = true;
+
+    if (packed.vertices.empty()) return;
+    chunk.block = arena_.take(arena_room(packed), more_to_come);
+    const size_t first_index = chunk.block.first() + packed.vertices.size();
+    chunk.index_start = first_index * sizeof(GpuVertex) / 4;
+    arena_.write(chunk.block.first(), std::as_bytes(std::span(packed.vertices)));
+    arena_.write(first_index, std::as_bytes(std::span(packed.indices)));
+}
+
+void ChunkStore::rebuild(std::span<Chunk* const> chunks, const std::function<void(size_t, BatchPacker&)>& pack) {
     // A few at a time, so that the packed copies of a whole map are never in memory at once.
     static std::array<PackedBatches, 16> packed;
     // Waking other cores costs more than a stroke's few small chunks do.
     const bool is_little = chunks.size() <= 12 &&
                            std::ranges::all_of(chunks, [](const Chunk* chunk) { return chunk->members.size() <= 4; });
+    size_t members_to_come = 0;
+    for (Chunk* chunk : chunks) {
+        chunk->block = {};
+        if (!chunk->is_slice) members_to_come += chunk->members.size();
+    }
     for (size_t start = 0; start < chunks.size(); start += packed.size()) {
         const size_t count = std::min(packed.size(), chunks.size() - start);
         parallel_for(count, is_little ? count : 1, [&](size_t k) {
             thread_local BatchPacker packer;
+            packer.pool = pool.get();
+            packer.charts = charts.get();
             pack(start + k, packer);
             packer.finish(packed[k]);
         });
-        for (size_t k = 0; k < count; ++k) chunks[start + k]->upload(packed[k]);
+        for (size_t k = 0; k < count; ++k) {
+            Chunk& chunk = *chunks[start + k];
+            if (!chunk.is_slice) members_to_come -= chunk.members.size();
+            constexpr size_t room_for_a_box = 32;
+            upload(chunk, packed[k], members_to_come * room_for_a_box);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 #include "editor/render/chunks.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "editor/render/baked_light.h"
 #include "editor/render/gpu_geometry.h"
@@ -21,6 +22,10 @@ std::vector<Name> world_projected(const MapHeader& header) {
     for (const auto& [name, settings] : header.textures)
         if (settings.world_projection) materials.push_back(name);
     return materials;
+}
+
+bool have_same_charts(const LightMapPtr& a, const LightMapPtr& b) {
+    return a == b || (a && b && a->charts == b->charts);
 }
 
 }  // namespace
@@ -48,11 +53,17 @@ void Chunks::sync(Document& document) {
     const auto differs = [](auto& seen, const auto& now) { return std::exchange(seen, now) != now; };
     const bool moved_house = differs(seen_->surroundings_revision, document.surroundings_revision());
     const bool reprojected = differs(seen_->world_projected, world_projected(map.header()));
-    if (differs(seen_->shows_bases, document.picker().shows_bases) || reprojected || moved_house) {
-        geometry_ = std::make_unique<GpuGeometry>(document.scene(), seen_->shows_bases);
-        for (NodeRef ref = 1; ref < map.next_ref(); ++ref) changed.push_back(ref);
+    const bool rebased = differs(seen_->shows_bases, document.picker().shows_bases);
+    const bool relit = baked_->choose(map.header(), bake_in_progress, texel_layout);
+    const bool starts_afresh = rebased || reprojected || moved_house ||
+                               (relit && !have_same_charts(baked_->charts(), geometry_->store().charts));
+    if (starts_afresh) {
+        geometry_.reset();
+        geometry_ = std::make_unique<GpuGeometry>(document.scene(), *flags_, seen_->shows_bases, baked_->charts());
+        changed.resize(map.next_ref() - 1);
+        std::iota(changed.begin(), changed.end(), 1);
     }
-    std::ranges::sort(changed);
+    if (!std::ranges::is_sorted(changed)) std::ranges::sort(changed);
     changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
     geometry_->forget_unseen();
     // A change of the header alone, such as a material's size, meshes nothing and still changes the picture.
@@ -60,17 +71,14 @@ void Chunks::sync(Document& document) {
     if (models_->sync(document.scene(), changed, moved_house) || edited) revision_ = new_revision();
     const bool reselected = differs(seen_->selection_revision, document.selection_revision());
     const bool recordoned = differs(seen_->cordon, map.header().active_cordon());
-    if (changed.empty() && !reselected && !recordoned) return;
+    if (changed.empty() && !reselected && !recordoned && !relit) return;
 
     geometry_->sync(changed, document.selection().faces);
     lights_->sync(document.scene(), changed);
     flags_->reserve(map);
     flags_->follow(document, changed);
-    flags_->upload();
-    std::vector<NodeRef> selected;
-    for (const NodeRef object : document.selection().objects)
-        map.for_each_within(object, [&](NodeRef ref) { selected.push_back(ref); });
-    geometry_->select(selected);
+    baked_->sync(document.scene(), changed, *flags_);
+    geometry_->note_new_flags(flags_->upload());
     revision_ = new_revision();
 }
 

@@ -68,6 +68,7 @@ void Daylight::set_uniforms(Program& program) const {
     program.set("to_sun", glm::vec3(keys_.sun_basis[2]));
     program.set("sun_color", linear(keys_.sun_color, keys_.has_sun ? keys_.sun_energy : 0));
     program.set("sun_in_sky", in_sky(keys_.sun_color, keys_.sun_energy));
+    program.set("sun_mode", static_cast<int>(keys_.sun_mode));
     program.set("filmic", filmic_ ? 1 : 0);
     program.set("compatibility", compatibility_ ? 1 : 0);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "editor/render/material_pool.h"
+#include "engine/core/parallel.h"
 #include "engine/surfaces/seams.h"
 
 namespace trowel {
@@ -13,35 +15,123 @@ constexpr double cell_size = 2048;
 constexpr uint32_t most_shared_parts = 1000;
 constexpr uint32_t parts_per_slice = 512;
 constexpr uint32_t points_per_face_group = 512;
+/// Fewer nodes than this are meshed again even if they have only moved.
+constexpr size_t fewest_slid = 2000;
+constexpr size_t most_tidied_a_picture = 4;
+
+constexpr int cell_kind_shift = 60;
+
+uint64_t cell_at(const Vec3& point, double size) {
+    // Half a cell down, since most maps have their floor near 0 and would otherwise be split along it.
+    const glm::u64vec3 cell(glm::clamp(glm::floor(point / size + Vec3(0, 0.5, 0)), -5e5, 5e5) + 5e5);
+    return cell.x << 40 | cell.y << 20 | cell.z;
+}
 
 /// Displaced brushes have cells of their own, about 16 of their quads wide, since sculpting changes them in every
-/// frame.
-uint64_t cell_key(const Node& node, Box bounds, bool has_sheets) {
-    int halvings = 0;
-    if (has_sheets && node.polygons()) {
-        bounds = node.polygons()->bounds();
-        const double quads =
-            std::ranges::find_if(node.polygons()->faces, &Face::displacement)->displacement()->side() - 1;
-        const double width = bounds.size()[major_axis(bounds.size())] * 16 / quads;
-        halvings = static_cast<int>(std::clamp(std::log2(cell_size / width), 0.0, 7.0));
+/// frame. So have instances, which would keep the rest from sliding.
+uint64_t cell_key(const Node& node, const Box& bounds, bool has_sheets) {
+    if (!has_sheets || !node.polygons())
+        return uint64_t{node.kind() == NodeKind::instance} << cell_kind_shift | cell_at(bounds.center(), cell_size);
+    const Box base = node.polygons()->bounds();
+    const double quads = std::ranges::find_if(node.polygons()->faces, &Face::displacement)->displacement()->side() - 1;
+    const double width = base.size()[major_axis(base.size())] * 16 / quads;
+    const auto halvings = static_cast<uint64_t>(std::clamp(std::log2(cell_size / width), 0.0, 7.0));
+    return (8 + halvings) << cell_kind_shift | cell_at(base.center(), cell_size / (1 << halvings));
+}
+
+Vec3 anchor_of(const Node& node) {
+    return node.as<Entity>() ? node.as<Entity>()->origin : node.bounds.min;
+}
+
+/// Whether `now` is meshed as `old` is, but `by` further on.
+bool has_only_moved(const Node& old, const Node& now, const Vec3& by, const MapHeader& header) {
+    if (old.kind() != now.kind()) return false;
+    if (const auto* entity = now.as<Entity>()) {
+        const Entity& before = *old.as<Entity>();
+        return welded(before.origin + by, entity->origin) && before.classname == entity->classname &&
+               before.angles == entity->angles && before.properties == entity->properties;
     }
-    // Half a cell down, since most maps have their floor near 0 and would otherwise be split along it.
-    const Vec3 place = glm::floor(bounds.center() / (cell_size / (1 << halvings)) + Vec3(0, 0.5, 0));
-    const glm::u64vec3 cell(glm::clamp(place, -5e5, 5e5) + 5e5);
-    return uint64_t{has_sheets} << 63 | static_cast<uint64_t>(halvings) << 60 | cell.x << 40 | cell.y << 20 | cell.z;
+    if (const auto* mesh = now.as<Mesh>();
+        mesh ? mesh->smooth_angle != old.as<Mesh>()->smooth_angle || mesh->decal != old.as<Mesh>()->decal
+             : !now.polygons())
+        return false;
+    const Polygons &from = *old.polygons(), &to = *now.polygons();
+    const auto is_carried = [&](const Face& a, const Face& b) {
+        const Vec2 drift = Vec2(glm::dot(by, a.uv.u_axis), glm::dot(by, a.uv.v_axis)) +
+                           (b.uv.offset - a.uv.offset) * a.uv.usable_scale();
+        const TextureSettings* settings = header.settings_of(a.material);
+        return a.first == b.first && a.count == b.count && a.material == b.material && a.extras == b.extras &&
+               a.uv.u_axis == b.uv.u_axis && a.uv.v_axis == b.uv.v_axis && a.uv.scale == b.uv.scale &&
+               std::abs(drift.x) + std::abs(drift.y) < weld_tolerance && !(settings && settings->world_projection);
+    };
+    return from.indices == to.indices && std::ranges::equal(from.faces, to.faces, is_carried) &&
+           std::ranges::equal(from.vertices, to.vertices,
+                              [&](const Vec3& a, const Vec3& b) { return welded(a + by, b); });
 }
 
 }  // namespace
+
+GpuGeometry::GpuGeometry(const Scene& scene, const NodeFlags& flags, bool bases, LightMapPtr charts)
+    : scene_(scene), flags_(flags), bases_(bases) {
+    store_.charts = std::move(charts);
+}
+
+void GpuGeometry::for_each_chunk(const auto& visit) {
+    for (auto& [key, cell] : cells_) visit(cell);
+    for (auto& [ref, slices] : sliced_) std::ranges::for_each(slices.chunks, visit);
+}
 
 void GpuGeometry::sync(std::span<const NodeRef> changed, const std::vector<FaceRef>& selected_faces) {
     const bool is_first = placed_.empty();
     placed_.resize(scene_.map().next_ref());
     if (selected_faces != selected_faces_) group_selected_faces(selected_faces);
+    std::vector<NodeRef> rest;
+    // A chart is for one place, and so would not follow.
+    if (changed.size() >= fewest_slid && selected_faces.empty() && !store_.charts)
+        changed = rest = slide_cells(changed);
     for (const NodeRef ref : changed) place(ref);
     if (!is_first) outdate_seams();
     changed_rims_.clear();
     rebuild_outdated();
     rebuild_selected_faces();
+}
+
+std::vector<NodeRef> GpuGeometry::slide_cells(std::span<const NodeRef> changed) {
+    std::vector<decltype(cells_)::iterator> plain;
+    for (auto cell = cells_.begin(); cell != cells_.end(); ++cell)
+        if (cell->first >> cell_kind_shift == 0) plain.push_back(cell);
+    std::vector<uint8_t> has_slid(placed_.size());
+    parallel_for(plain.size(), 4, [&](size_t k) {
+        if (slide(plain[k]->second))
+            for (const NodeRef ref : plain[k]->second.members) has_slid[ref] = true;
+    });
+    std::vector<decltype(cells_)::node_type> slid;
+    for (const auto& cell : plain)
+        if (has_slid[cell->second.members[0]]) slid.push_back(cells_.extract(cell));
+    for (auto& cell : slid) {
+        if (const Box box = cell.mapped().bounds(); !box.empty()) cell.key() = cell_at(box.center(), cell_size);
+        cells_.insert(std::move(cell));
+    }
+    std::vector<NodeRef> rest;
+    for (const NodeRef ref : changed)
+        if (!has_slid[ref]) rest.push_back(ref);
+    return rest;
+}
+
+bool GpuGeometry::slide(Chunk& cell) {
+    const Map& map = scene_.map();
+    const NodeRef first = cell.members[0];
+    const Vec3 by = map.contains(first) ? anchor_of(map.node(first)) - anchor_of(*placed_[first].node) : Vec3(0);
+    // From far away it would bring that place's coarse numbers along.
+    const Box& meshed = cell.layout.tree[0].box();
+    if (by == Vec3(0) || (!meshed.empty() && glm::length(meshed.center()) > 65536)) return false;
+    for (const NodeRef ref : cell.members)
+        if (!map.contains(ref) || !scene_.draws(ref) ||
+            !has_only_moved(*placed_[ref].node, map.node(ref), by, map.header()))
+            return false;
+    for (const NodeRef ref : cell.members) placed_[ref].node = map.shared(ref);
+    cell.slid += by;
+    return true;
 }
 
 void GpuGeometry::outdate(Chunk& chunk) {
@@ -51,11 +141,11 @@ void GpuGeometry::outdate(Chunk& chunk) {
 void GpuGeometry::place(NodeRef ref) {
     const Map& map = scene_.map();
     const NodePtr node = map.contains(ref) ? map.shared(ref) : nullptr;
-    const bool is_own = node && node->kind() != NodeKind::entity && node->kind() != NodeKind::instance;
+    const bool is_own = node && node->kind() != NodeKind::instance;
     Placed& placed = placed_[ref];
     const NodePtr old = std::exchange(placed.node, is_own ? node : nullptr);
     // A preview names again all that its drag has changed so far, most of it as it was in the last frame.
-    if (is_own && old == node) return;
+    if (is_own && old == node && node->kind() != NodeKind::entity) return;
     note_rims(ref, old);
     Chunk* const old_cell = std::exchange(placed.cell, nullptr);
     if (old_cell) outdate(*old_cell);
@@ -70,7 +160,9 @@ void GpuGeometry::place(NodeRef ref) {
     if (is_terrain) return terrains_.try_emplace(ref, ref).first->second.follow(node);
     const Box bounds = node ? scene_.own_bounds(ref) : Box();
     if (bounds.empty()) return;
-    placed.cell = &cells_[cell_key(*node, bounds, placed.has_sheets)];
+    const uint64_t key = cell_key(*node, bounds, placed.has_sheets);
+    const auto cell = cells_.find(key);
+    placed.cell = &(cell == cells_.end() ? cells_.emplace(key, Chunk()) : cell)->second;
     if (placed.cell != old_cell) placed.cell->members.push_back(ref);
     outdate(*placed.cell);
     outdate_selected_faces(ref, 0, ~0u);
@@ -130,10 +222,10 @@ void GpuGeometry::rebuild_outdated() {
         if (!chunk->is_slice) std::erase_if(chunk->members, [&](NodeRef ref) { return placed_[ref].cell != chunk; });
         has_empty_cell |= chunk->members.empty();
     }
-    rebuild(outdated_, [&](size_t k, BatchPacker& packer) {
+    store_.rebuild(outdated_, [&](size_t k, BatchPacker& packer) {
         Parts parts = outdated_[k]->parts;
         parts.bases = bases_;
-        for (const NodeRef ref : outdated_[k]->members) packer.add(scene_, ref, parts);
+        packer.add_clustered(scene_, outdated_[k]->members, parts);
     });
     outdated_.clear();
     if (has_empty_cell) std::erase_if(cells_, [](const auto& cell) { return cell.second.members.empty(); });
@@ -169,26 +261,62 @@ void GpuGeometry::rebuild_selected_faces() {
     std::vector<Chunk*> groups;
     for (Chunk& group : face_groups_)
         if (group.outdated) groups.push_back(&group);
-    rebuild(groups, [&](size_t k, BatchPacker& packer) {
+    store_.rebuild(groups, [&](size_t k, BatchPacker& packer) {
         for (const FaceRef& face : std::span(selected_faces_).subspan(groups[k]->parts.first, groups[k]->parts.count))
             packer.add(scene_, face.node, {face.face, 1, false, bases_});
     });
 }
 
-void GpuGeometry::select(std::span<const NodeRef> refs) {
-    for (auto& [key, cell] : cells_) cell.has_selection = false;
-    for (auto& [ref, slices] : sliced_)
-        for (Chunk& chunk : slices.chunks) chunk.has_selection = false;
-    selected_terrains_.clear();
-    for (const NodeRef ref : refs) {
-        if (placed_[ref].cell) {
-            placed_[ref].cell->has_selection = true;
-        } else if (const auto slices = sliced_.find(ref); slices != sliced_.end()) {
-            for (Chunk& chunk : slices->second.chunks) chunk.has_selection = true;
-        } else if (terrains_.contains(ref)) {
-            selected_terrains_.push_back(ref);
-        }
+void GpuGeometry::note_new_flags(std::span<const NodeRef> refs) {
+    for (const NodeRef ref : refs)
+        if (placed_[ref].cell) placed_[ref].cell->flags_outdated = true;
+}
+
+void GpuGeometry::refresh_flags(Chunk& chunk) const {
+    if (!std::exchange(chunk.flags_outdated, false) && chunk.members.size() > 1) return;
+    chunk.unselected = chunk.selected = 0;
+    for (size_t k = 0; k < chunk.layout.clusters.size(); ++k) {
+        const IndexRange members = chunk.layout.clusters[k].members;
+        for (const NodeRef ref : std::span(chunk.members).subspan(members.first, members.count))
+            if (!(flags_[ref] & NodeFlags::hidden))
+                (flags_[ref] & NodeFlags::selected ? chunk.selected : chunk.unselected) |= ClusterSet{1} << k;
     }
+}
+
+bool GpuGeometry::could_pool_more(Chunk& chunk) const {
+    const PoolPlaces& pool = *store_.pool;
+    if (chunk.pool_generation == pool.generation && chunk.pool_size == pool.by_name.size()) return false;
+    for (const Run& run : chunk.layout.runs_of(chunk.layout.whole))
+        if (const Look& look = store_.looks()[run.look]; look.may_be_pooled() && pool.find(look.material)) return true;
+    chunk.pool_generation = pool.generation;
+    chunk.pool_size = pool.by_name.size();
+    return false;
+}
+
+void GpuGeometry::prepare(const View& view, const std::vector<Plane>& volume, GpuMaterials& materials) {
+    const bool is_other_pool = std::exchange(store_.pool, materials.pool().places()) != materials.pool().places();
+    const bool has_all_images = materials.loader().idle();
+    std::vector<std::pair<double, Chunk*>> unasked, untidy;
+    for_each_chunk([&](Chunk& chunk) {
+        if (is_other_pool) chunk.has_asked_for_materials = false;
+        if (!chunk.pooled_materials.empty() && chunk.pool_generation != store_.pool->generation) return outdate(chunk);
+        const bool is_untidy = chunk.slid != Vec3(0) || (has_all_images && could_pool_more(chunk));
+        if ((is_untidy || !chunk.has_asked_for_materials) && may_see(volume, chunk.bounds()))
+            (chunk.has_asked_for_materials ? untidy : unasked)
+                .emplace_back(distance_to(chunk.bounds(), view.eye()), &chunk);
+    });
+    // What is behind a wall is loaded too, so that it is not grey when it comes out. The latest request is served
+    // first.
+    std::ranges::sort(unasked, std::greater());
+    for (const auto& [distance, chunk] : unasked) {
+        chunk->has_asked_for_materials = true;
+        for (const Run& run : chunk->layout.runs_of(chunk->layout.whole))
+            if (const Name material = store_.looks()[run.look].material; !material.empty())
+                materials.get_pooled(material);
+    }
+    std::ranges::sort(untidy);
+    for (size_t k = 0; k < std::min(untidy.size(), most_tidied_a_picture); ++k) outdate(*untidy[k].second);
+    rebuild_outdated();
 }
 
 void GpuGeometry::forget_unseen() {
@@ -197,38 +325,43 @@ void GpuGeometry::forget_unseen() {
 
 std::vector<const Chunk*> GpuGeometry::visible(const TerrainSight& sight) {
     std::vector<const Chunk*> chunks;
-    const auto consider = [&](const Chunk& chunk) {
-        if ((chunk.has_selection || !sight.only_selected) && !chunk.layout.batches.empty() &&
-            may_see(sight.volume, chunk.layout.bounds.moved(sight.shift)))
+    const auto consider = [&](Chunk& chunk) {
+        refresh_flags(chunk);
+        if ((chunk.selected | (sight.only_selected ? 0 : chunk.unselected)) != 0 &&
+            may_see(sight.volume, chunk.bounds().moved(sight.shift)))
             chunks.push_back(&chunk);
     };
-    for (const auto& [key, cell] : cells_) consider(cell);
-    for (const auto& [ref, slices] : sliced_) std::ranges::for_each(slices.chunks, consider);
+    for_each_chunk(consider);
+    std::vector<Chunk*> patches;
     for (auto& [ref, terrain] : terrains_)
-        if (is_visible(scene_.map(), ref) && (!sight.only_selected || std::ranges::count(selected_terrains_, ref) > 0))
-            terrain.collect(scene_, sight, chunks);
+        if (!(flags_[ref] & NodeFlags::hidden) && (!sight.only_selected || flags_[ref] & NodeFlags::selected))
+            terrain.collect(scene_, store_, sight, patches);
+    for (Chunk* patch : patches) consider(*patch);
     return chunks;
 }
 
 std::vector<const Chunk*> GpuGeometry::selected_faces() const {
     std::vector<const Chunk*> chunks;
     for (const Chunk& group : face_groups_)
-        if (!group.layout.batches.empty()) chunks.push_back(&group);
+        if (!group.bounds().empty()) chunks.push_back(&group);
     return chunks;
 }
 
-std::vector<Name> GpuGeometry::materials() const {
+std::vector<Name> GpuGeometry::materials() {
     std::unordered_set<Name> used;
-    const std::function use = [&](Name name) { used.insert(name); };
-    const auto use_batches = [&](const Chunk& chunk) {
-        for (const Batch& batch : chunk.layout.batches) {
-            used.insert({batch.look.material, batch.look.blend.material});
-            if (batch.look.terrain) for_each_material(*batch.look.terrain, use);
-        }
-    };
-    for (const auto& [key, cell] : cells_) use_batches(cell);
-    for (const auto& [ref, slices] : sliced_) std::ranges::for_each(slices.chunks, use_batches);
-    for (const auto& [ref, terrain] : terrains_) for_each_material(*terrain.node(), use);
+    std::vector<bool> is_used(store_.looks().size());
+    for_each_chunk([&](const Chunk& chunk) {
+        used.insert(chunk.pooled_materials.begin(), chunk.pooled_materials.end());
+        for (const Run& run : chunk.layout.runs_of(chunk.layout.whole)) is_used[run.look] = true;
+    });
+    for (size_t number = 0; number < is_used.size(); ++number) {
+        if (!is_used[number]) continue;
+        const Look& look = store_.looks()[number];
+        used.insert({look.material, look.blend.material});
+        for (const GroundLayer& layer : look.layers) used.insert(layer.material);
+    }
+    for (const auto& [ref, terrain] : terrains_)
+        for_each_material(*terrain.node(), [&](Name name) { used.insert(name); });
     used.erase(Name());
     std::vector<Name> sorted(used.begin(), used.end());
     std::sort(sorted.begin(), sorted.end());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "editor/render/gpu_materials.h"
+#include "editor/render/node_flags.h"
 #include "editor/render/terrain_chunks.h"
 #include "engine/map/selection.h"
 
@@ -9,20 +11,24 @@ namespace trowel {
 /// are cut into slices, and terrain into patches. An edit meshes again only the chunks that it shows in.
 class GpuGeometry {
 public:
-    /// `scene` has to outlive it. With `bases`, displaced brushes show their plain faces.
-    GpuGeometry(const Scene& scene, bool bases) : scene_(scene), bases_(bases) {}
+    /// `scene` and `flags` have to outlive it. With `bases`, displaced brushes show their plain faces. The vertices
+    /// get their places in the atlas from `charts`, which may be null.
+    GpuGeometry(const Scene& scene, const NodeFlags& flags, bool bases, LightMapPtr charts);
 
     /// `changed` has no repeats.
     void sync(std::span<const NodeRef> changed, const std::vector<FaceRef>& selected_faces);
-    /// `refs` is every node that is selected, or inside something that is.
-    void select(std::span<const NodeRef> refs);
+    void note_new_flags(std::span<const NodeRef> refs);
     void forget_unseen();
+    /// Call before a picture of what is in `volume`. Starts loading its materials, and packs again a few chunks that
+    /// could be drawn in fewer calls.
+    void prepare(const View& view, const std::vector<Plane>& volume, GpuMaterials& materials);
 
     /// Valid until one of the above is called.
     std::vector<const Chunk*> visible(const TerrainSight& sight);
     /// These hold the selected faces a second time, to be drawn over the rest.
     std::vector<const Chunk*> selected_faces() const;
-    std::vector<Name> materials() const;
+    const ChunkStore& store() const { return store_; }
+    std::vector<Name> materials();
     Box bounds() const { return scene_.index().bounds(); }
 
 private:
@@ -32,10 +38,17 @@ private:
     };
     struct Placed {
         Chunk* cell = nullptr;
-        NodePtr node;  ///< As it is shown, unless it is an entity or an instance.
+        NodePtr node;  ///< As it is shown, unless it is an instance.
         bool has_sheets = false;
     };
 
+    /// Visits all but terrain's and the selected faces'.
+    void for_each_chunk(const auto& visit);
+    /// Returns the nodes that are left to be placed.
+    std::vector<NodeRef> slide_cells(std::span<const NodeRef> changed);
+    bool slide(Chunk& cell);
+    void refresh_flags(Chunk& chunk) const;
+    bool could_pool_more(Chunk& chunk) const;
     void place(NodeRef ref);
     void note_rims(NodeRef ref, const NodePtr& old);
     void place_in_slices(NodeRef ref, size_t parts);
@@ -47,15 +60,16 @@ private:
     void rebuild_selected_faces();
 
     const Scene& scene_;
+    const NodeFlags& flags_;
     bool bases_;
-    std::vector<Placed> placed_;  ///< By node.
-    std::unordered_map<uint64_t, Chunk> cells_;
+    ChunkStore store_;                                ///< Before the chunks, so that it outlasts them.
+    std::vector<Placed> placed_;                      ///< By node.
+    std::unordered_multimap<uint64_t, Chunk> cells_;  ///< One may have slid onto another.
     std::map<NodeRef, Slices> sliced_;
     std::map<NodeRef, TerrainChunks> terrains_;
     std::vector<Chunk*> outdated_;
     std::vector<Box> changed_rims_;
     std::unordered_map<NodeRef, Box> instance_sheets_;  ///< The bounds of the instances that have sheets.
-    std::vector<NodeRef> selected_terrains_;
 
     std::vector<FaceRef> selected_faces_;
     std::vector<Chunk> face_groups_;  ///< The `parts` of each are a run of `selected_faces_`.

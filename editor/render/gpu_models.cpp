@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "editor/render/draw_list.h"
 #include "editor/render/gpu_model.h"
+#include "editor/render/sieve.h"
 #include "engine/project/material.h"
 
 namespace trowel {
@@ -145,16 +147,28 @@ public:
                     continue;
                 for (const auto& [batch, level] : std::span(run, end)) {
                     const GpuModel::Range range = draws_lines ? style.model->box_lines : part.levels[level];
+                    const GLenum mode = draws_lines ? GL_LINES : GL_TRIANGLES;
+                    if (pass.light_at)
+                        pass.light_at(batch->style.set == root ? std::nullopt : std::optional(batch->bounds.center()));
+                    DrawList::count_call(pass.counts, mode, range.count * batch->instances.size());
                     if (batch->style.mirrored) glFrontFace(GL_CW);
                     glBindVertexArray(batch->vertex_array.id());
-                    glDrawElementsInstanced(draws_lines ? GL_LINES : GL_TRIANGLES, range.count, GL_UNSIGNED_INT,
-                                            buffer_offset(size_t{4} * range.first),
+                    glDrawElementsInstanced(mode, range.count, GL_UNSIGNED_INT, buffer_offset(size_t{4} * range.first),
                                             static_cast<GLsizei>(batch->instances.size()));
                     if (batch->style.mirrored) glFrontFace(GL_CCW);
                 }
             }
             run = end;
         }
+    }
+
+    size_t triangles_in(const ModelPass& pass) const {
+        size_t corners = 0;
+        for (const auto& [key, batch] : batches_)
+            if (const std::optional<size_t> level = detail_of(batch, pass, false))
+                for (const GpuModel::Part& part : batch.model->parts)
+                    corners += part.levels[*level].count * batch.instances.size();
+        return corners / 3;
     }
 
     bool is_loading() const { return !loading_.empty(); }
@@ -182,7 +196,7 @@ private:
             return std::nullopt;
         const Box bounds = batch.bounds.moved(pass.shift);
         if ((pass.stage == ModelPass::shadow && !style.casts_shadows) || !may_see(pass.volume, bounds) ||
-            std::ranges::none_of(batch.instances, is_wanted))
+            (pass.sieve && !pass.sieve->may_show(bounds)) || std::ranges::none_of(batch.instances, is_wanted))
             return std::nullopt;
         const double distance = glm::distance(glm::clamp(view.eye(), bounds.min, bounds.max), view.eye());
         if (view.is_3d() && style.range > 0 && distance > style.range) return std::nullopt;
@@ -333,6 +347,10 @@ bool GpuModels::sync(const Scene& scene, std::span<const NodeRef> changed, bool 
 
 void GpuModels::draw(ModelPass& pass) {
     batches_->draw(pass);
+}
+
+size_t GpuModels::triangles_in(const ModelPass& pass) const {
+    return batches_->triangles_in(pass);
 }
 
 bool GpuModels::is_loading() const {

@@ -16,6 +16,8 @@ public:
     /// may have been read again. Returns whether the picture has changed.
     bool sync(const Scene& scene, std::span<const NodeRef> changed, bool afresh);
     void draw(ModelPass& pass);
+    /// How many `draw` would have for all materials.
+    size_t triangles_in(const ModelPass& pass) const;
     /// Whether images are still being read, which a later `sync` takes in.
     bool is_loading() const;
 

@@ -2,12 +2,15 @@
 
 #include <glm/gtc/color_space.hpp>
 
-#include "engine/surfaces/mesher.h"
-
 namespace trowel {
 namespace {
 
 constexpr size_t most_page_bytes = size_t{256} << 20;
+
+uint64_t new_pool_generation() {
+    static uint64_t latest = 0;
+    return ++latest;
+}
 
 /// Visits each level and its size.
 template <class Visit>
@@ -20,6 +23,10 @@ void for_each_mipmap(glm::ivec2 size, const Visit& visit) {
 glm::vec3 finish_of(const Material& material) {
     return {material.roughness, !material.is_shader && material.metallic_image.empty() ? material.metallic : 0,
             !material.is_shader};
+}
+
+MaterialPool::MaterialPool() {
+    places_->generation = new_pool_generation();
 }
 
 bool MaterialPool::takes(const GpuMaterial& candidate) {
@@ -56,7 +63,7 @@ uint32_t MaterialPool::page_with_room(const GpuMaterial& material, bool anisotro
 void MaterialPool::add(Name name, const GpuMaterial& material, bool anisotropic) {
     const uint32_t index = page_with_room(material, anisotropic);
     Page& page = pages_[index];
-    const PoolPlace place = places_[name] = {index, page.used++};
+    const PoolPlace place = places_->by_name[name] = {index, page.used++};
     // Through a buffer the copy stays on the GPU. Making mipmaps in the array would make every layer's again.
     const Buffer between;
     glBindBuffer(GL_PIXEL_PACK_BUFFER, between.id());
@@ -73,12 +80,7 @@ void MaterialPool::add(Name name, const GpuMaterial& material, bool anisotropic)
 }
 
 void MaterialPool::remove(Name name) {
-    generation_ += places_.erase(name);
-}
-
-const PoolPlace* MaterialPool::find(Name name) const {
-    const auto found = places_.find(name);
-    return found == places_.end() ? nullptr : &found->second;
+    if (places_->by_name.erase(name) > 0) places_->generation = new_pool_generation();
 }
 
 Image MaterialPool::read(const PoolPlace& place) const {
@@ -103,19 +105,21 @@ void MaterialPool::set_anisotropic(bool on) {
 }
 
 void MaterialPool::prepare(const MapHeader& header, GpuMaterials& materials) {
-    if (places_.empty()) return;
+    if (pages_.empty()) return;
     std::vector<std::pair<Name, Vec2>> sizes;
     for (const auto& [name, settings] : header.textures)
         if (settings.size) sizes.emplace_back(name, *settings.size);
     if (std::exchange(sizes_in_rows_, sizes) == sizes) return;
     // As in surface.vert.
     std::vector<std::array<glm::vec4, 3>> rows(pages_.size() * page_layers);
-    for (const auto& [name, place] : places_) {
+    for (const auto& [name, place] : places_->by_name) {
         const Material& material = materials.get_pooled(name).material;
+        const glm::vec3 finish = finish_of(material);
+        const float switches = (material.vertex_colors ? 1 : 0) + 2 * finish.z;
         rows[place.page * page_layers + place.layer] = {
-            glm::vec4(material.uv_scale / texture_size(header, name, material.texture_size), material.uv_offset),
-            glm::vec4(glm::convertSRGBToLinear(glm::vec3(material.albedo)), material.vertex_colors),
-            glm::vec4(finish_of(material), 0)};
+            glm::vec4(material.uv_scale, material.uv_offset),
+            glm::vec4(glm::convertSRGBToLinear(glm::vec3(material.albedo)), switches),
+            glm::vec4(finish.x, finish.y, 1.0 / texture_size(header, name, material.texture_size))};
     }
     rows_.fill(GL_RGBA32F, rows);
 }

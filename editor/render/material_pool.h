@@ -1,12 +1,9 @@
 #pragma once
 
 #include "editor/render/gpu_materials.h"
+#include "editor/render/look.h"
 
 namespace trowel {
-
-struct PoolPlace {
-    uint32_t page = 0, layer = 0;
-};
 
 /// The images of plain materials as layers of array textures, so that one call draws all the materials of a page.
 class MaterialPool {
@@ -14,14 +11,17 @@ public:
     /// A vertex has a byte for its layer.
     static constexpr uint32_t page_layers = 256;
 
+    MaterialPool();
+
     /// Whether a material's image and a row of numbers are all there is to drawing it.
     static bool takes(const GpuMaterial& material);
 
     /// Copies the material's `albedo`.
     void add(Name name, const GpuMaterial& material, bool anisotropic);
     void remove(Name name);
-    /// Null if it is not here. Safe on several threads at once.
-    const PoolPlace* find(Name name) const;
+    std::shared_ptr<const PoolPlaces> places() const { return places_; }
+    const PoolPlace* find(Name name) const { return places_->find(name); }
+    glm::ivec2 size_of(uint32_t page) const { return pages_[page].size; }
     Image read(const PoolPlace& place) const;
     void set_anisotropic(bool on);
 
@@ -30,8 +30,6 @@ public:
     /// The page's images take unit 0.
     void set_uniforms(Program& program, const PoolPlace& first, int row_unit) const;
 
-    /// Rises when a material leaves, and so what was packed before is wrong.
-    uint64_t generation() const { return generation_; }
     size_t bytes() const;
 
 private:
@@ -45,10 +43,9 @@ private:
     uint32_t page_with_room(const GpuMaterial& material, bool anisotropic);
 
     std::vector<Page> pages_;
-    std::unordered_map<Name, PoolPlace> places_;
+    const std::shared_ptr<PoolPlaces> places_ = std::make_shared<PoolPlaces>();
     BufferTexture rows_;
     std::optional<std::vector<std::pair<Name, Vec2>>> sizes_in_rows_;  ///< Nothing while the rows are outdated.
-    uint64_t generation_ = 0;
 };
 
 /// Of a texture of this size with its mipmaps.

@@ -70,10 +70,11 @@ void LightClusters::update(const Picture& picture, const Chunks& chunks, double 
         if (!range) return;
         ranges.push_back(*range);
         const double opening = light.is_spot ? std::max(1 - std::cos(glm::radians(light.angle)), 1e-9) : 0;
-        lights.insert(lights.end(), {{center, light.range},
-                                     {placed.radiance, light.attenuation},
-                                     {placed.direction, opening},
-                                     glm::vec4(static_cast<float>(1 / std::max(light.angle_attenuation, 1e-6)))});
+        lights.insert(lights.end(),
+                      {{center, light.range},
+                       {placed.radiance, light.attenuation},
+                       {placed.direction, opening},
+                       {1 / std::max(light.angle_attenuation, 1e-6), light.mode == BakeMode::baked, 0, 0}});
     };
     for (const auto& [ref, placed] : chunks.lights().by_node()) {
         const uint32_t flags = chunks.flags()[ref];

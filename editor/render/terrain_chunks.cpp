@@ -68,9 +68,6 @@ void TerrainChunks::follow(const NodePtr& node) {
         refit(square);
         outdate(square);
     }
-    // No patch may keep an old version of the terrain alive.
-    for (auto& [key, patch] : patches_)
-        for (Batch& batch : patch.chunk.layout.batches) batch.look.terrain = nullptr;
 }
 
 bool TerrainChunks::is_too_coarse(Square square, const TerrainSight& sight) {
@@ -91,10 +88,11 @@ int TerrainChunks::stride_at(Square square, const TerrainSight& sight) {
     return 1 << (square.level + up);
 }
 
-void TerrainChunks::collect(const Scene& scene, const TerrainSight& sight, std::vector<const Chunk*>& chunks) {
+void TerrainChunks::collect(const Scene& scene, ChunkStore& store, const TerrainSight& sight,
+                            std::vector<Chunk*>& chunks) {
     ++looks_;
     std::vector<Square> pending = {{static_cast<int>(bounds_.size()) - 1, 0, 0}};
-    std::vector<std::pair<Square, Chunk*>> seen;
+    const size_t first = chunks.size();
     std::vector<Chunk*> outdated;
     std::vector<TerrainPatch> extents;
     while (!pending.empty()) {
@@ -112,19 +110,19 @@ void TerrainChunks::collect(const Scene& scene, const TerrainSight& sight, std::
                          stride_at({level, x, z - 1}, sight), stride_at({level, x, z + 1}, sight)};
         const auto [entry, is_new] = patches_.try_emplace({square, wanted.beyond});
         entry->second.last_seen = looks_;
-        seen.emplace_back(square, &entry->second.chunk);
+        entry->second.chunk.members = {ref_};
+        chunks.push_back(&entry->second.chunk);
         if (!is_new && !entry->second.chunk.outdated) continue;
         outdated.push_back(&entry->second.chunk);
         extents.push_back(wanted);
     }
-    rebuild(outdated, [&](size_t k, BatchPacker& packer) { packer.add(scene, ref_, extents[k]); });
-    const std::vector<TerrainLayer>& layers = node()->as<Terrain>()->layers;
-    for (const auto& [square, chunk] : seen) {
-        chunk->layout.bounds = bounds(square);
-        chunk->layout.batches[0].look.terrain = node();
-        chunk->layout.batches[0].look.material = layers.empty() ? Name() : layers[0].material;
-        chunks.push_back(chunk);
-    }
+    store.rebuild(outdated, [&](size_t k, BatchPacker& packer) { packer.add(scene, ref_, extents[k]); });
+    // The layers can change without any point.
+    std::vector<GroundLayer> layers = ground_layers(*node()->as<Terrain>());
+    const uint32_t look =
+        store.number_of({.material = layers[0].material, .mapping = Mapping::terrain, .layers = std::move(layers)});
+    for (Chunk* chunk : std::span(chunks).subspan(first))
+        for (Run& run : chunk->layout.runs) run.look = look;
 }
 
 void TerrainChunks::forget_unseen() {

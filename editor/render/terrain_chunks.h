@@ -24,7 +24,7 @@ public:
     /// Meshes the patches over this box again, for the sake of their seams.
     void outdate(const Box& box);
     /// What it adds stays valid until the terrain changes or `forget_unseen` is called.
-    void collect(const Scene& scene, const TerrainSight& sight, std::vector<const Chunk*>& chunks);
+    void collect(const Scene& scene, ChunkStore& store, const TerrainSight& sight, std::vector<Chunk*>& chunks);
     /// Keeps the GPU's memory in bounds. Call between frames.
     void forget_unseen();
 

@@ -1,54 +1,65 @@
 #include "editor/render/view_renderer.h"
 
-#include <glm/gtc/color_space.hpp>
-
 #include <algorithm>
 
+#include "editor/render/baked_light.h"
 #include "editor/render/daylight.h"
+#include "editor/render/draw_list.h"
 #include "editor/render/gpu_geometry.h"
 #include "editor/render/gpu_models.h"
+#include "editor/render/material_pool.h"
 #include "editor/render/scene_lights.h"
+#include "editor/render/sieve.h"
 #include "editor/render/sun_shadows.h"
+#include "editor/render/surface_styles.h"
 
 namespace trowel {
 namespace {
 
 constexpr glm::vec3 paper(0.105f, 0.113f, 0.133f);
 constexpr float edge_fade_distance = 2400;
-constexpr int flag_unit = 4, shadow_unit = 5, light_unit = 6;
+/// What is see-through is drawn chunk by chunk up to here, and beyond that in bands each twice as far as the last.
+constexpr double closely_sorted_distance = 2048;
 constexpr const char* instanced = "#define INSTANCED\n";
 
-void draw_range(GLenum mode, IndexRange range) {
-    glDrawElements(mode, static_cast<GLsizei>(range.count), GL_UNSIGNED_INT, buffer_offset(size_t{4} * range.first));
+/// Some of a chunk's clusters.
+struct Sighting {
+    const Chunk* chunk;
+    ClusterSet clusters;
+    double distance = 0;
+};
+
+using Sightings = std::vector<Sighting>;
+
+size_t triangles_in(const Sighting& sighting) {
+    size_t sum = 0;
+    sighting.chunk->for_each(sighting.clusters, [&](const Cluster& cluster) { sum += cluster.triangle_count; });
+    return sum;
 }
 
-void enable(GLenum capability, bool on) {
-    on ? glEnable(capability) : glDisable(capability);
+/// With the clusters that `keep` gives for each, unless that is none.
+Sightings narrowed(Sightings sightings, const auto& keep) {
+    for (Sighting& sighting : sightings) sighting.clusters &= keep(sighting);
+    std::erase_if(sightings, [](const Sighting& sighting) { return sighting.clusters == 0; });
+    return sightings;
 }
 
-bool glows(const GpuMaterial& material) {
-    return material.emission.exists() || material.material.emission != glm::vec3(0);
+/// Visits how far chunks have slid, and those that have slid so far, in their order.
+void for_each_slide(Sightings sightings, const auto& visit) {
+    for (auto first = sightings.begin(); first != sightings.end();) {
+        const Vec3 slid = first->chunk->slid;
+        const auto end = std::stable_partition(first, sightings.end(),
+                                               [&](const Sighting& other) { return other.chunk->slid == slid; });
+        visit(slid, std::span(std::exchange(first, end), end));
+    }
 }
 
-/// Blends and terrain are opaque whatever their materials say.
-bool has_own_alpha(const Look& look) {
-    return look.blend.material.empty() && look.mapping != Mapping::terrain && look.mapping != Mapping::marker;
-}
-
-bool is_ghost(const Material& material) {
-    return material.tool != ToolMaterial::none && material.tool != ToolMaterial::sky;
-}
-
-bool is_see_through(const Look& look, const Material& material) {
-    return look.decal || (has_own_alpha(look) && (material.transparency == Transparency::blended ||
-                                                  material.blend_mode != BlendMode::mix || is_ghost(material)));
-}
-
-/// The chunks to draw at one place, and which of their nodes.
+/// What to draw at one place, and which of its nodes.
 struct Pass {
-    std::vector<const Chunk*> chunks;
-    std::vector<Plane> volume;
-    std::optional<glm::dmat4> clip_matrix;  ///< In place of the view's.
+    Sightings in_view;                         ///< From near to far.
+    Sightings unblocked;                       ///< Without what is known to be behind something.
+    std::optional<std::vector<Plane>> volume;  ///< Nothing if it has no models.
+    std::optional<glm::dmat4> clip_matrix;     ///< In place of the view's.
     Vec3 shift{0};
     uint32_t mask = NodeFlags::hidden, flags = 0;
     std::optional<glm::vec4> wire_color;  ///< In place of a faint one of the outlines'.
@@ -63,164 +74,89 @@ struct ViewRenderer::Kit {
     VertexArray no_vertices;
     SunShadows shadows;
     LightClusters lights;
+    Sieve sieve;
+    std::vector<DrawList> by_look;  ///< These two are empty between uses.
+    DrawList list;
 };
 
 /// The drawing of one picture.
 class ViewRenderer::Frame {
 public:
     Frame(Kit& kit, const Picture& picture, const Chunks& chunks, GpuMaterials& materials, const MapHeader& header)
-        : kit_(kit), picture_(picture), chunks_(chunks), materials_(materials), header_(header) {}
+        : kit_(kit),
+          picture_(picture),
+          chunks_(chunks),
+          materials_(materials),
+          store_(chunks.geometry().store()),
+          styles_{picture, materials, header,
+                  picture.lit && picture.view.is_3d() && picture.mode == ViewMode::materials,
+                  chunks.baked().shown() != nullptr} {}
 
-    void draw();
+    DrawCounts draw();
 
 private:
-    const GpuMaterial& material_of(const Look& look) const {
-        static const GpuMaterial none;
-        return look.mapping == Mapping::marker ? none : materials_.get(look.material);
-    }
-    Vec2 size_of(Name name) const { return texture_size(header_, name, materials_.get(name).material.texture_size); }
+    using Passes = std::array<Pass, 2>;
 
     Program& program(const std::string& name, const std::string& defines = {});
-    bool is_drawn_in(ModelPass::Stage stage, const Look& look, const Material& material) const;
-    std::string surface_defines(ModelPass::Stage stage, const Look& look, const GpuMaterial& material) const;
     /// What stays where it is, and what is selected, wherever it is being dragged.
-    std::array<Pass, 2> passes_in(const std::vector<Plane>& volume) const;
-    void draw_both(const std::array<Pass, 2>& passes, ModelPass::Stage stage);
+    Passes passes_in(const std::vector<Plane>& volume) const;
+    /// Those of the two that have surfaces to draw.
+    std::span<Pass> with_surfaces(Passes& passes) const;
+    bool is_drawn_in(ModelPass::Stage stage, uint32_t look);
     void prepare_lighting();
-    void set_placement(Program& program, const Pass& pass);
-    void set_look(Program& program, const Look& look, const GpuMaterial& own);
-    void set_up_surfaces(Program& program, const Pass& pass);
-    void draw_models(const Pass& pass, ModelPass::Stage stage, std::function<bool(const GpuMaterial&)> use);
-    void draw_surfaces(const Pass& pass, ModelPass::Stage stage);
-    void draw_edges(const Pass& pass, const glm::vec4& color, bool with_wires, float fade_distance = 0);
-    void draw_selection(const Pass& objects, const Pass& faces);
+    void set_placement(Program& program, const Pass& pass, const Vec3& slid);
+    void set_up_surfaces(Program& program, const Pass& pass, const Vec3& slid);
+    ModelPass model_pass(const Pass& pass, ModelPass::Stage stage);
+    void draw_model_surfaces(const Pass& pass, ModelPass::Stage stage);
+    void draw_surfaces(const Pass& pass, const Sightings& sightings, ModelPass::Stage stage, bool decals = false);
+    /// How many triangles cost about as much as a look at the depth. Nothing if there are not that many to hide.
+    std::optional<size_t> price_of_depth(std::span<const Pass> passes);
+    void draw_opaque(std::span<Pass> passes);
+    void draw_see_through(const Pass& pass);
+    void draw_edges(const Pass& pass, Sightings sightings, const glm::vec4& color, bool with_wires,
+                    float fade_distance);
+    void draw_selection(const Pass& objects, bool is_widespread);
     void draw_backdrop();
 
     Kit& kit_;
     const Picture& picture_;
     const Chunks& chunks_;
     GpuMaterials& materials_;
-    const MapHeader& header_;
+    const ChunkStore& store_;
+    const SurfaceStyles styles_;
     std::optional<Daylight> daylight_;  ///< In the lit view.
+    std::vector<uint8_t> stages_;       ///< By look: a bit for each stage that draws it, once that is known.
+    DrawCounts counts_;
 };
 
 Program& ViewRenderer::Frame::program(const std::string& name, const std::string& defines) {
     return kit_.programs.try_emplace(name + defines, name, defines).first->second;
 }
 
-bool ViewRenderer::Frame::is_drawn_in(ModelPass::Stage stage, const Look& look, const Material& material) const {
-    // The game has nothing where a face is sky, and so shows the sky there.
-    if (daylight_ && material.tool == ToolMaterial::sky) return false;
-    if (stage == ModelPass::shadow && look.mapping == Mapping::marker) return false;
-    return is_see_through(look, material) == (stage == ModelPass::see_through);
-}
-
-std::string ViewRenderer::Frame::surface_defines(ModelPass::Stage stage, const Look& look,
-                                                 const GpuMaterial& material) const {
-    if (stage == ModelPass::shadow)
-        return has_own_alpha(look) && material.material.transparency == Transparency::cut
-                   ? "#define SHADOW\n#define CUT\n"
-                   : "#define SHADOW\n";
-    std::string defines = "#define PLAIN\n";
-    if (look.mapping == Mapping::marker) {
-        defines = "#define MARKER\n";
-    } else if (picture_.mode != ViewMode::materials && !is_ghost(material.material)) {
-        defines = look.terrain ? "#define INSPECT\n#define LAYERED\n" : "#define INSPECT\n";
-    } else if (look.mapping == Mapping::terrain) {
-        defines = "#define TERRAIN\n";
-    } else if (!look.blend.material.empty()) {
-        defines = glows(materials_.get(look.blend.material)) || glows(material) ? "#define BLEND\n#define GLOW\n"
-                                                                                : "#define BLEND\n";
-    } else {
-        if (glows(material)) defines += "#define GLOW\n";
-        if (material.material.transparency == Transparency::cut)
-            defines += material.material.dithered && !look.decal ? "#define CUT\n#define DITHER\n" : "#define CUT\n";
+bool ViewRenderer::Frame::is_drawn_in(ModelPass::Stage stage, uint32_t look) {
+    constexpr uint8_t known = 128;
+    if (look >= stages_.size()) stages_.resize(store_.looks().size());
+    if (stages_[look] == 0) {
+        const Material& material = styles_.material_of(store_.looks()[look]).material;
+        stages_[look] = known;
+        for (const ModelPass::Stage each : {ModelPass::opaque, ModelPass::see_through, ModelPass::shadow})
+            stages_[look] |= styles_.is_drawn_in(each, store_.looks()[look], material) << each;
     }
-    if (is_see_through(look, material.material)) defines += "#define SEE_THROUGH\n";
-    if (daylight_ && look.mapping != Mapping::marker && !is_ghost(material.material)) defines += "#define LIT\n";
-    return defines;
+    return stages_[look] >> stage & 1;
 }
 
-void ViewRenderer::Frame::set_placement(Program& program, const Pass& pass) {
+void ViewRenderer::Frame::set_placement(Program& program, const Pass& pass, const Vec3& slid) {
     program.use();
     program.set("clip_matrix", glm::mat4(pass.clip_matrix.value_or(picture_.view.clip_matrix())));
     program.set("origin", glm::vec3(picture_.view.origin()));
-    program.set("shift", glm::vec3(pass.shift));
+    program.set("shift", glm::vec3(pass.shift + slid));
     program.set("node_flags", flag_unit);
     program.set("layer_share", pass.by_layer ? 0.85f : 0);
     program.set("wanted_flags", glm::ivec2(pass.mask, pass.flags));
 }
 
-void ViewRenderer::Frame::set_look(Program& program, const Look& look, const GpuMaterial& own) {
-    const Material& material = own.material;
-    std::array<glm::vec4, 4> tints{}, layers{};
-    std::array<glm::vec3, 4> emissions{};
-    const auto use_image = [&](int slot, const GpuMaterial& used) {
-        bind(slot, used.albedo);
-        tints[slot] = glm::convertSRGBToLinear(used.material.albedo);
-    };
-    const auto use_face_material = [&](int slot, const GpuMaterial& used) {
-        use_image(slot, used);
-        const glm::vec3 color = glm::convertSRGBToLinear(used.material.emission);
-        const bool multiplies = used.material.emission_multiplies;
-        if (used.emission.exists()) {
-            bind(2 + slot, used.emission);
-            emissions[2 * slot] = (multiplies ? color : glm::vec3(1)) * used.material.emission_energy;
-        }
-        if (!multiplies) emissions[2 * slot + 1] = color * used.material.emission_energy;
-    };
-
-    if (look.terrain) {
-        const std::vector<TerrainLayer>& painted = look.terrain->as<Terrain>()->layers;
-        const int count = std::clamp(static_cast<int>(painted.size()), 1, 4);
-        for (int k = 0; k < count; ++k) {
-            const TerrainLayer layer = painted.empty() ? TerrainLayer() : painted[k];
-            use_image(k, materials_.get(layer.material));
-            layers[k] = glm::vec4(Vec2(1 / std::max(layer.tile, 0.001)),
-                                  glm::clamp(Vec2(layer.detile, layer.detile_sharpen), 0.0, 1.0));
-        }
-        program.set("layer_count", count);
-        program.set("uv_transform", glm::vec4(glm::vec2(layers[0]), 0, 0));
-    } else if (look.mapping != Mapping::marker) {
-        const Blend& blend = look.blend;
-        use_face_material(0, own);
-        const Vec2 scale = look.mapping == Mapping::texels ? 1.0 / size_of(look.material) : Vec2(1);
-        program.set("uv_transform", blend.material.empty() ? glm::vec4(scale * material.uv_scale, material.uv_offset)
-                                                           : glm::vec4(scale, 0, 0));
-        program.set("paint_strength", material.vertex_colors || !blend.material.empty() ? 1.0f : 0.0f);
-        if (!blend.material.empty()) {
-            use_face_material(1, materials_.get(blend.material));
-            layers[1] = glm::vec4(size_of(look.material) / size_of(blend.material) * double{blend.uv_scale},
-                                  blend.detile, blend.detile_sharpen);
-        }
-    }
-    program.set("texels_a_meter", glm::vec2(Vec2(own.pixels) * materials_.units_per_meter));
-    program.set("is_blend", look.blend.material.empty() ? 0 : 1);
-    program.set("linear_blending", materials_.renders_linearly && !is_ghost(material) ? 1 : 0);
-    // Blends, terrain and decals are built with a shader of Trowel's, which takes none of this from the material.
-    const bool is_own = has_own_alpha(look) && !look.decal && picture_.mode == ViewMode::materials;
-    const BlendMode blend_mode = is_own ? material.blend_mode : BlendMode::mix;
-    const bool has_finish = is_own && !material.is_shader;
-    program.set("finish", glm::vec3(look.blend.material.empty() ? (look.terrain ? 1 : material.roughness) : 0.9f,
-                                    has_finish && material.metallic_image.empty() ? material.metallic : 0, has_finish));
-    program.set("shading", (picture_.shaded || daylight_) && !(is_own && material.unshaded) ? 1.0f : 0.0f);
-    program.set("paint_is_srgb", is_own && !materials_.renders_linearly ? 1 : 0);
-    program.set("blend_mode", static_cast<int>(blend_mode));
-    glBlendEquation(blend_mode == BlendMode::subtract ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
-    program.set("tints", tints);
-    program.set("layers", layers);
-    program.set("emissions", emissions);
-    program.set("alpha_threshold", material.alpha_threshold);
-    const bool shows_alpha =
-        material.transparency == Transparency::blended || (look.decal && material.transparency != Transparency::cut);
-    program.set("opacity", is_ghost(material) ? glm::vec2(0, 0.4f) : glm::vec2(shows_alpha, !shows_alpha));
-    enable(GL_CULL_FACE, !look.decal && (material.cull != Cull::none || !has_own_alpha(look)));
-    glCullFace(material.cull == Cull::front && has_own_alpha(look) ? GL_FRONT : GL_BACK);
-    glPolygonOffset(look.decal ? 0 : 1, look.decal ? -4 : 2);  // Faces give way to their edges, and to decals.
-}
-
-void ViewRenderer::Frame::set_up_surfaces(Program& program, const Pass& pass) {
-    set_placement(program, pass);
+void ViewRenderer::Frame::set_up_surfaces(Program& program, const Pass& pass, const Vec3& slid) {
+    set_placement(program, pass, slid);
     program.set("image1", 1);
     program.set("image2", 2);
     program.set("image3", 3);
@@ -232,109 +168,197 @@ void ViewRenderer::Frame::set_up_surfaces(Program& program, const Pass& pass) {
     program.set("view_mode", static_cast<int>(picture_.mode));
     program.set("lowest_density", float{lowest_density});
     program.set("density_colors", density_colors);
+    const LightMapPtr& charts = chunks_.baked().charts();
+    program.set("atlas_size", glm::vec2(charts ? charts->size : glm::ivec2(0)));
     if (!daylight_ || pass.clip_matrix) return;
     daylight_->set_uniforms(program);
     kit_.shadows.set_uniforms(program, shadow_unit);
     kit_.lights.set_uniforms(program, light_unit);
     program.set("meters_a_unit", static_cast<float>(1 / materials_.units_per_meter));
+    if (styles_.is_baked) chunks_.baked().set_uniforms(program, baked_unit);
 }
 
-void ViewRenderer::Frame::draw_models(const Pass& pass, ModelPass::Stage stage,
-                                      std::function<bool(const GpuMaterial&)> use) {
-    ModelPass models{stage,           picture_,   pass.volume,   pass.shift, pass.flags == NodeFlags::selected,
-                     chunks_.flags(), materials_, std::move(use)};
-    if (!pass.volume.empty()) chunks_.models().draw(models);
+ModelPass ViewRenderer::Frame::model_pass(const Pass& pass, ModelPass::Stage stage) {
+    return {stage,           picture_,   *pass.volume, pass.shift, pass.flags == NodeFlags::selected,
+            chunks_.flags(), materials_, counts_};
 }
 
-void ViewRenderer::Frame::draw_surfaces(const Pass& pass, ModelPass::Stage stage) {
-    const bool see_through = stage == ModelPass::see_through;
-    struct Call {
-        const Chunk* chunk;
-        const Batch* batch;
-        size_t order;
-    };
-    // Opaque batches go by look, to spare state changes, and within a look from near to far. The rest go far to near,
-    // and decals first, since they lie on what is opaque.
-    std::vector<Call> calls;
-    std::unordered_map<Name, size_t> ranks;
-    for (const Chunk* chunk : pass.chunks)
-        for (const Batch& batch : chunk->layout.batches)
-            if (is_drawn_in(stage, batch.look, material_of(batch.look).material))
-                calls.push_back(
-                    {chunk, &batch,
-                     see_through ? ~calls.size() : ranks.try_emplace(batch.look.material, ranks.size()).first->second});
-    std::ranges::stable_sort(calls, {},
-                             [](const Call& call) { return std::pair(!call.batch->look.decal, call.order); });
-
-    const Program* in_use = nullptr;
-    const auto use = [&](const Look& look, const GpuMaterial& material, const char* more_defines) {
-        Program& shader = program("surface", surface_defines(stage, look, material) + more_defines);
-        if (std::exchange(in_use, &shader) != &shader) set_up_surfaces(shader, pass);
-        set_look(shader, look, material);
-        if (more_defines == instanced) shader.set("paint_is_srgb", 0);  // The build converts models' colours.
-    };
-    const Look* look = nullptr;
-    for (const Call& call : calls) {
-        if (!look || *look != call.batch->look) {
-            look = &call.batch->look;
-            use(*look, material_of(*look), "");
-        }
-        glBindVertexArray(call.chunk->vertex_array.id());
-        draw_range(GL_TRIANGLES, call.batch->triangles);
-    }
-    draw_models(pass, stage, [&](const GpuMaterial& material) {
-        const Look of_model{.mapping = Mapping::repeats};
-        if (!is_drawn_in(stage, of_model, material.material)) return false;
-        use(of_model, material, instanced);
+void ViewRenderer::Frame::draw_model_surfaces(const Pass& pass, ModelPass::Stage stage) {
+    ModelPass models = model_pass(pass, stage);
+    Program* in_use = nullptr;
+    models.use = [&](const GpuMaterial& material) {
+        const Look look{.mapping = Mapping::repeats};
+        if (!styles_.is_drawn_in(stage, look, material.material)) return false;
+        Program& shader = program("surface", styles_.defines(stage, look, material) + instanced);
+        if (std::exchange(in_use, &shader) != &shader) set_up_surfaces(shader, pass, Vec3(0));
+        styles_.set_look(shader, look, material);
+        shader.set("paint_is_srgb", 0);  // The build converts models' colours.
         return true;
+    };
+    if (stage != ModelPass::shadow && picture_.culling != Culling::none) models.sieve = &kit_.sieve;
+    if (stage != ModelPass::shadow && daylight_ && styles_.is_baked)
+        models.light_at = [&](const std::optional<Vec3>& point) { chunks_.baked().set_shared_probe(*in_use, point); };
+    chunks_.models().draw(models);
+}
+
+void ViewRenderer::Frame::draw_surfaces(const Pass& pass, const Sightings& sightings, ModelPass::Stage stage,
+                                        bool decals) {
+    kit_.by_look.resize(std::max(kit_.by_look.size(), store_.looks().size()));
+    for_each_slide(sightings, [&](const Vec3& slid, std::span<const Sighting> together) {
+        std::vector<uint32_t> numbers;
+        for (const Sighting& sighting : together) {
+            const Chunk& chunk = *sighting.chunk;
+            chunk.for_each(sighting.clusters, [&](const Cluster& cluster) {
+                for (const Run& run : chunk.layout.runs_of(cluster)) {
+                    if (!is_drawn_in(stage, run.look) || run.triangles.count == 0 ||
+                        (stage == ModelPass::see_through && store_.looks()[run.look].decal != decals))
+                        continue;
+                    if (kit_.by_look[run.look].empty()) numbers.push_back(run.look);
+                    kit_.by_look[run.look].add(chunk, run.triangles);
+                }
+            });
+        }
+        // An order that the camera has no part in, so that faces in one plane do not take turns.
+        std::ranges::sort(numbers);
+        const Program* in_use = nullptr;
+        for (const uint32_t number : numbers) {
+            const Look& look = store_.looks()[number];
+            const GpuMaterial& material = styles_.material_of(look);
+            Program& shader = program("surface", styles_.defines(stage, look, material));
+            if (std::exchange(in_use, &shader) != &shader) set_up_surfaces(shader, pass, slid);
+            styles_.set_look(shader, look, material);
+            kit_.by_look[number].draw(GL_TRIANGLES, store_.arena(), counts_);
+        }
     });
 }
 
-void ViewRenderer::Frame::draw_edges(const Pass& pass, const glm::vec4& color, bool with_wires, float fade_distance) {
-    const auto use = [&](const char* defines, const glm::vec4& ink) {
+std::optional<size_t> ViewRenderer::Frame::price_of_depth(std::span<const Pass> passes) {
+    if (picture_.culling == Culling::none) return std::nullopt;
+    const size_t price = picture_.culling == Culling::eager ? 1
+                         : is_software_renderer()           ? Sieve::sample_count() / 8
+                                                            : 300000;
+    size_t triangles = 0;
+    for (const Pass& pass : passes) {
+        for (const Sighting& sighting : pass.in_view) triangles += triangles_in(sighting);
+        triangles += chunks_.models().triangles_in(model_pass(pass, ModelPass::opaque));
+    }
+    return triangles >= price ? std::optional(price) : std::nullopt;
+}
+
+void ViewRenderer::Frame::draw_opaque(std::span<Pass> passes) {
+    const std::optional<size_t> price = price_of_depth(passes);
+    const auto last_seen = [&](const Pass& pass, const Sighting& sighting) -> ClusterSet& {
+        return sighting.chunk->last_seen[2 * static_cast<size_t>(picture_.view.kind) + (&pass != passes.data())];
+    };
+    // What showed last time most likely hides what it hid then. Everything is then held against its depth, and what
+    // turns out to show as well is drawn too, in waves from near to far, each of which may hide more.
+    for (const Pass& pass : passes) {
+        const auto is_expected = [&](const Sighting& sighting) {
+            return price ? last_seen(pass, sighting) : ~ClusterSet{0};
+        };
+        draw_surfaces(pass, narrowed(pass.in_view, is_expected), ModelPass::opaque);
+    }
+    const auto read_depth = [&] {
+        kit_.sieve.read_depth([&](const std::string& defines) -> Program& { return program("farthest", defines); },
+                              depth_unit);
+        ++counts_.calls;
+    };
+    if (price) read_depth();
+    for (Pass& pass : passes.first(price ? passes.size() : 0)) {
+        Sightings wave;
+        size_t triangles = 0, room = *price;
+        pass.unblocked = narrowed(pass.in_view, [&](const Sighting& sighting) {
+            if (triangles >= room) {
+                draw_surfaces(pass, std::exchange(wave, {}), ModelPass::opaque);
+                read_depth();
+                room *= 4;
+            }
+            const ClusterSet shown = kit_.sieve.sift(*sighting.chunk, sighting.clusters, pass.shift);
+            if (const ClusterSet fresh = shown & ~std::exchange(last_seen(pass, sighting), shown))
+                triangles += triangles_in(wave.emplace_back(Sighting{sighting.chunk, fresh}));
+            return shown;
+        });
+        draw_surfaces(pass, wave, ModelPass::opaque);
+    }
+    for (const Pass& pass : passes) draw_model_surfaces(pass, ModelPass::opaque);
+}
+
+void ViewRenderer::Frame::draw_see_through(const Pass& pass) {
+    Sightings sightings = pass.unblocked;
+    std::erase_if(sightings, [&](const Sighting& sighting) {
+        const BatchLayout& layout = sighting.chunk->layout;
+        return std::ranges::none_of(layout.runs_of(layout.whole),
+                                    [&](const Run& run) { return is_drawn_in(ModelPass::see_through, run.look); });
+    });
+    std::ranges::reverse(sightings);
+    // Decals first, since they lie on what is opaque.
+    draw_surfaces(pass, sightings, ModelPass::see_through, true);
+    const auto band = [](const Sighting& sighting) { return std::ilogb(sighting.distance / closely_sorted_distance); };
+    for (auto first = sightings.begin(); first != sightings.end();) {
+        const auto end = std::find_if(first + 1, sightings.end(), [&](const Sighting& next) {
+            return next.distance < closely_sorted_distance || band(next) != band(*first);
+        });
+        draw_surfaces(pass, {std::exchange(first, end), end}, ModelPass::see_through);
+    }
+    draw_model_surfaces(pass, ModelPass::see_through);
+}
+
+void ViewRenderer::Frame::draw_edges(const Pass& pass, Sightings sightings, const glm::vec4& color, bool with_wires,
+                                     float fade_distance) {
+    const auto use = [&](const char* defines, const glm::vec4& ink, const Vec3& slid) {
         Program& shader = program("edge", defines);
-        set_placement(shader, pass);
+        set_placement(shader, pass, slid);
         shader.set("fade_distance", fade_distance);
         shader.set("layer_colors", chunks_.flags().layer_colors());
         shader.set("edge_color", ink);
     };
+    if (fade_distance > 0 && picture_.culling != Culling::none)
+        sightings = narrowed(std::move(sightings), [&](const Sighting& sighting) {
+            return clusters_near(*sighting.chunk, sighting.clusters, picture_.view.eye() - pass.shift, fade_distance);
+        });
     for (const bool wires : {false, true}) {
         if (wires && !with_wires) return;
-        use("", wires ? pass.wire_color.value_or(color * glm::vec4(1, 1, 1, 0.3f)) : color);
-        for (const Chunk* chunk : pass.chunks) {
-            const IndexRange lines = wires ? chunk->layout.wires : chunk->layout.outlines;
-            if (lines.count == 0 ||
-                (fade_distance > 0 &&
-                 distance_to(chunk->layout.bounds, picture_.view.eye() - pass.shift) > fade_distance))
-                continue;
-            glBindVertexArray(chunk->vertex_array.id());
-            draw_range(GL_LINES, lines);
-        }
+        for_each_slide(sightings, [&](const Vec3& slid, std::span<const Sighting> together) {
+            for (const Sighting& sighting : together)
+                sighting.chunk->for_each(sighting.clusters, [&](const Cluster& cluster) {
+                    kit_.list.add(*sighting.chunk, wires ? cluster.wires : cluster.outlines);
+                });
+            use("", wires ? pass.wire_color.value_or(color * glm::vec4(1, 1, 1, 0.3f)) : color, slid);
+            kit_.list.draw(GL_LINES, store_.arena(), counts_);
+        });
     }
-    draw_models(pass, pass.flags == NodeFlags::selected ? ModelPass::selected_edges : ModelPass::edges,
-                [&](const GpuMaterial&) { return use(instanced, color), true; });
+    if (!pass.volume) return;
+    ModelPass models =
+        model_pass(pass, pass.flags == NodeFlags::selected ? ModelPass::selected_edges : ModelPass::edges);
+    models.use = [&](const GpuMaterial&) { return use(instanced, color, Vec3(0)), true; };
+    chunks_.models().draw(models);
 }
 
-void ViewRenderer::Frame::draw_selection(const Pass& objects, const Pass& faces) {
+void ViewRenderer::Frame::draw_selection(const Pass& objects, bool is_widespread) {
     const bool in_3d = picture_.view.is_3d();
-    enable(GL_DEPTH_TEST, in_3d);
+    Pass faces;
+    for (const Chunk* chunk : chunks_.geometry().selected_faces()) {
+        faces.in_view.push_back({chunk, 1});
+        kit_.list.add(*chunk, {0, chunk->layout.whole.outlines.first});
+    }
+    faces.unblocked = faces.in_view;
+    if (in_3d) glEnable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);
     glPolygonOffset(0, -6);
     Program& shader = program("edge");
-    set_placement(shader, faces);
+    set_placement(shader, faces, Vec3(0));
     shader.set("fade_distance", 0.0f);
     shader.set("edge_color", glm::vec4(selection_color, 0.12f));
-    for (const Chunk* chunk : faces.chunks) {
-        glBindVertexArray(chunk->vertex_array.id());
-        draw_range(GL_TRIANGLES, {0, chunk->layout.outlines.first});
-    }
+    kit_.list.draw(GL_TRIANGLES, store_.arena(), counts_);
     // The far edges of a selection that spans the map would merge into one haze. Its tint still marks it there.
-    const float fade = in_3d && objects.chunks.size() > 8 ? edge_fade_distance : 0;
-    for (const Pass* pass : {&objects, &faces}) {
-        glDisable(GL_DEPTH_TEST);
-        if (in_3d) draw_edges(*pass, {selection_color, 0.28f}, false, fade / 2);
-        enable(GL_DEPTH_TEST, in_3d);
-        draw_edges(*pass, {selection_color, 1}, true, fade);
+    const float fade = in_3d && is_widespread ? edge_fade_distance : 0;
+    for (const Pass* pass : {&objects, &std::as_const(faces)}) {
+        if (in_3d) {
+            glDisable(GL_DEPTH_TEST);
+            draw_edges(*pass, pass->in_view, {selection_color, 0.28f}, false, fade / 2);
+            glEnable(GL_DEPTH_TEST);
+        }
+        draw_edges(*pass, in_3d ? pass->unblocked : pass->in_view, {selection_color, 1}, true, fade);
     }
 }
 
@@ -362,42 +386,50 @@ void ViewRenderer::Frame::draw_backdrop() {
     glPolygonOffset(0, 0);
     glBindVertexArray(kit_.no_vertices.id());
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    ++counts_.calls;
 }
 
-std::array<Pass, 2> ViewRenderer::Frame::passes_in(const std::vector<Plane>& volume) const {
+ViewRenderer::Frame::Passes ViewRenderer::Frame::passes_in(const std::vector<Plane>& volume) const {
     const View& view = picture_.view;
     const Shift& shift = picture_.shift;
     constexpr uint32_t state = NodeFlags::hidden | NodeFlags::selected;
-    return {Pass{.chunks = chunks_.geometry().visible({view, volume}),
-                 .volume = volume,
-                 .mask = shift.by != Vec3(0) && !shift.copies ? state : NodeFlags::hidden,
-                 .by_layer = !view.is_3d()},
-            Pass{.chunks = chunks_.geometry().visible({view, volume, shift.by, true}),
-                 .volume = volume,
-                 .shift = shift.by,
-                 .mask = state,
-                 .flags = NodeFlags::selected}};
+    const bool is_carried = shift.by != Vec3(0) && !shift.copies;
+    Passes passes = {Pass{.volume = volume, .mask = is_carried ? state : NodeFlags::hidden, .by_layer = !view.is_3d()},
+                     Pass{.volume = volume, .shift = shift.by, .mask = state, .flags = NodeFlags::selected}};
+    for (Pass& pass : passes) {
+        const bool only_selected = pass.flags == NodeFlags::selected;
+        for (const Chunk* chunk : chunks_.geometry().visible({view, volume, pass.shift, only_selected}))
+            if (const ClusterSet clusters =
+                    (only_selected ? 0 : chunk->unselected) | (only_selected || !is_carried ? chunk->selected : 0))
+                pass.in_view.push_back({chunk, clusters, distance_to(chunk->bounds(), view.eye() - pass.shift)});
+        std::ranges::stable_sort(pass.in_view, {}, &Sighting::distance);
+    }
+    return passes;
 }
 
-void ViewRenderer::Frame::draw_both(const std::array<Pass, 2>& passes, ModelPass::Stage stage) {
-    if (!picture_.view.is_3d() && !picture_.textured_2d) return;
-    draw_surfaces(passes[0], stage);
-    if (passes[1].shift != Vec3(0)) draw_surfaces(passes[1], stage);
+std::span<Pass> ViewRenderer::Frame::with_surfaces(Passes& passes) const {
+    if (!picture_.view.is_3d() && !picture_.textured_2d) return {};
+    return std::span(passes).first(picture_.shift.by == Vec3(0) ? 1 : 2);
 }
 
 void ViewRenderer::Frame::prepare_lighting() {
-    daylight_.emplace(header_.properties, !chunks_.lights().by_node().empty(), !materials_.renders_linearly);
+    daylight_.emplace(styles_.header.properties, styles_.is_baked || !chunks_.lights().by_node().empty(),
+                      !materials_.renders_linearly);
     kit_.lights.update(picture_, chunks_, materials_.units_per_meter);
     const Shift& shift = picture_.shift;
     const auto gather = [&](const std::vector<Plane>& volume) {
-        std::array<Pass, 2> passes = passes_in(volume);
-        std::vector<uint64_t> state = {chunks_.revision(), materials_.revision(), shift.copies};
-        for (int axis = 0; axis < 3; ++axis) state.push_back(std::bit_cast<uint64_t>(shift.by[axis]));
+        Passes passes = passes_in(volume);
+        std::vector<uint64_t> state = {chunks_.revision(), materials_.revision(), shift.copies, 0};
         // Terrain's chunks change with the view.
-        for (const Chunk* chunk : passes[0].chunks) state.push_back(std::bit_cast<uintptr_t>(chunk));
+        for (const Sighting& sighting : passes[0].in_view)
+            state.back() += std::hash<double>()(static_cast<double>(std::bit_cast<uintptr_t>(sighting.chunk)));
+        for (int axis = 0; axis < 3; ++axis) state.push_back(std::bit_cast<uint64_t>(shift.by[axis]));
         return SunShadows::Casters{state, [this, passes](const glm::dmat4& clip_matrix) mutable {
-                                       for (Pass& pass : passes) pass.clip_matrix = clip_matrix;
-                                       draw_both(passes, ModelPass::shadow);
+                                       for (Pass& pass : with_surfaces(passes)) {
+                                           pass.clip_matrix = clip_matrix;
+                                           draw_surfaces(pass, pass.in_view, ModelPass::shadow);
+                                           draw_model_surfaces(pass, ModelPass::shadow);
+                                       }
                                    }};
     };
     Box bounds = chunks_.geometry().bounds();
@@ -405,13 +437,22 @@ void ViewRenderer::Frame::prepare_lighting() {
     kit_.shadows.update(daylight_->sun_basis(), picture_.view.eye(), bounds, materials_.units_per_meter, gather);
 }
 
-void ViewRenderer::Frame::draw() {
+DrawCounts ViewRenderer::Frame::draw() {
     const View& view = picture_.view;
-    std::array<Pass, 2> passes = passes_in(view.volume());
+    chunks_.geometry().prepare(view, view.volume(), materials_);
+    materials_.pool().prepare(styles_.header, materials_);
+    kit_.sieve.begin(view);
+    Passes passes = passes_in(view.volume());
     auto& [still, selected] = passes;
-    std::ranges::sort(still.chunks, {},
-                      [&](const Chunk* chunk) { return distance_to(chunk->layout.bounds, view.eye()); });
-    const Pass faces{.chunks = chunks_.geometry().selected_faces()};
+    const bool is_widespread = selected.in_view.size() > 8;
+    if (picture_.culling == Culling::none) passes = passes_in({});
+    for (Pass& pass : passes) {
+        const auto is_in_view = [&](const Sighting& sighting) {
+            return kit_.sieve.sift(*sighting.chunk, sighting.clusters, pass.shift);
+        };
+        if (picture_.culling != Culling::none) pass.in_view = narrowed(std::move(pass.in_view), is_in_view);
+        pass.unblocked = pass.in_view;
+    }
 
     bind(flag_unit, chunks_.flags().texture());
     glDisable(GL_SCISSOR_TEST);
@@ -420,30 +461,40 @@ void ViewRenderer::Frame::draw() {
     glEnable(GL_POLYGON_OFFSET_FILL);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
-    if (picture_.lit && view.is_3d() && picture_.mode == ViewMode::materials) prepare_lighting();
+    if (styles_.is_lit) prepare_lighting();
     glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
-    draw_both(passes, ModelPass::opaque);
+    draw_opaque(with_surfaces(passes));
     glDepthMask(GL_FALSE);
     draw_backdrop();
 
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_SRC1_COLOR);
-    draw_both(passes, ModelPass::see_through);
+    for (const Pass& pass : with_surfaces(passes)) draw_see_through(pass);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    if (selected.shift == Vec3(0)) {
+        selected.unblocked =
+            narrowed(still.unblocked, [](const Sighting& sighting) { return sighting.chunk->selected; });
+        still.mask |= NodeFlags::selected;  // Its own edges would lie over these.
+    }
+    const auto has_edges = [&](const Sighting& sighting) {
+        return still.mask & NodeFlags::selected ? sighting.chunk->unselected : sighting.clusters;
+    };
     if (!view.is_3d()) {
         glDisable(GL_DEPTH_TEST);
-        draw_edges(still, {0.72f, 0.76f, 0.84f, 0.42f}, true);
+        draw_edges(still, narrowed(still.in_view, has_edges), {0.72f, 0.76f, 0.84f, 0.42f}, true, 0);
     } else if (picture_.edges) {
-        draw_edges(still, {0.03f, 0.03f, 0.05f, 0.42f}, false, edge_fade_distance);
+        draw_edges(still, narrowed(still.unblocked, has_edges), {0.03f, 0.03f, 0.05f, 0.42f}, false,
+                   edge_fade_distance);
     }
     if (picture_.caged) selected.wire_color = glm::vec4(view.is_3d() ? glm::vec3(0.04f) : selection_color, 0.85f);
-    draw_selection(selected, faces);
+    draw_selection(selected, is_widespread);
 
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDepthMask(GL_TRUE);
     glActiveTexture(GL_TEXTURE0);
     glBindVertexArray(0);
+    return counts_;
 }
 
 ViewRenderer::ViewRenderer() : kit_(std::make_unique<Kit>()) {}
@@ -452,8 +503,7 @@ ViewRenderer::~ViewRenderer() = default;
 
 DrawCounts ViewRenderer::draw(const Picture& picture, const Chunks& chunks, GpuMaterials& materials,
                               const MapHeader& header) {
-    Frame(*kit_, picture, chunks, materials, header).draw();
-    return {};
+    return Frame(*kit_, picture, chunks, materials, header).draw();
 }
 
 }  // namespace trowel

@@ -267,13 +267,16 @@ void Viewports::render() {
     const bool in_motion = editor_.input.engaged() || editor_.input.navigator.animating();
     const bool rough =
         settings.quality == Quality::fast || (settings.quality == Quality::automatic && software_ && in_motion);
+    const auto start = std::exchange(measure_from, std::nullopt);
+    if (!start) cost = {};
+    const bool is_first_measure = start && cost.counts.calls == 0;
     DrawCounts all;
     for (size_t index = 0; index < panes_.size(); ++index) {
         Pane& pane = panes_[index];
         if (pane.size.x == 0) continue;
         const Picture picture = picture_of(editor_, view_of(index));
         const std::tuple state(picture, editor_.generation, editor_.chunks->revision(), editor_.materials->revision());
-        if (std::exchange(pane.rendered, state) == state && (rough || !pane.rough)) continue;
+        if (std::exchange(pane.rendered, state) == state && (rough || !pane.rough) && !is_first_measure) continue;
         pane.rough = rough;
         const ImVec2 pixels = pane.size * ImGui::GetIO().DisplayFramebufferScale;
         pane.target.begin({pixels.x, pixels.y}, rough ? 0 : 4);
@@ -282,7 +285,6 @@ void Viewports::render() {
         all = {all.calls + counts.calls, all.triangles + counts.triangles, all.lines + counts.lines};
         pane.target.end();
     }
-    const auto start = std::exchange(measure_from, std::nullopt);
     if (!start || all.calls == 0) return;
     glFinish();
     cost = {std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - *start).count(), all};

@@ -1,7 +1,150 @@
+#include <fmt/format.h>
+
+#include "editor/app/application.h"
+#include "editor/render/windowless.h"
+#include "tests/bench/city.h"
+#include "tests/bench/mixed_scene.h"
 #include "tests/bench/workloads.h"
+#include "tests/gui/easel.h"
 
 namespace trowel::bench {
+namespace {
 
-void time_drawing(const Table&, const Path&, uint64_t) {}
+using Clock = std::chrono::steady_clock;
+
+const Camera in_the_street = {.position = {8, 56, 464}, .yaw = -1.45, .pitch = 0};
+
+/// While it lives, the time spent in this function of OpenGL is added to `sum`.
+template <auto& Function>
+class CallTimer {
+public:
+    explicit CallTimer(Clock::duration& sum) {
+        sum_ = &sum;
+        real_ = std::exchange(Function, [](auto... arguments) {
+            const Clock::time_point start = Clock::now();
+            real_(arguments...);
+            *sum_ += Clock::now() - start;
+        });
+    }
+    CallTimer(const CallTimer&) = delete;
+    ~CallTimer() { Function = real_; }
+
+private:
+    static inline std::remove_reference_t<decltype(Function)> real_;
+    static inline Clock::duration* sum_;
+};
+
+/// A whole frame of the editor, without the calls in which a software renderer does a GPU's work. All other calls
+/// count.
+double frame_outside_opengl(Application& application) {
+    std::vector<double> times;
+    for (int frame = 0; frame < 15; ++frame) {
+        application.interface.editor.workspace.camera.position.x += 4;
+        Clock::duration inside{};
+        const std::tuple<CallTimer<glMultiDrawElementsBaseVertex>, CallTimer<glDrawElementsInstanced>,
+                         CallTimer<glDrawArrays>, CallTimer<glReadPixels>, CallTimer<glClear>,
+                         CallTimer<glBlitFramebuffer>, CallTimer<glBindFramebuffer>>
+            timers(inside, inside, inside, inside, inside, inside, inside);
+        const Clock::time_point start = Clock::now();
+        application.window.begin_frame(1);
+        application.interface.build_frame();
+        application.interface.render_views();
+        ImGui::Render();
+        times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start - inside).count());
+        glFinish();
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
+void time_processor(const Table& table, const Map& small, const Map& large) {
+    Application application(
+        Settings{.window_size = {1280, 720}, .quality = Quality::fast, .show_uv_editor = true, .show_console = true});
+    Editor& editor = application.interface.editor;
+    const auto time = [&](const Map& map) {
+        editor.replace_document(std::make_unique<Document>(map));
+        editor.workspace.camera = in_the_street;
+        application.settle();
+        return frame_outside_opengl(application);
+    };
+    const char* work = "A frame outside OpenGL, all panels open";
+    const double few = time(small), many = time(large);
+    table.for_city(10000).add(work, few);
+    const Table city = table.for_city(100000);
+    city.add(work, many, {.limit = 2});
+    city.add("That over the same at 10,000", many / few, {.is_time = false, .limit = 2, .unit = "times"});
+}
+
+struct Scenario {
+    const char* name;
+    Picture picture;
+    bool selects_all = false;
+};
+
+std::vector<Scenario> scenarios(const Box& map, const Vec2& size) {
+    const View street{.camera = in_the_street, .size = size};
+    const Camera over = framing({}, map, size);
+    return {{"from the street", {street}},
+            {"with everything selected", {street}, true},
+            {"dragging everything", {street, {{64, 0, 32}}}, true},
+            {"a top view of a few blocks", {{ViewKind::top, {.zoom = size.x / 2048}, size}}},
+            {"a front view of a few blocks", {{ViewKind::front, {.zoom = size.x / 2048}, size}}},
+            {"over the whole map", {{ViewKind::perspective, over, size}}},
+            {"a top view of the whole map", {{ViewKind::top, over, size}}}};
+}
+
+void time_frames(const Table& table, const std::string& name, Document& document) {
+    const WindowlessContext context;
+    const bool has_gpu = !is_software_renderer();
+    test::Easel easel(document);
+    const Box bounds = document.scene().index().bounds();
+    Selection all;
+    document.map().for_each_below(root, [&](NodeRef ref) {
+        if (document.map().kind(ref) != NodeKind::layer) all.objects.push_back(ref);
+        return document.map().kind(ref) == NodeKind::layer;
+    });
+    std::ranges::sort(all.objects);
+    size_t most_calls = 0;
+    const auto time = [&](Scenario scenario) {
+        Camera& camera = scenario.picture.view.camera;
+        document.select(scenario.selects_all ? all : Selection());
+        easel.load_for(scenario.picture);
+        // Each picture packs a few chunks again for the materials that have loaded.
+        for (size_t before = SIZE_MAX, calls = 0;
+             (calls = easel.draw({{.camera = camera, .size = {16, 11}}}).calls) < before && calls > 500;)
+            before = calls;
+        DrawCounts counts;
+        const double figure = milliseconds([&] { counts = easel.draw(scenario.picture), glFinish(); },
+                                           [&] { camera.position.x += 4, camera.center.x += 4; }, has_gpu ? 51 : 5);
+        most_calls = std::max(most_calls, counts.calls);
+        return figure;
+    };
+    for (const Scenario& scenario : scenarios(bounds, {500, 338}))
+        table.add(fmt::format("{}: a frame at 500 x 338, {}", name, scenario.name), time(scenario));
+    table.add(name + ": draw calls in any of those", static_cast<double>(most_calls),
+              {.is_time = false, .limit = 1000, .unit = "calls"});
+
+    const std::string work = fmt::format("{}: a frame at 1920 x 1080 on a GPU", name);
+    easel.samples = has_gpu ? 4 : 0;
+    for (const Scenario& scenario : scenarios(bounds, {1920, 1080})) {
+        if (!has_gpu) {
+            table.add(fmt::format("{}: a frame at 1920 x 1080 in software, {}", name, scenario.name), time(scenario));
+            return table.unmeasured(work, "EGL offers only " + context.device_name(), 8);
+        }
+        table.add(fmt::format("{}, {}", work, scenario.name), time(scenario), {.limit = 8});
+    }
+    fmt::print("The GPU is {}.\n", context.device_name());
+}
+
+}  // namespace
+
+void time_drawing(const Table& table, const Path& folder, uint64_t seed) {
+    Document city(make_city(100000, seed));
+    time_frames(table, "City", city);
+    time_processor(table, make_city(10000, seed), city.map());
+    const Path file = make_mixed_scene(folder / "drawing", 100000, seed);
+    Document mixed(checked(load_map(file)).map, file);
+    time_frames(table, "Mixed scene", mixed);
+}
 
 }  // namespace trowel::bench

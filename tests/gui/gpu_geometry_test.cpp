@@ -8,12 +8,11 @@ namespace trowel::test {
 namespace {
 
 template <class T>
-std::vector<T> read_back(const Buffer& buffer) {
-    GLint bytes = 0;
-    glBindBuffer(GL_COPY_READ_BUFFER, buffer.id());
-    glGetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &bytes);
-    std::vector<T> values(bytes / sizeof(T));
-    glGetBufferSubData(GL_COPY_READ_BUFFER, 0, bytes, values.data());
+std::vector<T> read_back(const Arena& arena, size_t first, size_t count) {
+    std::vector<T> values(count);
+    glBindBuffer(GL_COPY_READ_BUFFER, arena.buffer().id());
+    glGetBufferSubData(GL_COPY_READ_BUFFER, static_cast<GLintptr>(first * sizeof(T)),
+                       static_cast<GLsizeiptr>(count * sizeof(T)), values.data());
     return values;
 }
 
@@ -23,10 +22,14 @@ uint64_t fingerprint(const Chunks& chunks, const View& view) {
     for (const Chunk* chunk : chunks.geometry().selected_faces()) drawn.push_back(chunk);
     uint64_t sum = 0;
     for (const Chunk* chunk : drawn) {
+        const Arena& arena = chunks.geometry().store().arena();
+        const IndexRange last = chunk->layout.whole.wires;
+        const size_t vertex_count = chunk->index_start * 4 / sizeof(GpuVertex) - chunk->block.first();
         std::vector<uint64_t> hashes;
-        for (const GpuVertex& vertex : read_back<GpuVertex>(chunk->vertices))
+        for (const GpuVertex& vertex : read_back<GpuVertex>(arena, chunk->block.first(), vertex_count))
             hashes.push_back(std::hash<std::string_view>()({reinterpret_cast<const char*>(&vertex), sizeof vertex}));
-        for (const uint32_t index : read_back<uint32_t>(chunk->indices)) sum += hashes[index];
+        for (const uint32_t index : read_back<uint32_t>(arena, chunk->index_start, last.first + last.count))
+            sum += hashes[index];
     }
     return sum;
 }

@@ -92,8 +92,8 @@ TEST_CASE("a flat mesh is outlined once, and not across its flat parts") {
     PackedBatches packed;
     packer.add(document.scene(), box);
     packer.finish(packed);
-    CHECK(packed.layout.outlines.count == 2 * 12 * 2);
-    CHECK(packed.layout.wires.count == 2 * 6 * 4);
+    CHECK(packed.layout.whole.outlines.count == 2 * 12 * 2);
+    CHECK(packed.layout.whole.wires.count == 2 * 6 * 4);
 }
 
 TEST_CASE("the view modes, glass and the workplane's grid show what they should", "[gui]") {
