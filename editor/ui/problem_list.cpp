@@ -22,7 +22,13 @@ public:
         ImGui::AlignTextToFramePadding();
         heading(all.empty() ? "No problems" : counted(all.size(), "problem"));
         ImGui::SameLine();
-        label(all.empty() ? "" : "Click one to go to it.", theme::muted);
+        if (const size_t conflicts = problems_.count(Fault::conflict); conflicts > 1) {
+            label(counted(conflicts, "merge conflict") + ":", theme::muted);
+            ImGui::SameLine();
+            draw_choice({"Keep All Mine", "Keep All Theirs"}, 0, [&] { return alike(Fault::conflict); });
+        } else {
+            label(all.empty() ? "" : "Click one to go to it.", theme::muted);
+        }
         if (close_button()) problems_.listed = false;
         if (!ImGui::BeginTable("problems", 2, ImGuiTableFlags_ScrollY)) return;
         ImGui::TableSetupColumn("problem", ImGuiTableColumnFlags_WidthStretch);
@@ -41,12 +47,19 @@ public:
 private:
     void draw_row(const Problem& problem) {
         ImGui::TableNextColumn();
-        if (list_row(problem.message, "", problem.message == chosen_, problem.is_error ? theme::error : theme::text)) {
+        const bool is_conflict = problem.fault == Fault::conflict;
+        const ImU32 color = problem.is_error ? theme::error : is_conflict ? theme::warning : theme::text;
+        if (list_row(problem.message, "", problem.message == chosen_, color)) {
             chosen_ = problem.message;
             go_to_node(editor_, viewports_, problem.node);
         }
         tooltip(problem.message);
         ImGui::TableNextColumn();
+        if (is_conflict) {
+            ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), px(2)});
+            draw_choice({"Mine", "Theirs"}, px(72), [&] { return std::vector{problem}; });
+            return ImGui::PopStyleVar();
+        }
         const Remedy* remedy = remedy_for(problem.fault);
         if (!remedy) return;
         const std::string material =
@@ -57,17 +70,34 @@ private:
         tooltip(remedy->help, {}, material);
         if (const size_t count = problems_.count(problem.fault); count > 1) {
             ImGui::SameLine(0, px(4));
-            if (ImGui::Button(fmt::format("All {}", count).c_str(), {px(72), 0})) fix_all(problem.fault);
+            if (ImGui::Button(fmt::format("All {}", count).c_str(), {px(72), 0})) fix(alike(problem.fault));
             tooltip(fmt::format("{} all {} {}", remedy->label, count, remedy->kind), {}, material);
         }
         ImGui::PopStyleVar();
         ImGui::EndDisabled();
     }
 
-    void fix_all(Fault fault) {
-        std::vector<Problem> alike = problems_.all();
-        std::erase_if(alike, [&](const Problem& problem) { return problem.fault != fault; });
-        fix(alike);
+    void draw_choice(const std::array<const char*, 2>& labels, float width,
+                     const std::function<std::vector<Problem>()>& conflicts) {
+        ImGui::BeginDisabled(!problems_.up_to_date());
+        for (const Keeping keep : {Keeping::mine, Keeping::theirs}) {
+            if (keep == Keeping::theirs) ImGui::SameLine(0, px(4));
+            if (ImGui::Button(labels[static_cast<size_t>(keep)], {width, 0})) {
+                Document& document = editor_.document();
+                document.cancel_preview();
+                if (problems_.up_to_date()) editor_.workspace.report(commit(document, settle_step(document, conflicts(), keep)));
+            }
+            tooltip(keep == Keeping::mine ? "Keeps the version of the branch that was merged into."
+                                       : "Keeps the version of the branch that was merged in.",
+                    {}, "In a rebase, your own commits are the ones merged in.");
+        }
+        ImGui::EndDisabled();
+    }
+
+    std::vector<Problem> alike(Fault fault) const {
+        std::vector<Problem> found = problems_.all();
+        std::erase_if(found, [&](const Problem& problem) { return problem.fault != fault; });
+        return found;
     }
 
     void fix(const std::vector<Problem>& problems) {

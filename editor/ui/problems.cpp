@@ -6,6 +6,7 @@
 #include "engine/commands/selecting.h"
 #include "engine/core/text.h"
 #include "engine/map/model_value.h"
+#include "engine/versions/conflicts.h"
 
 namespace trowel {
 namespace {
@@ -32,6 +33,10 @@ void Problems::update() {
         checked_.clear();
         checked_state_.reset();
         clear_reported();
+        if (!conflicts_in(document.map().header().properties).empty()) {
+            listed = true;
+            editor_.raised_panel = "Problems";
+        }
     }
     const auto catalog = editor_.materials->loader().catalog();
     if (map_watch_.changed(editor_, document.state()))
@@ -53,7 +58,7 @@ void Problems::merge() {
     for (const Problem& problem : checked_)
         if (!has_message(reported_, problem.message)) found_.push_back(problem);
     by_node_.clear();
-    counts_.clear();
+    counts_ = {{Fault::conflict, 0}};
     for (size_t k = 0; k < found_.size(); ++k) {
         by_node_.try_emplace(found_[k].node, k);
         ++counts_[found_[k].fault];

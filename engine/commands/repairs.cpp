@@ -217,6 +217,14 @@ void add_repair_command(CommandTable& table) {
                .help = "Fixes every problem of one kind, as the list of problems would.",
                .params = {{.name = "kind", .fallback = kinds[0], .choices = kinds}},
                .run = fix_all});
+    table.add({.id = "problems.settle",
+               .label = "Settle Merge Conflicts",
+               .help = "Keeps my version, or theirs, in every conflict that a merge has left.",
+               .params = {{.name = "keep", .fallback = std::string("mine"), .choices = {"mine", "theirs"}}},
+               .run = [](Document& document, const Args& args) {
+                   const Keeping keep = args.get<std::string>("keep") == "mine" ? Keeping::mine : Keeping::theirs;
+                   return commit(document, settle_step(document, conflict_problems(document.map()), keep));
+               }});
 }
 
 }  // namespace trowel

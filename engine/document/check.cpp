@@ -13,6 +13,7 @@
 #include "engine/map/node_parts.h"
 #include "engine/surfaces/open_seams.h"
 #include "engine/surfaces/prefabs.h"
+#include "engine/versions/conflicts.h"
 
 namespace trowel {
 namespace {
@@ -113,7 +114,7 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
     });
     examined_ = map;
 
-    std::vector<Problem> problems;
+    std::vector<Problem> problems = conflict_problems(map);
     if (!materials.project().problem.empty()) problems.push_back({true, root, materials.project().problem});
     for (const std::string& warning : materials.project().warnings) problems.push_back({false, root, warning});
     Prefabs prefabs(materials.project(), file);
@@ -124,6 +125,7 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
     map.for_each_below(root, [&](NodeRef ref) {
         const Node& node = map.node(ref);
         const Verdict& verdict = verdicts_[ref];
+        if (is_conflict_layer(map.node(map.parent(ref) == root ? ref : map.parent(ref)))) return;
         const auto report = [&](std::string_view what, Fault fault, bool is_error = false) {
             problems.push_back(problem_at(map, ref, what, is_error));
             problems.back().fault = fault;
@@ -149,12 +151,15 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
             entities.note(ref, expansion.content, problems);
             const bool is_missing = expansion.content.node_count() == 0 && expansion.problems.size() == 1;
             for (const std::string& problem : expansion.problems)
-                report("prefab " + problem, is_missing ? Fault::missing_prefab : Fault::other, expansion.has_cycle);
+                report("prefab " + problem, is_missing ? Fault::missing_prefab : Fault::other, expansion.refused);
             expansion.content.for_each_below(root, [&](NodeRef inner) {
                 for_each_material(expansion.content.node(inner), [&](Name name) {
                     if (!seen.contains(name) && seen_in_prefabs.insert(name).second) check_material(name, Fault::other);
                 });
             });
+        } else if (const auto* entity = node.as<Entity>(); entity && entity->classname.str() == "trowel_set_aside") {
+            return report(fmt::format("it holds the text of what could not be read: {}", property(entity->properties, "reason")),
+                          Fault::other);
         } else if (node.kind() == NodeKind::entity || node.kind() == NodeKind::scatter) {
             entities.note(ref, problems);
         } else if (node.kind() == NodeKind::group) {

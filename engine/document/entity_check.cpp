@@ -6,6 +6,7 @@
 
 #include "engine/core/text.h"
 #include "engine/document/document.h"
+#include "engine/formats/vcm/vcm.h"
 #include "engine/map/wiring.h"
 #include "engine/project/model_library.h"
 
@@ -53,7 +54,11 @@ void EntityCheck::note_content(NodeRef source, const Node& node, std::vector<Pro
     const bool is_own = map_.kind(source) != NodeKind::instance;
     // Each model is reported once, at its first user, and again for prefabs, where no fix reaches.
     const auto check_model = [&](const std::string& path, const LoadedModel& model, bool is_named_here) {
-        if (model.problem.empty() || !(is_own ? models_ : prefab_models_).insert(path).second) return;
+        if (!(is_own ? models_ : prefab_models_).insert(path).second) return;
+        if (vcm::is_model_file(model.file))
+            for (const std::string& part : model.model.left_out)
+                problems.push_back(problem_at(map_, source, fmt::format("model {}: {}", path, part)));
+        if (model.problem.empty()) return;
         problems.push_back(problem_at(map_, source, "model " + model.problem));
         std::error_code error;
         const bool can_find = is_own && is_named_here && !std::filesystem::exists(model.file, error);
