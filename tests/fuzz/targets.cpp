@@ -5,8 +5,10 @@
 #include <fstream>
 #include <stdexcept>
 
+#include "engine/document/journal_format.h"
 #include "engine/formats/cfmesh/device.h"
 #include "engine/formats/fgd/fgd.h"
+#include "engine/formats/gtm/changes.h"
 #include "engine/formats/gtm/gtm.h"
 #include "engine/formats/quake_map/quake_map.h"
 #include "engine/formats/vcm/nodes.h"
@@ -70,6 +72,13 @@ bool gtm_binary(std::string_view bytes, const Path&) {
 bool gtm_text(std::string_view bytes, const Path&) {
     return use_map(read_map(std::string(bytes), "input", Damage::recover), Encoding::binary) ||
            read_clipboard(std::string(bytes));
+}
+
+/// Checksums guard a journal too, so any other input is taken for the steps inside one.
+bool journal(std::string_view bytes, const Path&) {
+    if (is_journal(bytes)) return last_mark(bytes) && read_journal(bytes);
+    gtm::Replay replay;
+    return replay.add(bytes) && use_map(replay.finish(), Encoding::binary);
 }
 
 bool quake_map(std::string_view bytes, const Path&) {
@@ -155,6 +164,7 @@ bool settings(std::string_view bytes, const Path& folder) {
 
 constexpr auto all_targets = std::to_array<Target>({{"gtm_binary", gtm_binary},
                                                     {"gtm_text", gtm_text},
+                                                    {"journal", journal},
                                                     {"quake_map", quake_map},
                                                     {"vmf", vmf},
                                                     {"fgd", fgd},
