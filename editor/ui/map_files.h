@@ -54,7 +54,7 @@ private:
         Status status;
         FileStamp stamp;       ///< What the file holds now.
         bool changed = false;  ///< It was left alone, since another program had changed it.
-        Path damaged_copy;
+        Path copy;             ///< Of the file that it replaced, if that was damaged or had been changed.
     };
 
     /// Does `action` once the document is saved or the user has let it go.

@@ -21,6 +21,23 @@ Result<std::string> bytes_to_save(Map map, const Path& from, const Path& to, Enc
                  : Error{fmt::format("{}: cannot be written: {}", to.string(), bytes.error().message)};
 }
 
+/// Keeps what the file held among the backups, or with a `label` in a lasting copy beside it, which it returns.
+Result<Path> write_keeping(const Path& path, std::string_view bytes, FileStamp& stamp, std::string_view label,
+                           Journal* journal) {
+    if (!label.empty() && stamp.exists) {
+        Result<Path> copy = keep_copy(path, label);
+        if (!copy) return copy;
+        // The .bak may be the last good version.
+        const Status written = replace_file(path, bytes, stamp, Backup::none);
+        return written ? std::move(copy) : written.error();
+    }
+    Result<SavedVersion> old = journal ? saved_version(path) : Error();
+    if (const Status written = replace_file(path, bytes, stamp); !written) return written.error();
+    // Only now, so that it cannot take room that the save needs.
+    if (old) journal->back_up(std::move(*old));
+    return Path();
+}
+
 }  // namespace
 
 void MapFiles::save() {
@@ -55,25 +72,17 @@ void MapFiles::save_to(const Path& path, Encoding encoding, std::optional<FileSt
     finish_saving();
     const Document& document = editor_.document();
     std::error_code absent;
-    if (!replaced && (path == document.file() || std::filesystem::equivalent(path, document.file(), absent)))
-        replaced = guard_.known();
-    const auto work = [path, encoding, replaced, state = document.state(), map = document.settled_map(),
-                       from = document.file(), is_damaged = guard_.is_damaged(path), journal = guard_.journal()] {
+    const bool is_own = path == document.file() || std::filesystem::equivalent(path, document.file(), absent);
+    const std::optional<FileStamp> expected = !replaced && is_own ? guard_.known() : replaced;
+    const std::string_view copy_label = guard_.is_damaged(path) ? "damaged" : replaced ? "overwritten" : "";
+    const auto work = [path, encoding, expected, copy_label, state = document.state(), map = document.settled_map(),
+                       from = document.file(), journal = guard_.journal()] {
         Saved saved{path, encoding, state, {}, stamp_of(path)};
-        saved.changed = replaced && saved.stamp.exists && !saved.stamp.same_content(*replaced);
+        saved.changed = expected && saved.stamp.exists && !saved.stamp.same_content(*expected);
         if (saved.changed) return saved;
-        saved.status = [&]() -> Status {
-            const Result<std::string> bytes = bytes_to_save(map, from, path, encoding);
-            if (!bytes) return bytes.error();
-            if (is_damaged && saved.stamp.exists) {
-                const Result<Path> copy = keep_copy(path, "damaged");
-                if (!copy) return copy.error();
-                saved.damaged_copy = *copy;
-                return replace_file(path, *bytes, saved.stamp, Backup::none);  // The .bak may well be whole.
-            }
-            if (journal) journal->back_up_saved(path);
-            return replace_file(path, *bytes, saved.stamp);
-        }();
+        const Result<std::string> bytes = bytes_to_save(map, from, path, encoding);
+        const Result<Path> copy = bytes ? write_keeping(path, *bytes, saved.stamp, copy_label, journal) : bytes.error();
+        copy ? void(saved.copy = *copy) : void(saved.status = copy.error());
         return saved;
     };
     saving_.start(work, editor_.wake);
@@ -83,7 +92,7 @@ void MapFiles::save_to(const Path& path, Encoding encoding, std::optional<FileSt
 void MapFiles::ask_to_overwrite(const Saved& refused) {
     prompt_ = {"Overwrite the other changes?",
                fmt::format("Another program has changed {} since you opened or saved it, so nothing has been saved. If "
-                           "you overwrite it, that version is kept in File > Backups.",
+                           "you overwrite it, a copy of that version is kept beside it.",
                            refused.path.filename().string()),
                {{"Save As…", [this] { choose_save_path(); }},
                 {"Overwrite", [this, refused] { save_to(refused.path, refused.encoding, refused.stamp); }},
@@ -119,8 +128,7 @@ void MapFiles::finish_saving() {
     remember_camera();
     const bool too_large = document.map().node_count() > most_nodes_for_addon && !std::exchange(warned_of_size_, true);
     std::string news = fmt::format("Saved {}.", saved.path.filename().string());
-    if (!saved.damaged_copy.empty())
-        news += fmt::format(" The damaged file is kept as {}.", saved.damaged_copy.filename().string());
+    if (!saved.copy.empty()) news += fmt::format(" What it replaced is kept as {}.", saved.copy.filename().string());
     if (too_large) news += " The format's own Godot add-on stops at about 77,000 brushes.";
     editor_.workspace.say(std::move(news), too_large);
     if (on_saved) on_saved();

@@ -75,24 +75,31 @@ void thin_out(const Backups& backups, const Path& added) {
     sweep_temporaries(added.parent_path());
 }
 
-/// `write` makes the file that it is given.
-Status put_backup(const Backups& backups, const Path& origin, const std::string& name,
-                  const std::function<Status(const Path&)>& write) {
+Error not_made(const Path& path, const std::error_code& error) {
+    return {fmt::format("{}: cannot be made: {}", path.string(), error.message())};
+}
+
+Path folder_name_for(const Path& origin) {
+    if (origin.empty()) return "untitled";
+    constexpr size_t longest_name = 200;
     Fnv1a hash;
     hash.add(origin.string());
-    const std::string own = origin.filename().string();
-    constexpr size_t longest_name = 200;
-    const Path folder =
-        backups.folder / (origin.empty()
-                              ? "untitled"
-                              : fmt::format("{}-{:016x}", own.size() > longest_name ? "long" : own, hash.value()));
+    const std::string name = origin.filename().string();
+    return fmt::format("{}-{:016x}", name.size() > longest_name ? "long" : name, hash.value());
+}
+
+/// `write` makes the file that it is given.
+Status put_backup(const Backups& backups, BackupFile backup, const std::string& extension,
+                  const std::function<Status(const Path&)>& write) {
+    const Path folder = backups.folder / folder_name_for(backup.origin), note = folder / origin_note;
     std::error_code error;
     fs::create_directories(folder, error);
-    if (error) return Error{fmt::format("{}: cannot be made: {}", folder.string(), error.message())};
-    Status done =
-        fs::exists(folder / origin_note, error) ? Status() : write_file(folder / origin_note, origin.string());
-    if (done) done = write(folder / name);
-    if (done) thin_out(backups, folder / name);
+    if (error) return not_made(folder, error);
+    do backup.path = folder / (backup_stem(backup.time++, backup.reason) + extension);
+    while (fs::exists(backup.path, error));
+    Status done = fs::exists(note, error) ? Status() : write_file(note, backup.origin.string());
+    if (done) done = write(backup.path);
+    if (done) thin_out(backups, backup.path);
     return done;
 }
 
@@ -102,36 +109,37 @@ int64_t time_now() {
     return chrono::floor<chrono::milliseconds>(chrono::system_clock::now().time_since_epoch()).count();
 }
 
+Result<SavedVersion> saved_version(const Path& file) {
+    Result<std::string> bytes = read_file(file);
+    if (!bytes) return bytes.error();
+    std::error_code gone;
+    const auto time = chrono::file_clock::to_sys(fs::last_write_time(file, gone)).time_since_epoch();
+    return SavedVersion{file, std::move(*bytes),
+                        std::clamp<int64_t>(chrono::floor<chrono::milliseconds>(time).count(), 0, time_now())};
+}
+
 Status Backups::add(const Map& map, const Path& origin, int64_t time) const {
     const auto& model = map.header().model;
-    const std::string name =
-        backup_stem(time, BackupFile::Reason::editing) + (model ? model->extensions().front() : ".gtm");
-    return put_backup(*this, origin, name, [&](const Path& file) {
+    const auto write = [&](const Path& file) {
         return model ? write_file(file, *model->bytes(file)) : save_map(map, file, Encoding::binary, Backup::none);
-    });
+    };
+    return put_backup(*this, {{}, origin, BackupFile::Reason::editing, time},
+                      model ? model->extensions().front() : ".gtm", write);
 }
 
-Status Backups::add_saved(const Path& origin) const {
-    std::error_code absent;
-    const auto saved_at = chrono::file_clock::to_sys(fs::last_write_time(origin, absent));
-    if (absent) return {};
-    const int64_t time = chrono::floor<chrono::milliseconds>(saved_at.time_since_epoch()).count();
-    return put_backup(*this, origin, backup_stem(time, BackupFile::Reason::saved) + whole_extension(origin),
-                      [&](const Path& file) {
-                          const Result<std::string> bytes = read_file(origin);
-                          return bytes ? write_file(file, *bytes, Backup::none, Sync::skip) : bytes.error();
-                      });
+Status Backups::add(const SavedVersion& version) const {
+    return put_backup(*this, {{}, version.origin, BackupFile::Reason::saved, version.time},
+                      whole_extension(version.origin),
+                      [&](const Path& file) { return write_file(file, version.bytes); });
 }
 
-Status Backups::add_discarded(const Path& journal, const Path& origin, int64_t time) const {
-    return put_backup(*this, origin, backup_stem(time, BackupFile::Reason::discarded) + ".journal",
-                      [&](const Path& file) -> Status {
-                          std::error_code error;
-                          fs::rename(journal, file, error);
-                          if (error)
-                              return Error{fmt::format("{}: cannot be made: {}", file.string(), error.message())};
-                          return {};
-                      });
+Status Backups::add_discarded(const Path& journal, const Path& origin) const {
+    const auto move = [&](const Path& file) {
+        std::error_code error;
+        fs::rename(journal, file, error);
+        return error ? not_made(file, error) : Status();
+    };
+    return put_backup(*this, {{}, origin, BackupFile::Reason::discarded, time_now()}, ".journal", move);
 }
 
 std::vector<BackupFile> Backups::list() const {

@@ -24,16 +24,23 @@ struct BackupFile {
     uintmax_t size = 0;
 };
 
+/// What a file holds that a save is about to replace.
+struct SavedVersion {
+    Path origin;
+    std::string bytes;
+    int64_t time = 0;
+};
+Result<SavedVersion> saved_version(const Path& file);
+
 /// Each addition thins out that document's older backups, and keeps all of them together within a size.
 struct Backups {
     /// A document keeps this many of its latest, and the last one of as many hours and of as many days.
     static constexpr size_t kept = 10;
 
     Status add(const Map& map, const Path& origin, int64_t time = time_now()) const;
-    /// Does nothing if there is no such file.
-    Status add_saved(const Path& origin) const;
+    Status add(const SavedVersion& version) const;
     /// Moves the journal here.
-    Status add_discarded(const Path& journal, const Path& origin, int64_t time) const;
+    Status add_discarded(const Path& journal, const Path& origin) const;
     /// The newest first.
     std::vector<BackupFile> list() const;
 

@@ -25,7 +25,7 @@ void remove_journal(const Path& journal) {
     fs::remove(lock_of(journal), ignored);
 }
 
-/// Running out of memory on another thread must not take the editor down with the work that it holds.
+/// Running out of memory here must not take the editor down with the work that it holds.
 Status unless_out_of_memory(const std::function<Status()>& work) {
     try {
         return work();
@@ -142,7 +142,7 @@ void Journal::close() {
         const File file = std::exchange(*file_, {});
         if (file.path.empty()) return;
         if (std::error_code error; file.mark.modified && fs::exists(file.path, error))
-            note(backups.add_discarded(file.path, file.mark.file, file.mark.time), backups_failing_);
+            note(backups.add_discarded(file.path, file.mark.file), backups_failing_);
         remove_journal(file.path);
     });
 }
@@ -160,9 +160,8 @@ void Journal::back_up(Map map, Path origin) {
     });
 }
 
-void Journal::back_up_saved(const Path& file) {
-    if (std::error_code error; fs::exists(file, error))
-        note(unless_out_of_memory([&] { return backups.add_saved(file); }), backups_failing_);
+void Journal::back_up(SavedVersion version) {
+    chores_->post(Worker::Job::every, [this, old = std::move(version)] { note(backups.add(old), backups_failing_); });
 }
 
 void Journal::flush() {
@@ -226,7 +225,7 @@ std::vector<AbandonedJournal> Journal::find_abandoned() const {
 }
 
 Status Journal::discard(const AbandonedJournal& abandoned) const {
-    Status moved = backups.add_discarded(abandoned.file, abandoned.mark.file, abandoned.mark.time);
+    Status moved = backups.add_discarded(abandoned.file, abandoned.mark.file);
     if (moved) remove_journal(abandoned.file);
     return moved;
 }

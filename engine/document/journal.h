@@ -30,8 +30,7 @@ public:
     /// Makes this the file that the next record replaces, so that recovered work is never without a journal.
     void adopt(AbandonedJournal abandoned);
     void back_up(Map map, Path origin);
-    /// On the calling thread, since the file is about to be replaced.
-    void back_up_saved(const Path& file);
+    void back_up(SavedVersion version);
     /// Waits for all that was asked for.
     void flush();
 

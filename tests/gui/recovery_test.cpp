@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "engine/document/journal.h"
+#include "engine/formats/vcm/nodes.h"
 #include "tests/gui/driver.h"
 
 namespace trowel::test {
@@ -147,7 +148,35 @@ TEST_CASE("a file that another program changes is reloaded or overwritten only o
     editor.key("ctrl+s");
     editor.click_on("Overwrite");
     CHECK(steps_up(file) == 12);
-    CHECK(steps_up(Journal(editor.state()).backups.list().at(0).path) == 20);
+    CHECK(steps_up(editor.folder / "box.gtm.overwritten.bak") == 20);
+    std::vector<int> earlier;
+    for (const BackupFile& backup : Journal(editor.state()).backups.list())
+        earlier.push_back(steps_up(must(read_backup(backup)).map));
+    CHECK(earlier == std::vector{0, 10});  // By when it was reloaded, and when it was saved.
+}
+
+TEST_CASE("a recovered model keeps its file, and an imported map is still never saved over", "[gui]") {
+    SmallEditor editor;
+    const Path model = editor.folder.write("crate.vcm", "# mine\n@box from (0,0,0) to (1,1,1)\n");
+    const Path imported = editor.folder.write("old.map", "{\n\"classname\" \"worldspawn\"\n}\n");
+    editor.folder.write("project.godot", "");
+    editor.folder.write("trowel.json", R"({"text_maps": true})");
+    const std::string typed = "# mine\n@box from (0,0,0) to (1,2,1)\n";
+    const Map edited = must(load_map(editor.put_box(5))).map;
+    Journal(editor.state()).record(vcm::show(typed, vcm::Spelling::at_signs), {model, {}, stamp_of(model)});
+    Journal(editor.state()).record(edited, {imported, {}, stamp_of(imported)});
+    editor.start(model);
+    editor.click_on("Recover");
+    editor.key("ctrl+s");
+    CHECK(must(read_file(model)) == typed);
+
+    editor.command("Backups");
+    editor.click_on("Recover");
+    editor.act({"key", "ctrl+s"});
+    editor.key("Return");
+    const LoadedMap saved = must(load_map(editor.folder / "old.gtm"));
+    CHECK((steps_up(saved.map) == 5 && saved.encoding == Encoding::text));
+    CHECK(fs::file_size(imported) < 40);
 }
 
 TEST_CASE("a damaged map opens, a refused one is offered without its bad node, and saving keeps each", "[gui]") {
