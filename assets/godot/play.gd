@@ -104,6 +104,7 @@ func _add_player() -> void:
 	var player := _find_player()
 	await physics_frame
 	var ray := PhysicsRayQueryParameters3D.create(eye, eye + Vector3.DOWN * Walker.DEEPEST_FALL)
+	ray.collision_mask = int(_option("mask"))
 	if player is CollisionObject3D:
 		ray.exclude = [(player as CollisionObject3D).get_rid()]
 	var ground: Vector3 = root.world_3d.direct_space_state.intersect_ray(ray).get("position", -Vector3.INF)
@@ -116,6 +117,7 @@ func _add_player() -> void:
 		var walker := Walker.new()
 		walker.name = "Walker"
 		walker.pitch = view[4]
+		walker.collision_mask = ray.collision_mask
 		walker.flying = not ground.is_finite()
 		player = walker
 	var place := Transform3D(Basis(Vector3.UP, view[3]), feet)

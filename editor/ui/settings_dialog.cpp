@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <imgui_internal.h>
 
+#include "editor/ui/physics_rows.h"
 #include "editor/ui/setting_rows.h"
 #include "editor/ui/widgets.h"
 #include "engine/core/text.h"
@@ -106,6 +107,7 @@ void SettingsDialog::draw_project_page() {
     text_row("Sky material", "Collides, and shows the sky", draft_.sky_material);
     switch_row("Save new maps as text", "Text suits version control. Binary maps are smaller", draft_.text_maps);
     build_rows(draft_);
+    physics_rows(draft_);
     wrapped("Kept in " + document.project().settings_file().string(), theme::muted);
 }
 

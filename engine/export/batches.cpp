@@ -95,7 +95,8 @@ std::vector<GameBatch> make_batches(const Level& level, std::span<const Portion>
             const auto base = static_cast<uint32_t>(batch.vertices.size());
             for (const uint32_t index : meshed.indices_of(surface))
                 batch.indices.push_back(base + index - surface.first_vertex);
-            batch.patches.push_back({base, surface.vertex_count, patch_normal(surface, node)});
+            batch.patches.push_back(
+                {base, surface.vertex_count, patch_normal(surface, node), portion.piece, surface.part});
             const std::array<glm::vec3, 2> directions = uv_directions(meshed, surface);
             const Vec2 repeat = repeat_size(surface, node, slot.texture_size);
             const bool loses_layers = surface.mapping == Mapping::terrain && mixing == Mixing::first_material;

@@ -29,6 +29,7 @@ struct GameVertex {
 struct Patch {
     uint32_t first = 0, count = 0;
     glm::vec3 normal;  ///< Seen along this, it does not overlap itself.
+    uint32_t piece = 0, part = 0;
 };
 
 /// Triangles are counter-clockwise from the front.

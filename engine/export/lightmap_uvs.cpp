@@ -11,13 +11,13 @@ namespace {
 constexpr int margin = 2;
 constexpr double preferred_side = 2048;
 
-struct Chart {
+struct FlatPatch {
     std::span<glm::vec2> uvs;
     glm::vec2 size{0};
 };
 
 /// Lays the patch flat, in metres from its own corner, with its first edge along u.
-Chart flatten(const GameBatch& batch, const Patch& patch, std::span<glm::vec2> batch_uvs) {
+FlatPatch flatten(const GameBatch& batch, const Patch& patch, std::span<glm::vec2> batch_uvs) {
     const std::span vertices = std::span(batch.vertices).subspan(patch.first, patch.count);
     const std::span uvs = batch_uvs.subspan(patch.first, patch.count);
     const glm::vec3 normal = patch.normal;
@@ -40,7 +40,7 @@ Chart flatten(const GameBatch& batch, const Patch& patch, std::span<glm::vec2> b
 
 LightmapUvs unwrap(std::span<const GameBatch> batches, double texel_size) {
     LightmapUvs result{.uvs = std::vector<std::vector<glm::vec2>>(batches.size())};
-    std::vector<Chart> charts;
+    std::vector<FlatPatch> charts;
     double area = 0;
     for (size_t at = 0; at < batches.size(); ++at) {
         result.uvs[at].resize(batches[at].vertices.size());

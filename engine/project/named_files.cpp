@@ -55,6 +55,24 @@ std::vector<Path> top_folders(const Path& top) {
     return folders;
 }
 
+std::vector<Path> project_files(const Project& project, const std::function<bool(const Path&)>& wanted) {
+    std::vector<Path> files;
+    std::error_code error, ignored;
+    const auto options =
+        fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
+    for (fs::recursive_directory_iterator at(project.root, options, error), end; at != end; at.increment(error)) {
+        const Path& path = at->path();
+        const bool is_folder = at->is_directory(ignored);
+        if (path.filename().string().starts_with('.') || (is_folder && fs::exists(path / ".gdignore", ignored))) {
+            at.disable_recursion_pending();
+        } else if (!is_folder && wanted(path)) {
+            files.push_back(path);
+        }
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
 Path find_named_file(std::string_view written, const Path& map_file, const Project& project) {
     written = trim(written);
     std::error_code error;

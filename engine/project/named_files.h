@@ -2,6 +2,8 @@
 
 // The WAD and FGD files that a map names in worldspawn, as TrenchBroom does.
 
+#include <functional>
+
 #include "engine/project/project.h"
 
 namespace trowel {
@@ -11,6 +13,9 @@ inline constexpr std::string_view fgd_key = "_tb_def";
 
 /// `root` and the folders straight below it, where a project keeps its game config and FGD files.
 std::vector<Path> top_folders(const Path& top);
+
+/// The files that Godot sees, sorted: none whose name starts with a dot, and none below a `.gdignore`.
+std::vector<Path> project_files(const Project& project, const std::function<bool(const Path&)>& wanted);
 
 /// Paths are often those of the author's machine. So `written` is tried whole and then by its last parts, in any letter
 /// case, in and above the map's folder and in the project. Nothing if it is not found.

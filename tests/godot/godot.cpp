@@ -39,12 +39,16 @@ Json run_in_godot(const Path& project, std::string_view script, const Json& requ
         "timeout",     "120", godot_program(),  "--path", options.pack.empty() ? project : options.pack.parent_path(),
         "--fixed-fps", "60",  "--audio-driver", "Dummy"};
     command.insert(command.end(), {"--display-driver", display.empty() ? "headless" : "x11", "--rendering-driver",
-                                   display.empty() ? "dummy" : "opengl3"});
+                                   display.empty()        ? "dummy"
+                                   : options.forward_plus ? "vulkan"
+                                                          : "opengl3"});
+    if (options.forward_plus) command.insert(command.end(), {"--rendering-method", "forward_plus"});
     if (!options.pack.empty()) command.insert(command.end(), {"--main-pack", options.pack});
     command.insert(command.end(), {"--script", Path(TROWEL_SOURCE_DIR) / "tests/godot" / script, "--",
                                    scratch.write("request", request.dump()), scratch / "answer"});
     // Godot keeps logs and caches for each project, which a test should not leave behind.
-    const std::vector<std::string> environment = {"DISPLAY=" + display, "XDG_DATA_HOME=" + (scratch / "data").string()};
+    const Path data = options.data.empty() ? scratch / "data" : options.data;
+    const std::vector<std::string> environment = {"DISPLAY=" + display, "XDG_DATA_HOME=" + data.string()};
     const int status = Process(command, environment, scratch / "out", scratch / "err").wait();
     const std::string errors = must(read_file(scratch / "err"));
     INFO(errors);

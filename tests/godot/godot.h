@@ -30,6 +30,8 @@ struct GodotOptions {
     std::string display;                ///< It gets a window only if there is one.
     Path pack;                          ///< An exported game to run in place of the project.
     std::vector<std::string> warnings;  ///< A part of each that has to come.
+    bool forward_plus = false;          ///< With a display, in place of the Compatibility renderer.
+    Path data;                          ///< For `user://`, if that is to outlast the run.
 };
 
 /// Runs a script of tests/godot, which has to end well and with no other error or warning. It finds `request` in its

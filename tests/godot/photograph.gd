@@ -26,4 +26,5 @@ func _answer(request: Dictionary) -> Dictionary:
 	view.add_child(camera)
 	for frame: int in 2:
 		await RenderingServer.frame_post_draw
-	return {"error": view.get_texture().get_image().save_png(str(request.file))}
+	var error := view.get_texture().get_image().save_png(str(request.file))
+	return {"error": error, "renderer": RenderingServer.get_current_rendering_method()}

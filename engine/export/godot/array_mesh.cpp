@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "engine/export/lightmap_uvs.h"
-
 namespace trowel::godot {
 namespace {
 
@@ -100,11 +98,9 @@ Value mesh_surface(const GameBatch& batch, bool is_shader, std::span<const glm::
     });
 }
 
-Value add_array_mesh(BinaryResource& file, std::span<const GameBatch> batches, const Level& level,
+Value add_array_mesh(BinaryResource& file, std::span<const GameBatch> batches, LightmapUvs second, const Level& level,
                      Materials& materials) {
-    const ProjectSettings& settings = level.project.settings;
-    LightmapUvs second{.uvs = std::vector<std::vector<glm::vec2>>(batches.size())};
-    if (settings.lightmap_uv2) second = unwrap(batches, settings.lightmap_texel_size / settings.units_per_meter);
+    second.uvs.resize(batches.size());
     std::vector<Value> surfaces(batches.size());
     for (size_t at = 0; at < batches.size(); ++at)
         surfaces[at] = mesh_surface(batches[at], level.materials.at(batches[at].look.material).is_shader,

@@ -2,6 +2,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "engine/core/text.h"
 #include "engine/export/godot/text_file.h"
 
 namespace trowel::godot {
@@ -11,8 +12,10 @@ enum class Tag : uint32_t {
     boolean = 2,
     number = 4,
     string = 5,
+    rectangle = 11,
     box = 15,
     transform = 17,
+    node_path = 22,
     resource = 24,
     dictionary = 26,
     array = 30,
@@ -21,6 +24,7 @@ enum class Tag : uint32_t {
     numbers = 33,
     strings = 34,
     points = 35,
+    colors = 36,
     integer = 40,
     size = 45,
 };
@@ -92,6 +96,21 @@ Value box_value(const Box& box) {
     return tagged(Tag::box, glm::vec3(box.min), glm::vec3(box.size()));
 }
 
+Value rectangle_value(const glm::vec2& corner, const glm::vec2& size) {
+    return tagged(Tag::rectangle, corner, size);
+}
+
+Value node_path_value(std::string_view path) {
+    constexpr uint32_t spelt_out = 1u << 31;
+    const std::vector<std::string_view> names = split(path, "/");
+    Value value = tagged(Tag::node_path, static_cast<uint16_t>(names.size()), uint16_t{0});
+    for (const std::string_view name : names) {
+        put_count(value.bytes, (name.size() + 1) | spelt_out);
+        value.bytes.append(name).push_back('\0');
+    }
+    return value;
+}
+
 Value array_value(std::span<const Value> items) {
     Value value = tagged(Tag::array, static_cast<uint32_t>(items.size()));
     for (const Value& item : items) value.bytes += item.bytes;
@@ -118,6 +137,10 @@ Value packed_value(std::span<const float> numbers) {
 
 Value packed_value(std::span<const glm::vec3> points) {
     return packed(Tag::points, points);
+}
+
+Value packed_value(std::span<const Color> colors) {
+    return packed(Tag::colors, colors);
 }
 
 int32_t NameTable::index_of(std::string_view name) {
@@ -175,16 +198,26 @@ std::string BinaryResource::finish() const {
     return out;
 }
 
-void PackedScene::add_node(std::string_view type, std::string_view name, Fields properties) {
+Value add_image(BinaryResource& file, const glm::ivec2& size, std::string_view format, std::string_view texels,
+                bool has_mipmaps) {
+    return file.add("Image", {{"data", dictionary_value({{"width", integer_value(size.x)},
+                                                         {"height", integer_value(size.y)},
+                                                         {"mipmaps", boolean_value(has_mipmaps)},
+                                                         {"format", string_value(format)},
+                                                         {"data", packed_value(texels)}})}});
+}
+
+int32_t PackedScene::add_node(std::string_view type, std::string_view name, Fields properties, int32_t parent) {
     constexpr int32_t none = -1, no_groups = 0;
-    const int32_t parent_and_owner = node_count_++ == 0 ? none : 0;
-    nodes_.insert(nodes_.end(), {parent_and_owner, parent_and_owner, names_.index_of(type), names_.index_of(name),
-                                 /*instance=*/none, static_cast<int32_t>(properties.size())});
+    const bool is_root = node_count_ == 0;
+    nodes_.insert(nodes_.end(), {is_root ? none : parent, /*owner=*/is_root ? none : 0, names_.index_of(type),
+                                 names_.index_of(name), /*instance=*/none, static_cast<int32_t>(properties.size())});
     for (auto& [key, value] : properties) {
         nodes_.insert(nodes_.end(), {names_.index_of(key), static_cast<int32_t>(values_.size())});
         values_.push_back(std::move(value));
     }
     nodes_.push_back(no_groups);
+    return node_count_++;
 }
 
 void PackedScene::add_to(BinaryResource& file) const {

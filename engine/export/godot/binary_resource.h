@@ -25,12 +25,16 @@ Value transform_value(const Transform& transform);
 Value string_value(std::string_view text);
 Value size_value(const glm::ivec2& size);
 Value box_value(const Box& box);
+Value rectangle_value(const glm::vec2& corner, const glm::vec2& size);
+/// Relative, with slashes between its names.
+Value node_path_value(std::string_view path);
 Value array_value(std::span<const Value> items);
 Value dictionary_value(const Fields& fields);
 Value packed_value(std::string_view bytes);
 Value packed_value(std::span<const int32_t> numbers);
 Value packed_value(std::span<const float> numbers);
 Value packed_value(std::span<const glm::vec3> points);
+Value packed_value(std::span<const Color> colors);
 
 template <class T>
 std::string_view bytes_of(const std::vector<T>& values) {
@@ -63,11 +67,15 @@ private:
     std::vector<size_t> body_starts_;
 };
 
-/// A scene of one node and its children.
+/// `format` is Godot's name for that of the `texels`, such as "RGBA8".
+Value add_image(BinaryResource& file, const glm::ivec2& size, std::string_view format, std::string_view texels,
+                bool has_mipmaps);
+
+/// A scene of one node and those below it.
 class PackedScene {
 public:
-    /// The first node is the root.
-    void add_node(std::string_view type, std::string_view name, Fields properties = {});
+    /// The first node is the root. Returns the number by which it can be a `parent`.
+    int32_t add_node(std::string_view type, std::string_view name, Fields properties = {}, int32_t parent = 0);
     int32_t node_count() const { return node_count_; }
     void add_to(BinaryResource& file) const;
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/export/collision.h"
 #include "engine/export/godot/array_mesh.h"
+#include "engine/export/godot/shapes.h"
 
 namespace trowel::godot {
 namespace {
@@ -41,53 +41,106 @@ std::string numbered(std::string_view name, size_t index) {
     return index == 0 ? std::string(name) : fmt::format("{}{}", name, index + 1);
 }
 
+bool states_layers(const LevelEntity& entity) {
+    return entity.node && !property(entity.node->as<Entity>()->properties, "collision_layer").empty();
+}
+
+/// Such as "Layers_2_5".
+std::string layers_name(uint32_t bits) {
+    std::string name = "Layers";
+    for (int layer = 0; layer < 32; ++layer)
+        if (bits >> layer & 1) name += fmt::format("_{}", layer + 1);
+    return name;
+}
+
+Fields body_fields(std::string_view type, uint32_t layers) {
+    Fields fields;
+    // A body that is synchronised stays behind when a node above it moves.
+    if (type == "AnimatableBody3D") fields.emplace_back("sync_to_physics", boolean_value(false));
+    if (layers != 1)
+        fields.insert(fields.end(),
+                      {{"collision_layer", integer_value(layers)}, {"collision_mask", integer_value(layers | 1)}});
+    return fields;
+}
+
 class BodyWriter {
 public:
-    BodyWriter(const Level& level, const Body& body, Materials& materials)
-        : level_(level), body_(body), materials_(materials) {}
+    BodyWriter(const Level& level, const Body& body, Materials& materials, const BakedLight& light)
+        : level_(level), body_(body), materials_(materials), light_(light) {}
 
-    std::string write() {
+    BodyScene write() {
         const Role role = body_.entity->role;
         const std::string_view type = body_type(level_, *body_.entity);
-        // A body that is synchronised stays behind when a node above it moves.
-        scene_.add_node(type, "Body",
-                        type == "AnimatableBody3D" ? Fields{{"sync_to_physics", boolean_value(false)}} : Fields());
-        if (is_drawn(role)) {
-            std::vector<GameBatch> batches = make_batches(level_, body_.portions, body_.origin, Mixing::kept);
-            const auto decals =
-                std::ranges::stable_partition(batches, [](const GameBatch& batch) { return !batch.look.decal; });
-            add_meshes("Mesh", {batches.begin(), decals.begin()},
-                       role == Role::mover || type == "AnimatableBody3D" ? gi_dynamic : gi_static);
-            add_meshes("Decals", decals, gi_disabled);
+        const bool has_layers = type == "StaticBody3D" || type == "AnimatableBody3D";
+        const uint32_t world = layer_bits(level_.project.settings.world_layers);
+        scene_.add_node(type, "Body", body_fields(type, type.ends_with("Body3D") ? world : 1));
+        if (is_drawn(role)) add_visuals(role == Role::mover || type == "AnimatableBody3D");
+        if (has_shapes(role) && has_layers && !states_layers(*body_.entity)) {
+            // Only a body has layers, so tool brushes with their own get another.
+            for (const auto& [bits, portions] : by_layers(level_, body_.portions)) {
+                if (bits == 0 && bits != world) continue;
+                add_collision(portions,
+                              bits == world ? 0 : scene_.add_node(type, layers_name(bits), body_fields(type, bits)));
+            }
+        } else if (has_shapes(role)) {
+            add_collision(body_.portions, 0);
         }
-        if (has_shapes(role)) add_collision();
         if (role == Role::world && level_.project.settings.occluders) add_occluder();
         if ((!body_.cell.empty() || role == Role::volume) && scene_.node_count() == 1) return {};
         scene_.add_to(file_);
-        return file_.finish();
+        return {file_.finish(), light_mapped_};
     }
 
 private:
-    void add_meshes(std::string_view name, std::span<const GameBatch> batches, int gi_mode) {
+    void add_visuals(bool moves) {
+        if (!light_) return add_meshes(body_.portions, moves ? gi_dynamic : gi_static);
+        // Probes are read at one place for a whole mesh, so each decal and each instance has its own.
+        std::map<NodeId, std::vector<Portion>> apart;
+        std::vector<Portion> rest;
+        for (const Portion& portion : body_.portions) {
+            const Piece& piece = level_.pieces[portion.piece];
+            const auto* mesh = piece.node->as<Mesh>();
+            const bool has_no_charts = (mesh && mesh->decal) || level_.map.kind(piece.source) == NodeKind::instance;
+            (has_no_charts ? apart[level_.map.node(piece.source).id] : rest).push_back(portion);
+        }
+        add_meshes(rest, light_.maps(*body_.entity) ? gi_static : gi_dynamic);
+        for (const auto& [id, portions] : apart) add_meshes(portions, gi_dynamic);
+    }
+
+    void add_meshes(std::span<const Portion> portions, int gi_mode) {
+        std::vector<GameBatch> batches = make_batches(level_, portions, body_.origin, Mixing::kept);
+        const auto decals =
+            std::ranges::stable_partition(batches, [](const GameBatch& batch) { return !batch.look.decal; });
+        add_mesh_nodes("Mesh", {batches.begin(), decals.begin()}, gi_mode);
+        add_mesh_nodes("Decals", decals, light_ ? gi_dynamic : gi_disabled);
+    }
+
+    void add_mesh_nodes(std::string_view kind, std::span<const GameBatch> batches, int gi_mode) {
+        const ProjectSettings& settings = level_.project.settings;
         for (size_t first = 0; first < batches.size(); first += max_surfaces) {
             const auto some = batches.subspan(first, std::min(max_surfaces, batches.size() - first));
-            scene_.add_node("MeshInstance3D", numbered(name, first / max_surfaces),
-                            {{"mesh", add_array_mesh(file_, some, level_, materials_)},
+            const std::string name = numbered(kind, meshes_[kind]++);
+            LightmapUvs second;
+            if (light_ && gi_mode == gi_static) {
+                second = light_.uvs(some, body_.origin);
+                light_mapped_.push_back(name);
+            } else if (!light_ && settings.lightmap_uv2) {
+                second = unwrap(some, settings.lightmap_texel_size / settings.units_per_meter);
+            }
+            scene_.add_node("MeshInstance3D", name,
+                            {{"mesh", add_array_mesh(file_, some, std::move(second), level_, materials_)},
                              {"gi_mode", integer_value(gi_mode)},
                              {"cast_shadow", integer_value(!some[0].look.decal)}});
         }
     }
 
-    void add_collision() {
-        Collision collision = make_collision(level_, body_.portions, body_.origin, brush_shape(level_, *body_.entity));
+    void add_collision(std::span<const Portion> portions, int32_t parent) {
+        const Collision collision = make_collision(level_, portions, body_.origin, brush_shape(level_, *body_.entity));
         for (size_t at = 0; at < collision.hulls.size(); ++at)
-            scene_.add_node(
-                "CollisionShape3D", numbered("Hull", at),
-                {{"shape", file_.add("ConvexPolygonShape3D", {{"points", packed_value(collision.hulls[at])}})}});
-        if (collision.triangles.empty()) return;
-        std::ranges::reverse(collision.triangles);  // Godot's front faces are clockwise.
-        scene_.add_node("CollisionShape3D", "Collision",
-                        {{"shape", file_.add("ConcavePolygonShape3D", {{"data", packed_value(collision.triangles)}})}});
+            scene_.add_node("CollisionShape3D", numbered("Hull", at),
+                            {{"shape", add_shape(file_, collision.hulls[at])}}, parent);
+        if (!collision.mesh.triangles.empty())
+            scene_.add_node("CollisionShape3D", "Collision", {{"shape", add_shape(file_, collision.mesh)}}, parent);
     }
 
     void add_occluder() {
@@ -101,8 +154,11 @@ private:
     const Level& level_;
     const Body& body_;
     Materials& materials_;
+    const BakedLight& light_;
     BinaryResource file_;
     PackedScene scene_;
+    std::map<std::string_view, size_t> meshes_;  ///< How many there are of each kind.
+    std::vector<std::string> light_mapped_;
 };
 
 }  // namespace
@@ -152,8 +208,8 @@ Body entity_body(const Level& level, const LevelEntity& entity) {
     return {&entity, "", whole_pieces(entity), pivot.empty() ? Vec3(0) : pivot.center()};
 }
 
-std::string body_scene(const Level& level, const Body& body, Materials& materials) {
-    return BodyWriter(level, body, materials).write();
+BodyScene body_scene(const Level& level, const Body& body, Materials& materials, const BakedLight& light) {
+    return BodyWriter(level, body, materials, light).write();
 }
 
 }  // namespace trowel::godot

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/export/godot/baked_light.h"
 #include "engine/export/godot/materials.h"
 
 namespace trowel::godot {
@@ -18,7 +19,12 @@ std::vector<Body> world_cells(const Level& level);
 
 Body entity_body(const Level& level, const LevelEntity& entity);
 
-/// The .scn file: a body with its meshes, collision shapes and occluder. Empty for a cell or a volume that has none.
-std::string body_scene(const Level& level, const Body& body, Materials& materials);
+struct BodyScene {
+    std::string content;                    ///< Of the .scn file. Empty for a cell or a volume that has nothing in it.
+    std::vector<std::string> light_mapped;  ///< The names of those of its meshes that the bake covers.
+};
+
+/// A body with its meshes, collision shapes and occluder.
+BodyScene body_scene(const Level& level, const Body& body, Materials& materials, const BakedLight& light);
 
 }  // namespace trowel::godot

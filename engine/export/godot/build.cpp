@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
 #include "engine/export/godot/bodies.h"
+#include "engine/export/godot/dependencies.h"
 #include "engine/export/godot/entity_nodes.h"
 #include "engine/export/godot/environment.h"
 #include "engine/export/godot/output_files.h"
@@ -51,13 +53,14 @@ Result<std::string> uid_to_keep(const Path& scene) {
 
 class SceneBuilder {
 public:
-    SceneBuilder(const Level& level, BuildReport& report)
+    SceneBuilder(const Level& level, BuildReport& report, Writing writing)
         : level_(level),
           report_(report),
           folder_(level.project.resource_path(data_folder_of(report.scene))),
           names_(entity_names(level)),
           materials_(level, folder_),
-          files_(report.scene, report.problems),
+          light_(level, report.problems),
+          files_(report.scene, report.problems, writing),
           models_(level.project, folder_, files_) {}
 
     void build(const Path& map_file, std::string_view uid, const std::function<void(double)>& progress) {
@@ -70,9 +73,10 @@ public:
             report_.problems.push_back({true, root, generated.error().message});
         }
         files_.finish(scene_of(map_file).as_scene(uid));
-        report_.files = files_.total();
-        report_.written = files_.written();
-        report_.removed = files_.removed();
+        report_.files = files_.names().size();
+        report_.written = files_.written().size();
+        report_.removed = files_.removed().size();
+        std::ranges::merge(files_.written(), files_.removed(), std::back_inserter(report_.changed));
     }
 
 private:
@@ -83,17 +87,23 @@ private:
         for (const LevelEntity& entity : std::span(level_.entities).subspan(1))
             if (!entity.pieces.empty()) bodies_.push_back(entity_body(level_, entity));
         body_paths_.resize(bodies_.size());
+        std::vector<std::vector<std::string>> mapped(bodies_.size());
         std::atomic<size_t> done = 0;
         parallel_for(bodies_.size(), 1, [&](size_t at) {
             const Body& body = bodies_[at];
-            if (const std::string content = body_scene(level_, body, materials_); !content.empty()) {
+            if (const BodyScene built = body_scene(level_, body, materials_, light_); !built.content.empty()) {
                 const std::string& entity = names_[index_of(body)];
                 const std::string name = (body.cell.empty() ? file_stem(entity, entity) : body.cell) + ".scn";
-                files_.write(name, content);
+                files_.write(name, built.content);
                 body_paths_[at] = folder_ + "/" + name;
+                const std::string node = body.cell.empty() ? body.entity->path_to(entity) : "World/" + body.cell;
+                for (const std::string& mesh : built.light_mapped)
+                    mapped[at].push_back(fmt::format("{}/{}", node, mesh));
             }
             if (progress) progress(std::lerp(share_of_level, 1, static_cast<double>(++done) / bodies_.size()));
         });
+        for (const std::vector<std::string>& paths : mapped)
+            light_mapped_.insert(light_mapped_.end(), paths.begin(), paths.end());
     }
 
     TextFile scene_of(const Path& map_file) {
@@ -112,6 +122,10 @@ private:
         for (const TextNode& node : scattered_) scene.add_node(node);
         add_entities(scene, {level_, names_, std::span(bodies_).subspan(body), std::span(body_paths_).subspan(body),
                              report_.scene, files_, models_, report_.problems});
+        const SceneParts parts{level_, scene, files_, folder_, report_.problems};
+        light_.add_node(parts, light_mapped_);
+        add_game_nodes(parts);
+        add_dependencies(parts);
         return scene;
     }
 
@@ -120,10 +134,12 @@ private:
     const std::string folder_;
     const std::vector<std::string> names_;
     Materials materials_;
+    const BakedLight light_;
     OutputFiles files_;
     ModelResources models_;
     std::vector<Body> bodies_;  ///< The cells, then the brush entities in the level's order.
     std::vector<std::string> body_paths_;
+    std::vector<std::string> light_mapped_;  ///< The paths of meshes, from the root.
     std::vector<TextNode> scattered_;
 };
 
@@ -147,7 +163,8 @@ BuildReport build_scene(const Map& map, const Path& map_file, const BuildOptions
         report.problems.push_back({true, root, uid.error().message});
     } else if (const auto level =
                    make_level(map, map_file, MaterialCatalog(*project), options.level, report.problems)) {
-        SceneBuilder(*level, report).build(map_file, *uid, options.progress);
+        SceneBuilder(*level, report, options.dry ? Writing::dry : Writing::real)
+            .build(map_file, *uid, options.progress);
     }
     return report;
 }

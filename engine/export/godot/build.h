@@ -9,6 +9,7 @@ namespace trowel::godot {
 struct BuildOptions {
     Path scene;  ///< Empty: beside the map.
     LevelOptions level;
+    bool dry = false;                      ///< Changes no file, and reports what a build would change.
     std::function<void(double)> progress;  ///< Given 0 to 1, on any thread. May be null.
 };
 
@@ -16,6 +17,7 @@ struct BuildReport {
     Path scene;
     std::vector<Problem> problems;  ///< The build has failed if any is an error.
     size_t files = 0, written = 0, removed = 0;
+    std::vector<Path> changed;  ///< Those that were written or removed.
 
     std::string summary() const;
 };

@@ -48,13 +48,13 @@ TextFields environment_fields(const Properties& keys, const Environment& look, c
     return fields;
 }
 
-TextNode sun_node(const Properties& keys, const Environment& look) {
+TextNode sun_node(const Environment& look) {
     return {.name = "Sun",
             .type = "DirectionalLight3D",
             .properties = {{"transform", transform_text(look.sun_basis, Vec3(0))},
                            {"light_color", color_text(look.sun_color)},
                            {"light_energy", number_text(look.sun_energy)},
-                           {"light_bake_mode", std::to_string(light_bake_mode(property(keys, "sun_bake_mode"), false))},
+                           {"light_bake_mode", std::to_string(static_cast<int>(look.sun_mode))},
                            {"shadow_enabled", "true"},
                            {"directional_shadow_max_distance", number_text(Environment::shadow_distance)}}};
 }
@@ -72,7 +72,7 @@ void add_environment(TextFile& scene, const Level& level, std::vector<Problem>& 
         scene.add_node(
             {.name = "Environment", .type = "WorldEnvironment", .properties = {{"environment", environment}}});
     }
-    if (look.has_sun) scene.add_node(sun_node(keys, look));
+    if (look.has_sun) scene.add_node(sun_node(look));
 }
 
 int light_bake_mode(std::string_view mode, bool switchable) {

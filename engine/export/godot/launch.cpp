@@ -5,12 +5,13 @@
 
 #include <algorithm>
 #include <fstream>
-#include <set>
 #include <thread>
 
 #include "engine/core/text.h"
+#include "engine/export/collision.h"
 #include "engine/export/godot/output_files.h"
 #include "engine/project/material.h"
+#include "engine/project/named_files.h"
 #include "engine/project/scene_classes.h"
 
 namespace trowel::godot {
@@ -61,23 +62,6 @@ Status check_version(const std::string& program) {
     return Error{program + " is not Godot 4"};
 }
 
-std::set<Path> importable_files(const Project& project) {
-    std::set<Path> files;
-    std::error_code error, ignored;
-    const auto options =
-        fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
-    for (fs::recursive_directory_iterator at(project.root, options, error), end; at != end; at.increment(error)) {
-        const Path& path = at->path();
-        if (path.filename().string().starts_with('.') ||
-            (at->is_directory(ignored) && fs::exists(path / ".gdignore", ignored))) {
-            at.disable_recursion_pending();
-        } else if (std::ranges::count(imported_extensions, extension_of(path)) > 0) {
-            files.insert(path);
-        }
-    }
-    return files;
-}
-
 /// Godot adds mipmaps only once its own editor has drawn an image in 3D, and without them a level shimmers.
 Status ask_for_mipmaps(const Project& project, const Path& file) {
     const Path settings = Path(file) += ".import";
@@ -121,7 +105,8 @@ Result<Path> find_godot(const std::string& setting) {
 }
 
 Status import_assets(const Path& program, const Project& project, const std::stop_token& stop) {
-    const std::set<Path> files = importable_files(project);
+    const std::vector<Path> files = project_files(
+        project, [](const Path& file) { return std::ranges::count(imported_extensions, extension_of(file)) > 0; });
     std::string listing;
     for (const Path& file : files)
         listing += fmt::format("{} {}\n", modified_time(file).time_since_epoch().count(), file.string());
@@ -149,6 +134,7 @@ Result<std::unique_ptr<Game>> Game::start(const Path& program, const Project& pr
     command.insert(command.end(),
                    {"--", "--trowel-level=" + project.resource_path(scene),
                     "--trowel-manifest=" + project.resource_path(manifest_of(scene)),
+                    fmt::format("--trowel-mask={}", player_mask(project.settings)),
                     fmt::format("--trowel-view={},{},{},{},{}", eye.x, eye.y, eye.z, viewpoint.yaw, viewpoint.pitch)});
     for (const auto& [key, setting] :
          {std::pair("player", project.settings.player_scene), {"launch", project.settings.launch_scene}}) {

@@ -196,12 +196,7 @@ std::string texture_resource(Image image) {
         levels += bytes_of(image.pixels);
     }
     BinaryResource file;
-    const Value data = dictionary_value({{"width", integer_value(size.x)},
-                                         {"height", integer_value(size.y)},
-                                         {"mipmaps", boolean_value(true)},
-                                         {"format", string_value("RGBA8")},
-                                         {"data", packed_value(levels)}});
-    file.add("ImageTexture", {{"image", file.add("Image", {{"data", data}})}});
+    file.add("ImageTexture", {{"image", add_image(file, size, "RGBA8", levels, true)}});
     return file.finish();
 }
 

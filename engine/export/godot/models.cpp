@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/export/godot/array_mesh.h"
+#include "engine/export/godot/shapes.h"
 
 namespace trowel::godot {
 namespace {
@@ -50,6 +51,31 @@ std::vector<glm::vec3> outermost_points(const Model& model) {
         if (std::ranges::count(points, best) == 0) points.push_back(best);
     }
     return points;
+}
+
+CollisionShape triangles_of(const Model& model) {
+    CollisionShape shape;
+    for (const ModelPart& part : model.parts) {
+        const int32_t name = shape.surfaces.index_of(Name(model.materials[part.material].name));
+        for (size_t at = 0; at < part.indices.size(); at += 3) {
+            for (const size_t corner : {0, 2, 1})
+                shape.triangles.push_back(part.vertices[part.indices[at + corner]].position);
+            shape.surfaces.faces.push_back(name);
+        }
+    }
+    return shape;
+}
+
+/// It has the material that covers most of the model.
+CollisionShape hull_of(const Model& model) {
+    const CollisionShape mesh = triangles_of(model);
+    std::vector<double> areas(mesh.surfaces.names.size());
+    for (size_t face = 0; face < mesh.surfaces.faces.size(); ++face) {
+        const glm::vec3* corners = &mesh.triangles[face * 3];
+        areas[mesh.surfaces.faces[face]] += glm::length(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
+    }
+    return {.points = outermost_points(model),
+            .surfaces = {.names = {mesh.surfaces.names[std::ranges::max_element(areas) - areas.begin()]}}};
 }
 
 }  // namespace
@@ -164,13 +190,7 @@ std::string ModelResources::mesh(const LoadedModel& loaded) {
 std::string ModelResources::shape(const LoadedModel& loaded, bool convex) {
     return once(loaded, convex ? "hull" : "trimesh", [&] {
         BinaryResource file;
-        if (convex) {
-            file.add("ConvexPolygonShape3D", {{"points", packed_value(outermost_points(loaded.model))}});
-        } else {
-            std::vector<glm::vec3> corners = loaded.triangles().corners;
-            std::ranges::reverse(corners);  // Godot's front faces are clockwise.
-            file.add("ConcavePolygonShape3D", {{"data", packed_value(corners)}});
-        }
+        add_shape(file, convex ? hull_of(loaded.model) : triangles_of(loaded.model));
         return file.finish();
     });
 }

@@ -19,6 +19,13 @@ std::string hash_of(std::string_view content) {
     return fmt::format("{:016x}", hash.value());
 }
 
+/// Git may have given a text file Windows line ends, which is no change.
+Result<std::string> read_built_file(const Path& file) {
+    Result<std::string> content = read_file(file);
+    if (content && !content->starts_with("RSRC")) std::erase(*content, '\r');
+    return content;
+}
+
 }  // namespace
 
 Path data_folder_of(const Path& scene) {
@@ -29,14 +36,16 @@ Path manifest_of(const Path& scene) {
     return data_folder_of(scene) / "manifest.txt";
 }
 
-OutputFiles::OutputFiles(Path scene, std::vector<Problem>& problems) : scene_(std::move(scene)), problems_(problems) {
+OutputFiles::OutputFiles(Path scene, std::vector<Problem>& problems, Writing writing)
+    : scene_(std::move(scene)), writing_(writing), problems_(problems) {
     std::error_code error;
-    fs::create_directories(data_folder_of(scene_), error);
+    if (writing_ == Writing::real) fs::create_directories(data_folder_of(scene_), error);
     if (error) report(true, fmt::format("{}: cannot be made: {}", data_folder_of(scene_).string(), error.message()));
     const Result<std::string> manifest = read_file(manifest_of(scene_));
     if (!manifest) return;
     for (const std::string_view line : split(*manifest, "\r\n"))
-        if (const auto words = split(line, " "); words.size() == 2 && words[1].find('/') == std::string_view::npos)
+        if (const auto words = split(line, " ");
+            words.size() == 2 && words[1].find_first_of("/\\:") == std::string_view::npos)
             earlier_.emplace(words[1], words[0]);
 }
 
@@ -65,24 +74,40 @@ Status OutputFiles::set_aside(const Path& file) {
 }
 
 void OutputFiles::write(const std::string& name, std::string_view content) {
+    // So may Trowel's own scripts, or a material that is copied out of a scene.
+    if (!content.starts_with("RSRC") && content.find('\r') != std::string_view::npos) {
+        std::string plain(content);
+        std::erase(plain, '\r');
+        return write(name, plain);
+    }
     const Path file = path_of(name);
-    const Result<std::string> old = read_file(file);
+    const Result<std::string> old = read_built_file(file);
     const bool differs = !old || *old != content;
-    Status status;
-    if (differs && old && !is_as_built(name, *old)) status = set_aside(file);
-    if (differs && status) status = write_file(file, content, Backup::none, Sync::skip);
-    if (!status) return report(true, status.error().message);
+    if (differs && writing_ == Writing::real) {
+        Status status = old && !is_as_built(name, *old) ? set_aside(file) : Status();
+        if (status) status = write_file(file, content, Backup::none, Sync::skip);
+        if (!status) return report(true, status.error().message);
+    }
     std::string hash = hash_of(content);
     const std::lock_guard lock(mutex_);
     current_[name] = std::move(hash);
-    written_ += differs;
+    if (differs) written_.insert(file);
+}
+
+std::vector<std::string> OutputFiles::names() const {
+    std::vector<std::string> all;
+    all.reserve(current_.size());
+    for (const auto& [name, hash] : current_) all.push_back(name);
+    return all;
 }
 
 void OutputFiles::remove_leftovers() {
     for (const auto& [name, hash] : earlier_) {
         if (current_.contains(name)) continue;
-        const Result<std::string> content = read_file(path_of(name));
-        if (std::error_code error; content && is_as_built(name, *content)) removed_ += fs::remove(path_of(name), error);
+        const Result<std::string> content = read_built_file(path_of(name));
+        if (std::error_code error;
+            content && is_as_built(name, *content) && (writing_ == Writing::dry || fs::remove(path_of(name), error)))
+            removed_.insert(path_of(name));
     }
 }
 
@@ -93,7 +118,7 @@ void OutputFiles::finish(std::string_view scene_text) {
     } else {
         remove_leftovers();
     }
-    if (current_ == earlier_) return;
+    if (current_ == earlier_ || writing_ == Writing::dry) return;
     std::string manifest = "Trowel wrote these files, and removes no others.\n";
     for (const auto& [name, hash] : current_) manifest += fmt::format("{} {}\n", hash, name);
     if (const Status written = write_file(manifest_of(scene_), manifest, Backup::none, Sync::skip); !written)

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "engine/core/files.h"
 #include "engine/map/problem.h"
@@ -14,20 +15,24 @@ Path data_folder_of(const Path& scene);
 /// Lists what the last build wrote, with a hash of each. It is written last, and only if something changed.
 Path manifest_of(const Path& scene);
 
+/// `dry` only finds out what would change.
+enum class Writing { real, dry };
+
 /// The files of one build. Whatever the last build did not leave exactly so is somebody's work, and is never lost.
 class OutputFiles {
 public:
     /// Failures, and files that were set aside, are added to `problems`.
-    OutputFiles(Path scene, std::vector<Problem>& problems);
+    OutputFiles(Path scene, std::vector<Problem>& problems, Writing writing = Writing::real);
 
     /// `name` is in the data folder. A file that has this content already is not touched. Safe on any thread.
     void write(const std::string& name, std::string_view content);
     /// Writes the scene unless something has failed, and then removes what only earlier builds needed.
     void finish(std::string_view scene_text);
 
-    size_t total() const { return current_.size(); }
-    size_t written() const { return written_; }
-    size_t removed() const { return removed_; }
+    /// Of the files so far, sorted.
+    std::vector<std::string> names() const;
+    const std::set<Path>& written() const { return written_; }
+    const std::set<Path>& removed() const { return removed_; }
 
 private:
     /// Of the contents, by name.
@@ -40,11 +45,12 @@ private:
     void report(bool is_error, std::string message);
 
     const Path scene_;
+    const Writing writing_;
     Hashes earlier_;
     std::mutex mutex_;
     Hashes current_;
     std::vector<Problem>& problems_;
-    size_t written_ = 0, removed_ = 0;
+    std::set<Path> written_, removed_;
 };
 
 }  // namespace trowel::godot

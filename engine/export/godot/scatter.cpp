@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
+#include "engine/export/collision.h"
 #include "engine/export/godot/binary_resource.h"
 #include "engine/formats/vcm/vcm.h"
 
@@ -81,7 +82,9 @@ private:
         const bool is_whole = loaded->draws() && model.left_out.empty();
         const bool is_scene = extension_of(loaded->file) != ".obj" && !vcm::is_model_file(loaded->file);
         const bool is_placed = loads && is_scene && (keeps_scripts || !is_whole);
-        if (!is_scene && !is_whole) warn(item.source + " has nothing to draw");
+        if (!is_scene && !loaded->draws()) warn(item.source + " has nothing to draw");
+        if (!is_scene)
+            for (const std::string& part : model.left_out) warn(fmt::format("{}: {}", item.source, part));
         if (!loads) warn(item.source + " refers to a file that is missing");
         if (is_placed) recipe.scene = level_.project.resource_path(loaded->file);
         if (is_placed && !keeps_scripts)
@@ -105,7 +108,10 @@ private:
         BinaryResource file;
         PackedScene scene;
         const bool collides = scatter_.collision != Scatter::Collision::none;
-        scene.add_node(collides ? "StaticBody3D" : "Node3D", "Cell");
+        scene.add_node(
+            collides ? "StaticBody3D" : "Node3D", "Cell",
+            collides ? Fields{{"collision_layer", integer_value(layer_bits(level_.project.settings.world_layers))}}
+                     : Fields());
         for (const auto& [item, transforms] : by_item) {
             const Recipe& recipe = recipes_[item];
             std::vector<float> rows;

@@ -113,19 +113,20 @@ std::string TextFile::internal(std::string_view type, std::string_view id, const
 }
 
 void TextFile::add_node(const TextNode& node) {
-    nodes_ += "\n[node name=" + string_text(node.name);
-    if (!node.type.empty()) nodes_ += " type=" + string_text(node.type);
-    if (!node.parent.empty()) nodes_ += " parent=" + string_text(node.parent);
-    if (!node.node_paths.empty()) nodes_ += " node_paths=PackedStringArray(" + strings_text(node.node_paths) + ")";
-    if (!node.groups.empty()) nodes_ += " groups=[" + strings_text(node.groups) + "]";
-    if (!node.scene.empty()) nodes_ += " instance=" + external("PackedScene", node.scene);
-    nodes_ += "]\n" + lines_of(node.properties);
+    std::string& text = root_.empty() ? root_ : nodes_;
+    text += "\n[node name=" + string_text(node.name);
+    if (!node.type.empty()) text += " type=" + string_text(node.type);
+    if (!node.parent.empty()) text += " parent=" + string_text(node.parent);
+    if (!node.node_paths.empty()) text += " node_paths=PackedStringArray(" + strings_text(node.node_paths) + ")";
+    if (!node.groups.empty()) text += " groups=[" + strings_text(node.groups) + "]";
+    if (!node.scene.empty()) text += " instance=" + external("PackedScene", node.scene);
+    text += "]\n" + lines_of(node.properties);
 }
 
 std::string TextFile::sections() const {
     std::string text = externals_.empty() ? "" : "\n";
     for (const auto& [path, line] : externals_) text += line;
-    return text + internals_ + nodes_;
+    return text + internals_ + root_ + lines_of(late_) + nodes_;
 }
 
 std::string TextFile::as_scene(std::string_view uid) const {

@@ -49,7 +49,9 @@ public:
     /// These two return the value that refers to the resource.
     std::string external(std::string_view type, const std::string& path);
     std::string internal(std::string_view type, std::string_view id, const TextFields& properties);
+    bool refers_to(const std::string& path) const { return externals_.contains(path); }
     void add_node(const TextNode& node);
+    void set_on_root(std::string key, std::string value) { late_.emplace_back(std::move(key), std::move(value)); }
 
     /// `uid` may be empty.
     std::string as_scene(std::string_view uid) const;
@@ -59,7 +61,8 @@ private:
     std::string sections() const;
 
     std::map<std::string, std::string> externals_;  ///< Lines, by path.
-    std::string internals_, nodes_;
+    std::string internals_, root_, nodes_;
+    TextFields late_;  ///< More of the root's properties.
 };
 
 }  // namespace trowel::godot

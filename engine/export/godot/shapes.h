@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/export/collision.h"
+#include "engine/export/godot/binary_resource.h"
+
+namespace trowel::godot {
+
+/// Adds a ConvexPolygonShape3D if it has points, else a ConcavePolygonShape3D, with the table that surfaces.gd reads.
+Value add_shape(BinaryResource& file, const CollisionShape& shape);
+
+}  // namespace trowel::godot
