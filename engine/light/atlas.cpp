@@ -11,12 +11,15 @@ namespace {
 
 /// So that wider filters than the bilinear one do not reach another chart.
 constexpr int chart_border = 1;
+/// A face of up to this many texels across gets finer ones where something thin parts it, by a factor of up to:
+constexpr double narrow_texels = 4, most_refinement = 8;
 
 /// A face's extent along two axes in its plane.
 struct Footprint {
     std::array<Vec3, 2> axes;
     Vec2 low{infinity}, high{-infinity};
     bool on_lattice = false;
+    Vec2 thinnest{infinity};  ///< Of the solids that part it along each axis.
 };
 
 /// Flat brush faces of one plane put their texels at the same places, so that light runs on across them. Any other face
@@ -44,18 +47,40 @@ Footprint footprint_of(const LitFace& face) {
     return print;
 }
 
+/// A narrow face that a pane or a door parts, such as the side of a window, would be as dark outside as inside.
+void find_partitions(const Stage& stage, const LitFace& face, double texel, Footprint& print) {
+    const Vec2 size = print.high - print.low, middle = (print.low + print.high) / 2.0;
+    const Vec3 center = print.axes[0] * middle.x + print.axes[1] * middle.y - stage.middle +
+                        face.normal * (glm::dot(face.normal, face.outline[0]) + 5 * solid_skin);
+    for (int axis = 0; axis < 2; ++axis) {
+        if (!face.flat || size[axis] > narrow_texels * texel) continue;
+        const Vec3 half = print.axes[axis] * (size[axis] / 2);
+        const Box reach{center - glm::abs(half), center + glm::abs(half)};
+        stage.solid_tree.search(
+            [&](const Box& box) { return box.touches(reach); },
+            [&](uint32_t solid) {
+                const vec2 stretch = stretch_inside(stage.solids[solid], center - half, center + half);
+                if (stretch.x > 0 && stretch.x < stretch.y && stretch.y < 1)
+                    print.thinnest[axis] = std::min(print.thinnest[axis], (stretch.y - stretch.x) * size[axis]);
+            });
+    }
+}
+
 struct Spacing {
     Vec2 first, step, count;
 };
 
-Spacing spacing_of(const Footprint& print, double texel) {
+Spacing spacing_of(const Footprint& print, double wanted) {
     const Vec2 size = glm::max(print.high - print.low, 1e-3);
-    if (!print.on_lattice || std::max(size.x, size.y) < texel / 2) {
+    Vec2 texel(wanted);
+    for (int axis = 0; axis < 2; ++axis)
+        while (texel[axis] > print.thinnest[axis] / 2 && texel[axis] > wanted / most_refinement) texel[axis] /= 2;
+    if (!print.on_lattice || std::max(size.x, size.y) < wanted / 2) {
         const Vec2 cells = glm::max(glm::round(size / texel), 1.0);
         return {print.low, size / cells, cells + 1.0};
     }
     const Vec2 first = glm::floor(print.low / texel + 1e-4);
-    return {first * texel, Vec2(texel), glm::max(glm::ceil(print.high / texel - 1e-4) - first, 1.0) + 1.0};
+    return {first * texel, texel, glm::max(glm::ceil(print.high / texel - 1e-4) - first, 1.0) + 1.0};
 }
 
 /// The size of the atlas that holds them, however high.
@@ -95,7 +120,10 @@ void add_chart(Atlas& atlas, const Stage& stage, const LitFace& face, const Foot
 Result<Atlas> make_atlas(const Stage& stage, double texel_size, Pace& pace) {
     const size_t count = stage.lit.size();
     std::vector<Footprint> prints(count);
-    pace.each(count, 1024, 0, [&](size_t k) { prints[k] = footprint_of(stage.lit[k]); });
+    pace.each(count, 1024, 0, [&](size_t k) {
+        prints[k] = footprint_of(stage.lit[k]);
+        find_partitions(stage, stage.lit[k], texel_size * stage.lit[k].texel_scale, prints[k]);
+    });
 
     Atlas atlas;
     std::vector<stbrp_rect> rects(count);

@@ -142,6 +142,11 @@ Status run_bake(const Map& map, const Path& file, const BakeSettings& settings, 
     if (!level) return {};
     const Stage stage = make_stage(std::move(*level), detail, pace, report.problems);
     if (stage.lit.empty()) return Error{"there is nothing to bake: no brush, mesh or terrain is drawn and stays still"};
+    for (const LitFace& face : stage.lit)
+        if (!(glm::length(glm::max(-face.node->bounds.min, face.node->bounds.max)) < farthest_baked))
+            return Error{fmt::format("{} {} is more than {} from the origin, which is too far to bake",
+                                     type_name(*face.node), face.node->id,
+                                     counted(static_cast<size_t>(farthest_baked), "unit"))};
     const double texel_size = settings.texel_size;
     Result<Atlas> atlas = make_atlas(stage, texel_size, pace);
     if (!atlas) return atlas.error();

@@ -47,10 +47,11 @@ std::vector<Estimate> denoised(const Sites& sites, std::span<const Gathered> gat
     std::vector<Estimate> estimates(gathered.size()), other(gathered.size());
     const auto count = static_cast<float>(samples);
     pace.each(gathered.size(), quick_run, 0, [&](size_t k) {
-        const vec3 mean = gathered[k].light / count;
+        const vec3 mean = glm::min(finite_or_dark(gathered[k].light) / count, 1e6f);
         const float square = luminance(mean) * luminance(mean);
         // A few samples may agree by chance, so some noise is always assumed.
-        const float spread = samples > 1 ? std::max(gathered[k].squares / count - square, 0.0f) / (count - 1) : square;
+        const float spread =
+            samples > 1 ? std::max(std::min(1e14f, gathered[k].squares / count) - square, 0.0f) / (count - 1) : square;
         estimates[k] = {mean, spread + 0.002f * square / count, gathered[k].openness / count};
     });
     for (const int stride : {1, 2, 4, 1}) {
@@ -115,7 +116,7 @@ std::vector<vec3> to_texels(const Sites& sites, Pace& pace, const std::function<
         float total = 0;
         for (size_t k = first; k < sites.all.size() && sites.all[k].texel == texel; ++k) {
             const float weight = static_cast<float>(sites.all[k].weight) / 255;
-            const vec3 value = glm::max(light(k), 0.0f);
+            const vec3 value = glm::clamp(finite_or_dark(light(k)), 0.0f, 1e6f);
             sum += value * weight;
             total += weight;
             most = glm::min(most, value * (1 + tolerated_leak / weight));

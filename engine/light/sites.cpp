@@ -68,19 +68,6 @@ struct Surveyor {
     }
 };
 
-/// The part of the line from `a` to `b` that is in the solid. It is empty if its end is before its start.
-vec2 stretch_inside(const StageSolid& solid, const vec3& a, const vec3& b) {
-    vec2 stretch(0, 1);
-    for (const glm::vec4& plane : solid.planes) {
-        const float start = glm::dot(vec3(plane), a) + plane.w - solid_skin;
-        const float end = glm::dot(vec3(plane), b) + plane.w - solid_skin;
-        if (start > 0 && end > 0) return {1, 0};
-        if (start > 0) stretch.x = std::max(stretch.x, start / (start - end));
-        if (end > 0) stretch.y = std::min(stretch.y, start / (start - end));
-    }
-    return stretch;
-}
-
 /// Places the sites of one tile of one chart.
 class TilePlacer {
 public:
@@ -178,7 +165,7 @@ private:
             {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
         static constexpr std::array<std::pair<int, int>, 6> lines = {{{1, 2}, {3, 4}, {5, 6}, {7, 8}, {5, 7}, {6, 8}}};
         // Not quite the middle, which often lies in a sheet of terrain or mesh and would see both its sides.
-        const vec2 middle = vec2(texel) + vec2(0.53f, 0.41f) * std::min(survey_.lift / texel_, 0.05f);
+        const vec2 middle = vec2(texel) + vec2(0.53f, 0.41f) * glm::min(survey_.lift / step_, 0.05f);
         std::array<std::optional<FacePoint>, 9> points = {find(middle)};
         if (!points[0]) return;
         const vec3 goal = face_.flat ? grid_.point_at(middle) + vec3(face_.normal) * survey_.lift : points[0]->position;
@@ -210,6 +197,7 @@ private:
                       .pattern = static_cast<uint8_t>(phase.y * 8 + phase.x),
                       .in_the_open = in_the_open};
             const vec2 weights = glm::max(1.0f - glm::abs(grid_.place_of(site.position) - vec2(texel)), 0.0f);
+            if (weights.x * weights.y == 0 && &kept != kept_.data()) continue;
             site.weight = static_cast<uint8_t>(1 + 254 * weights.x * weights.y);
             if (!in_the_open || !face_.flat) limit_reach(site);
             out.push_back(site);
@@ -229,7 +217,8 @@ private:
     const LitFace& face_;
     const ChartGrid& grid_;
     const FaceFinder& finder_;
-    const float texel_ = std::max(glm::length(grid_.steps[0]), glm::length(grid_.steps[1]));
+    const vec2 step_{glm::length(grid_.steps[0]), glm::length(grid_.steps[1])};
+    const float texel_ = std::max(step_.x, step_.y);
     std::vector<const StageSolid*> tile_solids_, solids_;
     std::vector<FacePoint> kept_;
     std::vector<vec2> stretches_;

@@ -39,7 +39,7 @@ public:
         Box bounds;
         for_each_still_piece([&](uint32_t piece) { bounds.add(level_.pieces[piece].node->bounds); });
         stage_.middle = bounds.empty() ? Vec3(0) : glm::round(bounds.center());
-        stage_.meter = static_cast<float>(level_.project.settings.units_per_meter);
+        stage_.meter = static_cast<float>(std::clamp(level_.project.settings.units_per_meter, 1e-3, 1e5));
         stage_.environment = read_environment(level_.map.header().properties);
         treat(level_.materials, {});
         // Then what they cover is still there to block light.
@@ -216,7 +216,7 @@ private:
             });
             light_last_face(node, surface.part, shape->corners(face), plane.normal, flat, treatment);
         }
-        if (whole_ && has_wall && !has_opening) add_solid(*node);
+        if (has_wall && !has_opening) add_solid(*node);
     }
 
     void add_solid(const Node& brush) {
@@ -237,6 +237,7 @@ private:
         for (const LevelEntity& placed : std::span(level_.entities).subspan(1)) {
             const Entity& entity = *placed.node->as<Entity>();
             const vec3 position = entity.origin - stage_.middle;
+            if (!(glm::length(entity.origin) < farthest_baked)) continue;
             Box object;
             if (!placed.pieces.empty()) {
                 if (placed.role == Role::mover)
@@ -313,6 +314,18 @@ bool is_inside(const StageSolid& solid, const vec3& point) {
     for (const glm::vec4& plane : solid.planes)
         if (glm::dot(vec3(plane), point) + plane.w > solid_skin) return false;
     return solid.bounds.touches({point, point});
+}
+
+vec2 stretch_inside(const StageSolid& solid, const vec3& a, const vec3& b) {
+    vec2 stretch(0, 1);
+    for (const glm::vec4& plane : solid.planes) {
+        const float start = glm::dot(vec3(plane), a) + plane.w - solid_skin;
+        const float end = glm::dot(vec3(plane), b) + plane.w - solid_skin;
+        if (start > 0 && end > 0) return {1, 0};
+        if (start > 0) stretch.x = std::max(stretch.x, start / (start - end));
+        if (end > 0) stretch.y = std::min(stretch.y, start / (start - end));
+    }
+    return stretch;
 }
 
 bool Stage::is_buried(const vec3& point) const {

@@ -13,6 +13,14 @@ using glm::vec2, glm::vec3;
 
 constexpr uint32_t no_index = ~0u;
 
+/// Map units from the origin. Single precision cannot tell units apart much further out.
+constexpr double farthest_baked = 1e7;
+
+/// Absurd keys can overflow, and a map that holds a number that is not finite cannot be opened.
+inline vec3 finite_or_dark(const vec3& light) {
+    return std::isfinite(light.x + light.y + light.z) ? light : vec3(0);
+}
+
 inline float luminance(const vec3& light) {
     return glm::dot(light, vec3(0.2126f, 0.7152f, 0.0722f));
 }
@@ -113,9 +121,11 @@ struct Stage {
 /// Within this of a solid, a point counts as inside it.
 constexpr float solid_skin = 0.02f;
 bool is_inside(const StageSolid& solid, const vec3& point);
+/// The part of the line from `a` to `b` that is in the solid. It is empty if its end is before its start.
+vec2 stretch_inside(const StageSolid& solid, const vec3& a, const vec3& b);
 
 enum class StageDetail {
-    charts,  ///< Only `lit` is right.
+    charts,  ///< Only `lit` and the solids are right.
     whole,
 };
 

@@ -131,7 +131,9 @@ Tracer::ProbeView Tracer::probe(const ProbeSpot& spot, int ray_count) const {
     // The weights hold each band's response to a cosine, which is taken out again, and a texel is irradiance over pi.
     for (size_t k = 0; k < view.light.size(); ++k) {
         const float response = glm::pi<float>() * (k == 0 ? 1 : k < 4 ? 2.0f / 3 : 0.25f);
-        view.light[k] /= response * glm::pi<float>() * static_cast<float>(ray_count);
+        const vec3 light =
+            finite_or_dark(view.light[k]) / (response * glm::pi<float>() * static_cast<float>(ray_count));
+        view.light[k] = glm::clamp(light, -1e6f, 1e6f);
     }
     const bool is_outside = escaped > 0 && view.light[0] == vec3(0);
     view.is_usable = !spot.own.empty() || (4 * backs < ray_count && !is_outside);

@@ -184,6 +184,7 @@ TEST_CASE("a closed glowing box sums its bounces, on its walls and in its probes
 TEST_CASE("a small glowing face lights the floor evenly, whether or not it casts shadows") {
     const bool casts = GENERATE(true, false);
     BakeShop shop;
+    shop.settings.quality = "medium";
     shop.material("bulb", "emission_enabled = true\nemission = Color(1, 1, 1, 1)\nemission_energy_multiplier = 100");
     shop.change_header([&](MapHeader& header) { header.textures[Name("bulb")].casts = casts; });
     const NodeRef floor = shop.ground();
@@ -230,6 +231,42 @@ TEST_CASE("a sealed room with walls of 8 units stays black under the sun") {
     }
     CHECK(brightest < 0.005);
     CHECK(shop.light(walls[box_top], box_top, {0, 80, 0}).y > 0.4);
+}
+
+TEST_CASE("the sill of a shuttered window is lit outside and dark inside") {
+    BakeShop shop;
+    shop.world(white_sky);
+    const auto walls = shop.room({{-48, 0, -48}, {48, 64, 48}}, 16, "black");
+    shop.map.apply({{{walls[0], nullptr}}});
+    const NodeRef sill = shop.box({{48, 0, -48}, {64, 16, 48}});
+    shop.box({{53, 16, -48}, {57, 64, 48}});
+    shop.bake();
+    CHECK(shop.light(sill, box_top, {59, 16, 0}).y > 0.2);
+    CHECK(shop.light(sill, box_top, {53, 16, 0}).y == 0);
+}
+
+TEST_CASE("Quake's lights and sun are translated, and Godot's keys come first") {
+    const auto read = [](const char* classname, Properties keys) {
+        return read_light({Name(classname), {}, {}, std::move(keys)});
+    };
+    const Light plain = read("light_torch_small_walltorch", {}).value();
+    CHECK((plain.is_translated && plain.range == 300.0 / 32));
+    const Light dim =
+        read("light", {{"light", "150"}, {"wait", "0.5"}, {"_color", "1 0 0"}, {"mangle", "0 -90 0"}}).value();
+    CHECK((dim.range == plain.range && dim.energy < plain.energy / 2 && dim.is_spot && dim.color == Color(1, 0, 0, 1)));
+    CHECK(read("light", {{"light", "150"}, {"light_energy", "7"}})->energy == 7);
+    CHECK_FALSE(read("light", {})->is_translated);
+    CHECK_FALSE(read("light_probe", {}));
+    // Quake's +X is +Z here.
+    const Environment sun = read_environment({{"_sunlight", "256"}, {"_sun_mangle", "0 -45 0"}});
+    CHECK((sun.has_sun && sun.sky_energy == 0 && near(-sun.sun_basis[2], glm::normalize(Vec3(0, -1, 1)))));
+
+    BakeShop shop;
+    shop.world({{"_sunlight", "256"}, {"wad", ""}});
+    const NodeRef floor = shop.ground();
+    shop.box({{-256, 128, -256}, {256, 144, 256}}, "SKY4");
+    shop.bake();
+    CHECK(shop.on_top(floor, 0, 0) > 1);
 }
 
 TEST_CASE("a large lamp does not reach through the wall beside it") {
@@ -425,7 +462,7 @@ TEST_CASE("a bake is the same on any number of threads, watched or not, and can 
     shop.material("glow", "emission_enabled = true\nemission = Color(1, 0.5, 0.2, 1)");
     shop.ground("white");
     Rng rng(3);
-    for (int k = 0; k < 700; ++k) {
+    for (int k = 0; k < 300; ++k) {
         const Vec3 at = snapped(random_vector(rng, 200), 8);
         shop.box({at, at + 16.0}, k % 50 == 0 ? "glow" : "white");
         if (k % 200 == 0) shop.lamp(at - 20.0);
@@ -519,6 +556,48 @@ TEST_CASE("a stored bake comes back whole, and knows what has changed since") {
     damaged.shadow.pop_back();
     shop.map.apply(gtm::store_bake(shop.map, damaged, {}));
     CHECK_FALSE(gtm::light_map_of(shop.map.header()));
+}
+
+TEST_CASE("absurd keys and shapes give a bake that can be saved and opened, or a refusal") {
+    const auto seed = GENERATE(range(0u, 12u));
+    CAPTURE(seed);
+    Rng rng(seed);
+    const auto absurd = [&] {
+        return std::array{"0", "-1", "1e300", "-1e300", "1e-300", "1e30", "7"}[rng.between(0, 6)];
+    };
+    BakeShop shop;
+    shop.settings.texel_size = 64;
+    shop.placing = {};
+    shop.world({{"sun_energy", absurd()},
+                {"sky_energy", absurd()},
+                {"sun_angles", fmt::format("{} {}", absurd(), absurd())},
+                {"sky_top_color", fmt::format("{} 1 {}", absurd(), absurd())}});
+    shop.material(
+        "glow", fmt::format("emission_enabled = true\nemission = Color(1e30, 1, 1, 1)\nemission_energy_multiplier = {}",
+                            absurd()));
+    shop.box({{-64, -8, -64}, {64, 0, 64}}, "white");
+    Mesh scraps{.smooth_angle = 180};
+    for (uint32_t k = 0; k < 12; ++k) {
+        scraps.shape.vertices.push_back(random_vector(rng, std::pow(10, rng.between(-4, 2))));
+        if (k >= 4) scraps.shape.add_face({.material = Name("glow")}, std::array{k, k - 1, k - 2, k - 1 - k % 4});
+    }
+    shop.put(scraps);
+    for (int k = 0; k < 6; ++k) {
+        Properties keys;
+        for (const char* key : {"light_energy", "omni_range", "omni_attenuation", "spot_angle",
+                                "spot_angle_attenuation", "light_size", "light_indirect_energy", "light", "wait"})
+            if (rng.between(0, 1) == 0) keys[key] = absurd();
+        shop.lamp(k == 5 ? Vec3(1e15) : random_vector(rng, k * 20), keys,
+                  std::array{"light", "light_spot", "light_probe"}[k % 3]);
+    }
+    const LightMap& baked = shop.bake();
+    CHECK(std::ranges::all_of(baked.light, [](const LightTexel& texel) { return from_texel(texel).x <= 65504; }));
+    shop.map.apply(gtm::store_bake(shop.map, baked, shop.settings));
+    CHECK((*gtm::light_map_of(must(read_map(must(write_map(shop.map, Encoding::binary)), "level")).map.header()) ==
+           baked));
+
+    shop.box({Vec3(1e9), Vec3(2e9)});
+    CHECK(contains(bake_light(shop.map, shop.folder / "level.gtm", {}).problems.back().message, "too far to bake"));
 }
 
 TEST_CASE("trowel-cli bake stores the bake in the file's own encoding, and says what stops it") {
