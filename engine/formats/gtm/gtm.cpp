@@ -142,7 +142,11 @@ Result<std::string> write_map(const Map& map, Encoding encoding) {
         std::vector<NodeRef> layers;
         for (NodeRef layer = map.first_child(root); layer != root; layer = map.next_sibling(layer))
             layers.push_back(layer);
-        return write_json(map, head.view(), "layers", layers, current_cuts(map), current_light_map(map));
+        std::string text = write_json(map, head.view(), "layers", layers, current_cuts(map), current_light_map(map));
+        if (text.size() > limits::map_mebibytes << 20)
+            return Error{"the map is past the limit of " + mebibytes(limits::map_mebibytes) +
+                         ", and could not be opened again"};
+        return text;
     } catch (const FormatError& error) {
         return Error{error.message()};
     }
