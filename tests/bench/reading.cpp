@@ -12,6 +12,7 @@
 #include "engine/formats/import/quake_space.h"
 #include "engine/formats/wad/wad.h"
 #include "engine/project/hotspot_file.h"
+#include "engine/project/image.h"
 #include "engine/project/model_file.h"
 #include "engine/surfaces/prefabs.h"
 #include "tests/bench/city.h"

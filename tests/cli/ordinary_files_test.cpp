@@ -171,6 +171,12 @@ TEST_CASE("materials, prefabs, WADs and a model's other files are found in any l
           meaning_of(write("b.gltf", gltf)));
 }
 
+TEST_CASE("a .vmf block that is spelled wrongly is reported") {
+    const Scratch scratch;
+    const Path file = scratch.write("a.vmf", "versioninfo { }\nworld { }\nentity\u00A0{ classname light }");
+    CHECK(text_of(must(load_any_map(file)).notes) == "line 3: skipped the block \"entity\u00A0\"\n");
+}
+
 TEST_CASE("a VCM model that is imported or placed says which elements are left out", "[cli]") {
     const Scratch scratch;
     scratch.write("project.godot", "");

@@ -93,6 +93,13 @@ void turn_light(Properties& keys, Findings& findings) {
                    "lights' pitches went into their angles, so that they point as they did");
 }
 
+/// Blocks that hold nothing of the level. Those of Hammer++ end in `_plus`.
+bool is_editor_state(std::string_view key) {
+    constexpr std::string_view known[] = {"versioninfo", "viewsettings", "cameras", "quickhide"};
+    return key.ends_with("_plus") ||
+           std::ranges::any_of(known, [&](std::string_view one) { return is_word(key, one); });
+}
+
 Path find_instance_file(std::string name, const std::vector<Path>& chain) {
     if (extension_of(name) != ".vmf") name += ".vmf";
     for (const Path& start : {chain.back(), chain.front()}) {
@@ -148,6 +155,8 @@ private:
                 read_objects(entry->value, true, depth + 1);
             } else if (entry->is_block_of("cordon") || entry->is_block_of("cordons")) {
                 read_cordon(entry->value, 0);
+            } else if (!is_editor_state(entry->key)) {
+                findings_.add(Kind::skipped, entry->key, "skipped the block " + excerpt(entry->key));
             }
         }
     }
