@@ -81,9 +81,9 @@ void time_reading(const Table& table, const Path& folder, uint64_t seed) {
         malloc_trim(0);
         std::ofstream("/proc/self/clear_refs") << "5";  // Resets the peak.
         const double before = status_mebibytes("VmRSS:");
-        const double first = milliseconds(read, {}, 1), peak = status_mebibytes("VmHWM:") - before;
-        table.add(work, first > 1000 ? first : milliseconds(read, {}, 3));
-        table.add("  its peak memory", peak, {.is_time = false});
+        // Each run gets its memory from the system, or only the small files would find theirs ready.
+        table.add(work, milliseconds(read, [] { malloc_trim(0); }, 3));
+        table.add("  its peak memory", status_mebibytes("VmHWM:") - before, {.is_time = false});
     };
     const auto map_in = [](const Path& file) { return [file] { checked(load_any_map(file)); }; };
     const auto model_in = [](const Path& file) { return [file] { checked(read_model(file, {})); }; };
