@@ -72,7 +72,7 @@ void check_file_header(std::string_view bytes, std::vector<std::string>& losses)
             "its line endings have been converted, which ruins a binary map; "
             "in git, mark maps with \"*.gtm -text\" in .gitattributes"};
     if (bytes.size() < file_header.size() || !bytes.starts_with(file_header.substr(0, 8)))
-        return losses.emplace_back("the file header is damaged"), void();
+        return losses.push_back("the file header is damaged");
     uint32_t version = 0;
     std::memcpy(&version, &bytes[8], 4);
     if (version > 1)
@@ -147,11 +147,11 @@ struct NodeChunk {
 /// `total` counts the nodes of all chunks. Once it is past the limit, nothing more is decoded.
 void read_nodes(VariantReader in, NodeChunk& result, std::atomic<size_t>& total) {
     const auto read_parents = [&] {
-        if (in.array_size() > limits::map_nodes) return void(total += in.array_size()), void(in.skip());
+        if (in.array_size() > limits::map_nodes) check_node_count(total += in.array_size());
         read(in, result.parents);
     };
     const auto read_list = [&] {
-        if ((total += in.array_size()) > limits::map_nodes) throw FormatError{};
+        check_node_count(total += in.array_size());
         in.elements([&](uint32_t) {
             Record& record = result.records.emplace_back();
             if (!decode_node(in, record) && record.encoded.empty()) throw FormatError{record.error};

@@ -323,9 +323,9 @@ struct BufferFiles {
         return std::ranges::count(images, extension_of(name)) == 0 &&
                std::filesystem::is_regular_file(in_any_case(name), error);
     }
-    static bool size(size_t* size, std::string*, const std::string& name, void*) {
+    static bool size(size_t* to, std::string*, const std::string& name, void*) {
         std::error_code error;
-        *size = std::filesystem::file_size(in_any_case(name), error);
+        *to = std::filesystem::file_size(in_any_case(name), error);
         return !error;
     }
     static bool read(std::vector<unsigned char>* to, std::string*, const std::string& name, void* self) {

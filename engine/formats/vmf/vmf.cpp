@@ -107,6 +107,7 @@ Path find_instance_file(std::string name, const std::vector<Path>& chain) {
             folder = folder.parent_path();
             if (Path found = find_in_any_case(folder, name); !found.empty()) return found;
         }
+        if (chain.size() == 1) break;
     }
     return {};
 }
@@ -375,13 +376,13 @@ private:
             return false;
         };
         const auto [known, is_new] = instances_.found.try_emplace({instances_.chain.back(), name});
+        if (std::max(instances_.found.size(), instances_.files.size()) > limits::vmf_instance_forms)
+            throw PastLimit{counted(limits::vmf_instance_forms, "different instance")};
         const Path& file = is_new ? known->second = find_instance_file(name, instances_.chain) : known->second;
         if (file.empty()) return refuse(Kind::missing, "was not found");
         if (std::ranges::count(instances_.chain, file) > 0) return refuse(Kind::unreadable, "contains itself");
         if (instances_.chain.size() > limits::instance_depth)
             return refuse(Kind::skipped, fmt::format("is more than {} instances deep", limits::instance_depth));
-        if (instances_.files.size() > limits::vmf_instance_forms)
-            throw PastLimit{counted(limits::vmf_instance_forms, "different instance")};
 
         Parameters parameters;
         for (const auto& [key, value] : entity.keys)
