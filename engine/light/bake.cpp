@@ -54,9 +54,9 @@ public:
           atlas_(atlas),
           effort_(effort),
           pace_(pace),
-          // Placing a site costs about as much as 24 rays, and its direct light as much as two lights' shadow rays.
-          ray_share_(share / (24 + 2 * effort.shadow_rays + effort.rays * (1.1 + effort.bounces / 8.0))),
-          sites_(place_sites(stage, atlas, rays, pace, 24 * ray_share_)),
+          // Placing a site costs about as much as 10 rays, and its direct light as much as one light's shadow rays.
+          ray_share_(share / (10 + effort.shadow_rays + effort.rays * (1.1 + effort.bounces / 8.0))),
+          sites_(place_sites(stage, atlas, rays, pace, 10 * ray_share_)),
           lamps_(stage, rays, softness, sites_.lift),
           tracer_(stage, atlas, rays, lamps_, sites_.lift) {}
 
@@ -68,17 +68,19 @@ public:
         const int samples = effort_.rays / rays_a_sample, few = samples / 8;
         for (int bounce = 0; bounce < effort_.bounces; ++bounce) {
             gather(0, few, few);
-            if (show) show(developed(few, quick_probe_rays, 0));
-            tracer_.add_bounce(to_texels(sites_, pace_, [&](size_t k) {
-                return direct_[k].bounced + gathered_[k].light / static_cast<float>(few);
-            }));
+            // Denoised, since a site in a corner sees little but one texel of the wall beside it.
+            const std::vector<Estimate> estimates = denoised(sites_, gathered_, few, pace_);
+            if (show) show(developed(estimates, quick_probe_rays, 0));
+            tracer_.add_bounce(
+                to_texels(sites_, pace_, [&](size_t k) { return direct_[k].bounced + estimates[k].light; }));
         }
         int done = 0;
         for (const int end : {samples / 4, samples / 2, samples}) {
             gather(std::exchange(done, end), end, samples);
-            if (show && end < samples) show(developed(end, quick_probe_rays, 0));
+            if (show && end < samples) show(developed(denoised(sites_, gathered_, end, pace_), quick_probe_rays, 0));
         }
-        return developed(samples, std::max(256, 3 * effort_.rays), 0.1 * effort_.rays * ray_share_);
+        return developed(denoised(sites_, gathered_, samples, pace_), std::max(256, 3 * effort_.rays),
+                         0.1 * effort_.rays * ray_share_);
     }
 
     size_t lit_texels() const { return sites_.first.size() - std::ranges::count(sites_.first, no_index); }
@@ -86,7 +88,7 @@ public:
 private:
     void light_directly() {
         direct_.resize(sites_.all.size());
-        pace_.runs(direct_.size(), 128, 2 * effort_.shadow_rays * ray_share_, [&](size_t begin, size_t end) {
+        pace_.runs(direct_.size(), 128, effort_.shadow_rays * ray_share_, [&](size_t begin, size_t end) {
             Box box;
             for (size_t k = begin; k < end; ++k) box.add(sites_.all[k].position);
             const std::vector<uint32_t> near = lamps_.near(box);
@@ -104,8 +106,8 @@ private:
                    [&](size_t k) { tracer_.gather(sites_.all[k], begin, end, total, gathered_[k]); });
     }
 
-    LightMapPtr developed(int samples, int probe_rays, double probe_share) {
-        const auto result = std::make_shared<LightMap>(develop(atlas_, sites_, direct_, gathered_, samples, pace_));
+    LightMapPtr developed(std::span<const Estimate> estimates, int probe_rays, double probe_share) {
+        const auto result = std::make_shared<LightMap>(develop(atlas_, sites_, direct_, estimates, pace_));
         result->probes = bake_probes(stage_, tracer_, probe_rays, pace_, probe_share);
         return result;
     }

@@ -7,13 +7,7 @@ namespace {
 
 constexpr size_t quick_run = 8192;
 /// By how much of its own light the darker side of a wall may be brightened.
-constexpr float tolerated_leak = 0.35f;
-
-struct Estimate {
-    vec3 light;
-    float variance;  ///< Of its luminance.
-    float openness;
-};
+constexpr float tolerated_leak = 0.12f;
 
 /// One step of an a-trous filter along the sites' links, which never cross a wall and do cross seams. A neighbour
 /// counts for less the more it differs beyond what the noise explains.
@@ -41,24 +35,6 @@ void smooth_along(const Sites& sites, int axis, int stride, std::span<const Esti
         to[index] = {sum.light + own.light * own_weight, sum.variance + own.variance * own_weight * own_weight,
                      stride == 1 ? sum.openness + own.openness * own_weight : own.openness};
     });
-}
-
-std::vector<Estimate> denoised(const Sites& sites, std::span<const Gathered> gathered, int samples, Pace& pace) {
-    std::vector<Estimate> estimates(gathered.size()), other(gathered.size());
-    const auto count = static_cast<float>(samples);
-    pace.each(gathered.size(), quick_run, 0, [&](size_t k) {
-        const vec3 mean = glm::min(finite_or_dark(gathered[k].light) / count, 1e6f);
-        const float square = luminance(mean) * luminance(mean);
-        // A few samples may agree by chance, so some noise is always assumed.
-        const float spread =
-            samples > 1 ? std::max(std::min(1e14f, gathered[k].squares / count) - square, 0.0f) / (count - 1) : square;
-        estimates[k] = {mean, spread + 0.002f * square / count, gathered[k].openness / count};
-    });
-    for (const int stride : {1, 2, 4, 1}) {
-        smooth_along(sites, 0, stride, estimates, other, pace);
-        smooth_along(sites, 1, stride, other, estimates, pace);
-    }
-    return estimates;
 }
 
 /// Moves the texels on both sides of each seam by as little as makes them agree.
@@ -107,6 +83,24 @@ void fill_borders(LightMap& out, const Sites& sites, Pace& pace) {
 
 }  // namespace
 
+std::vector<Estimate> denoised(const Sites& sites, std::span<const Gathered> gathered, int samples, Pace& pace) {
+    std::vector<Estimate> estimates(gathered.size()), other(gathered.size());
+    const auto count = static_cast<float>(samples);
+    pace.each(gathered.size(), quick_run, 0, [&](size_t k) {
+        const vec3 mean = glm::min(finite_or_dark(gathered[k].light) / count, 1e6f);
+        const float square = luminance(mean) * luminance(mean);
+        // A few samples may agree by chance, so some noise is always assumed.
+        const float spread =
+            samples > 1 ? std::max(std::min(1e14f, gathered[k].squares / count) - square, 0.0f) / (count - 1) : square;
+        estimates[k] = {mean, spread + 0.002f * square / count, gathered[k].openness / count};
+    });
+    for (const int stride : {1, 2, 4, 1}) {
+        smooth_along(sites, 0, stride, estimates, other, pace);
+        smooth_along(sites, 1, stride, other, estimates, pace);
+    }
+    return estimates;
+}
+
 std::vector<vec3> to_texels(const Sites& sites, Pace& pace, const std::function<vec3(size_t site)>& light) {
     std::vector<vec3> texels(sites.first.size(), vec3(0));
     pace.each(sites.all.size(), quick_run, 0, [&](size_t first) {
@@ -127,8 +121,7 @@ std::vector<vec3> to_texels(const Sites& sites, Pace& pace, const std::function<
 }
 
 LightMap develop(const Atlas& atlas, const Sites& sites, std::span<const DirectLight> direct,
-                 std::span<const Gathered> gathered, int samples, Pace& pace) {
-    const std::vector<Estimate> estimates = denoised(sites, gathered, samples, pace);
+                 std::span<const Estimate> estimates, Pace& pace) {
     std::vector<vec3> texels = to_texels(sites, pace, [&](size_t k) { return direct[k].shown + estimates[k].light; });
     close_seams(sites.seams, texels, pace);
 

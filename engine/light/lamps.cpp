@@ -35,7 +35,9 @@ Lamps::Lamps(const Stage& stage, const Rays& rays, double softness, float lift)
     const auto sun_radius = static_cast<float>(std::tan(glm::radians(softness * softest_sun_radius)));
     for (uint32_t k = 0; k < most_samples; ++k) {
         sun_ways_[k] = to_sun_ + ball_point(k) * sun_radius;
-        const vec2 point = even_point(k / 4), stray = vec2(point.x + point.y, point.x - point.y) / 2.0f;
+        // The first four lie far out, to notice a shadow's edge.
+        const vec2 point = k < 4 ? vec2(0.5f, 1) : even_point(k / 4);
+        const vec2 stray = vec2(point.x + point.y, point.x - point.y) / 2.0f;
         strays_[k] = (k % 4 < 2 ? stray : vec2(-stray.y, stray.x)) * (k % 2 == 0 ? 1.0f : -1.0f);
     }
 
@@ -123,11 +125,16 @@ DirectLight Lamps::at(const Site& site, const std::array<vec3, 2>& steps, std::s
         const Lamp& lamp = lamps_[index];
         const vec3 way = lamp.position - site.position;
         if (glm::dot(way, site.normal) <= 0 || glm::dot(way, way) >= lamp.range * lamp.range) continue;
-        const vec3 received = lamp.color * mean([&](int k) {
-                                  const vec3 point = origin(k);
-                                  const float value = strength(lamp, point, site.normal);
-                                  return value > 0 && sees(point, lamp.points[k]) ? value : 0;
-                              });
+        // Where the light changes quickly, it is averaged over the texel too.
+        const bool is_uneven =
+            lamp.opening > 0 || glm::dot(way, way) < 2 * (glm::dot(steps[0], steps[0]) + glm::dot(steps[1], steps[1]));
+        const float at_middle = strength(lamp, site.position, site.normal);
+        const auto sample = [&](int k) {
+            const vec3 point = origin(k);
+            const float value = is_uneven ? strength(lamp, point, site.normal) : at_middle;
+            return value > 0 && sees(point, lamp.points[k]) ? value : 0;
+        };
+        const vec3 received = lamp.color * mean(sample);
         light.shown += received * lamp.shown;
         light.bounced += received * lamp.bounced;
     }

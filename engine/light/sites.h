@@ -22,7 +22,7 @@ struct Site {
 };
 
 /// In texels.
-constexpr float sample_spread = 0.8f;
+constexpr float sample_spread = 0.95f;
 
 /// One point as two charts show it.
 struct SeamPoint {
