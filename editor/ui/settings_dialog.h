@@ -24,7 +24,6 @@ private:
     std::optional<Page> turn_to_;
     KeysPage keys_{editor_};
     ProjectSettings draft_;
-    std::string draft_extensions_;
     Message notice_;
 };
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "engine/export/godot/text_file.h"
 #include "engine/geometry/brush.h"
+#include "engine/project/func_godot_class.h"
 #include "engine/project/model_library.h"
 #include "engine/surfaces/mesher.h"
 #include "engine/surfaces/prefabs.h"
@@ -19,13 +21,50 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> ch
     return std::ranges::find(choices, text) != choices.end();
 }
 
+bool moves(std::string_view node_class) {
+    return is_one_of(node_class, {"AnimatableBody3D", "RigidBody3D", "CharacterBody3D", "VehicleBody3D"});
+}
+
+Role ruled_role(const BodyRules& rules, const Entity& entity, std::string_view node_class) {
+    const bool has_shapes = rules.shapes != BodyRules::Shapes::none;
+    if (rules.spawn == BodyRules::Spawn::in_world) return Role::world;
+    if (has_shapes && node_class == "Area3D" && !rules.drawn) return Role::trigger;
+    if (moves(node_class)) return rules.drawn ? Role::mover : Role::volume;
+    if (!has_shapes || node_class != "StaticBody3D") return rules.drawn ? Role::scenery : Role::volume;
+    return !rules.drawn ? Role::barrier : entity.classname.str() == "worldspawn" ? Role::world : Role::solid;
+}
+
+/// Whether a class of FuncGodot's asks more of the world than its cells give.
+bool world_needs_node(const Project& project) {
+    const EntityClass& world = project.entity_class(Name("worldspawn"));
+    if (!world.func_godot || world.form != EntityClass::Form::brush) return false;
+    const BodyRules &rules = world.func_godot->body, usual;
+    return !world.script.empty() || world.node_class != "StaticBody3D" || world.func_godot->auto_applies ||
+           !world.node_groups.empty() || !project.settings.entity_groups.empty() || rules.lists_any() ||
+           rules.shapes == BodyRules::Shapes::none || !rules.drawn || rules.gi_mode != usual.gi_mode ||
+           rules.cast_shadow != usual.cast_shadow || rules.render_layers != usual.render_layers;
+}
+
 class Gatherer {
 public:
     Gatherer(Level& level, const Path& file, const MaterialCatalog& catalog, std::vector<Problem>& problems)
         : level_(level), catalog_(catalog), prefabs_(level.project, file), problems_(problems) {}
 
-    /// Takes in everything below `top`, for the entity at `owner`. `instance` is `root` in the map itself.
-    void gather(const Map& map, NodeRef top, size_t owner, NodeRef instance) {
+    void gather_all() {
+        std::string top = ".";
+        if (!level_.project.settings.entity_definitions.empty()) level_.groups.push_back(top = "FuncGodotMap");
+        if (world_needs_node(level_.project)) {
+            const Entity world{.classname = Name("worldspawn"), .properties = level_.map.header().properties};
+            level_.entities.push_back({seal({.content = world}), root, role_of(world, level_.project), {}, top});
+            world_ = 1;
+        }
+        gather(level_.map, root, world_, root, top);
+    }
+
+private:
+    /// Takes in everything below `top`, for the entity at `owner`. `instance` is `root` in the map itself. `parent` is
+    /// the path of the node that entities go below.
+    void gather(const Map& map, NodeRef top, size_t owner, NodeRef instance, const std::string& parent) {
         for (NodeRef ref = map.first_child(top); ref != root; ref = map.next_sibling(ref)) {
             const NodePtr& node = map.shared(ref);
             const NodeRef source = instance == root ? ref : instance;
@@ -33,24 +72,41 @@ public:
             if (const auto* layer = node->as<Layer>()) {
                 if (layer->omit_from_export) continue;
             } else if (const auto* entity = node->as<Entity>()) {
-                inner_owner = level_.entities.size();
-                level_.entities.push_back({node, source, role_of(*entity, level_.project)});
+                const BodyRules* rules = body_rules(level_.project, *entity);
+                const bool joins_world = rules && rules->spawn == BodyRules::Spawn::in_world;
+                inner_owner = joins_world ? world_ : level_.entities.size();
+                if (!joins_world)
+                    level_.entities.push_back({node, source, role_of(*entity, level_.project), {}, parent});
                 check_reach({entity->origin, entity->origin}, source);
                 if (const Name decal = decal_material(*entity); !decal.empty()) note_material(decal, source);
                 if (entity->classname.str() == "func_cutter") warn(source, "func_cutter does not carve anything");
             } else if (const auto* placed = node->as<Instance>()) {
-                add_instance(*placed, owner, source);
+                add_instance(*placed, owner, source, parent);
             } else if (node->kind() == NodeKind::scatter) {
                 add_scatter_set(node, source);
             } else if (node->polygons() || node->kind() == NodeKind::terrain) {
                 // Terrain is textured by its place in the world, so no entity can carry it.
                 add_piece(node, node->polygons() ? owner : 0, source);
             }
-            if (map.has_children(ref)) gather(map, ref, inner_owner, instance);
+            if (map.has_children(ref))
+                gather(map, ref, inner_owner, instance, instance == root ? add_group(ref, parent) : parent);
         }
     }
 
-private:
+    /// Returns the path of the node for a layer or group, or else `parent`. The first layer is no more than the map.
+    std::string add_group(NodeRef ref, const std::string& parent) {
+        const Node& node = level_.map.node(ref);
+        const auto* layer = node.as<Layer>();
+        const auto* group = node.as<Group>();
+        if (!level_.project.settings.group_hierarchy || !(layer || group) || ref == level_.map.first_child(root))
+            return parent;
+        std::string title = layer ? layer->name : group->name;
+        std::ranges::replace(title, ' ', '_');
+        const std::string name = fmt::format("{}_{}{}", layer ? "layer" : "group", node.id,
+                                             title.empty() || title == "Unnamed" ? "" : "_" + title);
+        return level_.groups.emplace_back(LevelEntity{.parent = parent}.path_to(godot::node_name(name)));
+    }
+
     void warn(NodeRef source, std::string_view what) { problems_.push_back(problem_at(level_.map, source, what)); }
 
     void check_reach(const Box& box, NodeRef source) {
@@ -60,11 +116,11 @@ private:
                 problem_at(level_.map, source, "it is too far from the origin for single precision", true));
     }
 
-    void add_instance(const Instance& instance, size_t owner, NodeRef source) {
+    void add_instance(const Instance& instance, size_t owner, NodeRef source, const std::string& parent) {
         const Expansion expansion = prefabs_.expand(instance);
         for (const std::string& problem : expansion.problems)
             problems_.push_back(problem_at(level_.map, source, "prefab " + problem, expansion.refused));
-        gather(expansion.content, root, owner, source);
+        gather(expansion.content, root, owner, source, parent);
     }
 
     void note_material(Name name, NodeRef source) {
@@ -101,6 +157,7 @@ private:
     const MaterialCatalog& catalog_;
     Prefabs prefabs_;
     std::vector<Problem>& problems_;
+    size_t world_ = 0;  ///< The entity that has the world's brushes.
 };
 
 HiddenFaces find_hidden_faces(const Level& level) {
@@ -116,14 +173,14 @@ HiddenFaces find_hidden_faces(const Level& level) {
 Role role_of(const Entity& entity, const Project& project) {
     const std::string& name = entity.classname.str();
     const std::string& node_class = project.entity_class(entity.classname).node_class;
+    if (const BodyRules* rules = body_rules(project, entity)) return ruled_role(*rules, entity, node_class);
     if (name.starts_with("trigger") || node_class == "Area3D") return Role::trigger;
     if (is_one_of(name, {"env_reflection_probe", "env_voxel_gi", "func_section_stream", "func_cutter"}))
         return Role::volume;
     if (is_one_of(name, {"func_illusionary", "func_detail_illusionary"}) ||
         property(entity.properties, "collision") == "none")
         return Role::scenery;
-    if (is_one_of(node_class, {"AnimatableBody3D", "RigidBody3D", "CharacterBody3D", "VehicleBody3D"}))
-        return Role::mover;
+    if (moves(node_class)) return Role::mover;
     // What has a name can be hidden or removed while the game runs, and what has its own layers can be entered.
     const bool stays = is_one_of(name, {"worldspawn", "func_geo", "func_detail", "func_group"}) &&
                        property(entity.properties, "targetname").empty() &&
@@ -166,7 +223,7 @@ std::optional<Level> make_level(const Map& map, const Path& file, const Material
     }
     for (const std::string& warning : catalog.project().warnings) problems.push_back({false, root, warning});
     Level level{.map = map, .project = catalog.project(), .entities = {LevelEntity()}};
-    Gatherer(level, file, catalog, problems).gather(map, root, 0, root);
+    Gatherer(level, file, catalog, problems).gather_all();
     if (has_error(problems)) return std::nullopt;
     for (const Piece& piece : level.pieces) level.sheets.add(piece.node);
     level.sheets.settle();

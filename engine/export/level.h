@@ -38,7 +38,7 @@ struct LevelEntity {
     std::vector<uint32_t> pieces;  ///< Indices into Level::pieces.
     std::string parent = ".";      ///< The path of the node above its own, from the scene's root.
 
-    std::string path_to(const std::string& node) const { return parent == "." ? node : parent + "/" + node; }
+    std::string path_to(const std::string& name) const { return parent == "." ? name : parent + "/" + name; }
 };
 
 /// A brush, mesh, terrain or scatter set.

@@ -13,6 +13,7 @@
 #include "engine/formats/vcm/rewriting.h"
 #include "engine/formats/vmf/vmf.h"
 #include "engine/map/edit_builder.h"
+#include "engine/project/func_godot_class.h"
 #include "engine/project/material.h"
 #include "engine/project/named_files.h"
 #include "engine/project/wireframe_document.h"
@@ -20,8 +21,9 @@
 namespace trowel {
 namespace {
 
-Result<OpenedMap> opened(Result<Imported> imported) {
+Result<OpenedMap> opened(Result<Imported> imported, const Path& file) {
     if (!imported) return imported.error();
+    adopt_func_godot_keys(imported->map, find_project(file));
     return OpenedMap{std::move(imported->map), Encoding::binary, std::move(imported->dialect),
                      std::move(imported->notes)};
 }
@@ -43,7 +45,7 @@ Result<OpenedMap> load_by_extension(const Path& file, std::optional<vcm::Convent
         const Result<std::string> text = read_text_file(file, limits::map_mebibytes);
         if (!text) return text.error();
         Result<OpenedMap> map =
-            extension_of(file) == ".map" ? read_map_text(*text, file, {}) : opened(read_vmf(*text, file));
+            extension_of(file) == ".map" ? read_map_text(*text, file, {}) : opened(read_vmf(*text, file), file);
         if (!map) return Error{fmt::format("{}: {}", file.string(), map.error().message)};
         return map;
     }
@@ -65,11 +67,12 @@ bool is_imported(const Path& file) {
 
 Result<OpenedMap> read_map_text(std::string_view text, const Path& file, const Properties& worldspawn) {
     std::optional<MaterialCatalog> catalog;
-    return opened(read_quake_map(text, [&](Name name, const Properties& own_worldspawn) {
+    const auto size_of = [&](Name name, const Properties& own_worldspawn) {
         if (!catalog) catalog.emplace(find_project(file, worldspawn.empty() ? own_worldspawn : worldspawn));
         const Material material = catalog->describe(name);
         return TextureSize{material.texture_size, material.problem.empty()};
-    }));
+    };
+    return opened(read_quake_map(text, size_of), file);
 }
 
 Result<OpenedMap> load_any_map(const Path& file, std::optional<vcm::Convention> sides, Damage damage) {

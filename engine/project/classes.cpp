@@ -162,6 +162,8 @@ void assume_gizmos(EntityClass& definition) {
             if (gizmo.key = name; has(name, gizmo.type != Gizmo::Type::radius && gizmo.type != Gizmo::Type::cone))
                 definition.gizmos.push_back(gizmo);
     };
+    // Nobody can tell which units and axes such a class's script expects.
+    if (definition.func_godot) return assume({.type = Gizmo::Type::radius, .scale = in_meters}, {"omni_range"});
     // A scene's script knows nothing of map units.
     const double scale = definition.scene.empty() ? 1 : in_meters;
     assume({.type = Gizmo::Type::hinge, .angle_key = "open_angle", .axis_key = "axis", .scale = scale}, {"hinge"});
@@ -225,6 +227,8 @@ void add_configured_class(Project& project, const Json& json) {
 void add_described_class(Project& project, Name name, EntityClass definition) {
     const auto [found, is_new] = project.entity_classes.try_emplace(name);
     EntityClass& earlier = found->second;
+    // The file was exported from these resources, and may be out of date.
+    if (earlier.func_godot) return;
     if (!is_new && (earlier.form == definition.form || earlier.form == EntityClass::Form::unstated)) {
         for (const auto text : {&EntityClass::node_class, &EntityClass::scene, &EntityClass::script,
                                 &EntityClass::group, &EntityClass::model, &EntityClass::description})

@@ -11,6 +11,7 @@
 #include "engine/formats/vcm/nodes.h"
 #include "engine/formats/vcm/pack.h"
 #include "engine/project/image.h"
+#include "engine/project/material_template.h"
 #include "engine/project/text_resource.h"
 #include "engine/project/wad_textures.h"
 
@@ -27,8 +28,9 @@ constexpr std::string_view companion_suffixes[] = {
 
 /// Texture folders also hold gradients, noise and other resources, which the first line tells apart.
 bool is_material_file(const Path& file) {
-    std::string first_line;
-    std::getline(std::ifstream(file), first_line);
+    std::string first_line(512, ' ');
+    std::ifstream(file).read(first_line.data(), std::ssize(first_line));
+    first_line.resize(std::min(first_line.find_first_of("\r\n"), first_line.size()));
     return first_line.find("gd_resource") == std::string::npos || first_line.find("Material") != std::string::npos;
 }
 
@@ -43,14 +45,32 @@ std::optional<Vec2> pair_of(const TextResource& resource, std::string_view key) 
     return Vec2(parts[0], parts[parts.size() > 1]);
 }
 
-/// Shaders name their uniforms freely, so this goes by the words that people use for the main texture.
-std::string_view shader_albedo(const TextResource& resource) {
+std::string_view stated_albedo(const TextResource& resource, const ProjectSettings& settings) {
+    return resource.external_path("shader_parameter/" + settings.albedo_uniform);
+}
+
+/// Shaders name their uniforms freely, so failing the project's, this goes by the words that people use for it.
+std::string_view shader_albedo(const TextResource& resource, const ProjectSettings& settings) {
+    if (!stated_albedo(resource, settings).empty()) return stated_albedo(resource, settings);
     for (const std::string_view word : {"albedo", "diffuse", "base", "color", "main"})
         for (const auto& [key, value] : resource.values)
             if (key.starts_with("shader_parameter/") && fold_case(key).find(word) != std::string::npos &&
                 !resource.external_path(key).empty())
                 return resource.external_path(key);
     return {};
+}
+
+/// `pattern` has `%s` for the name.
+std::string named_by(std::string pattern, const std::string& name) {
+    const size_t at = pattern.find("%s");
+    return at == std::string::npos ? "" : pattern.replace(at, 2, name);
+}
+
+/// The image that a pattern names, beside where the material's own would be or in a folder of that name.
+Path image_by_pattern(const MaterialCatalog& catalog, std::string_view pattern, const std::string& name) {
+    const Path image = catalog.find_image(named_by(std::string(pattern), name));
+    const std::string in_folder = name + "/" + name.substr(name.rfind('/') + 1);
+    return image.empty() ? catalog.find_image(named_by(std::string(pattern), in_folder)) : image;
 }
 
 std::string file_name_of(Name material) {
@@ -119,7 +139,7 @@ void apply_resource(const TextResource& resource, const Project& project, Materi
     };
     material.is_shader = resource.type == "ShaderMaterial";
     if (material.is_shader) {
-        material.albedo_image = file_of(shader_albedo(resource));
+        material.albedo_image = file_of(shader_albedo(resource, project.settings));
         return;
     }
     material.albedo_image = file_of(resource.external_path("albedo_texture"));
@@ -174,6 +194,12 @@ MaterialCatalog::MaterialCatalog(Project project) : project_(std::move(project))
     images_ = scan(project_.texture_folder(), settings.image_extensions);
     materials_ = scan(project_.material_folder(), {settings.material_extension});
     std::erase_if(materials_, [](const auto& entry) { return !is_material_file(entry.second.path); });
+
+    if (!settings.material_template.empty()) {
+        Result<TextResource> resource = read_material_template(project_);
+        if (resource) template_ = std::make_shared<TextResource>(std::move(*resource));
+        if (!resource) project_.warnings.push_back("the material template is not used: " + resource.error().message);
+    }
 
     std::vector<Path> wad_files = project_.wads;
     for (const auto& [key, entry] : scan(project_.texture_folder(), {"wad"})) wad_files.push_back(entry.path);
@@ -234,7 +260,37 @@ bool MaterialCatalog::is_companion(const std::string& image) const {
         for (const std::string_view color : color_suffixes)
             if (images_.contains(stem + std::string(color))) return true;
     }
+    for (const Properties* patterns : {&project_.settings.map_patterns, &project_.settings.uniform_patterns}) {
+        for (const auto& [kind, pattern] : *patterns) {
+            if (kind == "albedo" || pattern.size() < 3 || !pattern.starts_with("%s")) continue;
+            const std::string suffix = fold_case(pattern.substr(2));
+            if (image.ends_with(suffix) && images_.contains(image.substr(0, image.size() - suffix.size()))) return true;
+        }
+    }
     return false;
+}
+
+void MaterialCatalog::generate(const std::string& name, Material& material) const {
+    const ProjectSettings& settings = project_.settings;
+    const bool is_shader = template_ && template_->type == "ShaderMaterial";
+    std::map<std::string, Path>& maps = material.found_maps;
+    for (const auto& [kind, pattern] : is_shader ? settings.uniform_patterns : settings.map_patterns)
+        if (const Path image = image_by_pattern(*this, pattern, name);
+            !image.empty() && (is_shader || std::ranges::count(map_kinds, kind) > 0))
+            maps[kind] = image;
+    // With a template an albedo map replaces the image that has the bare name, as it does in FuncGodot.
+    const std::string albedo = is_shader ? settings.albedo_uniform : "albedo";
+    if (!material.albedo_image.empty() && !(template_ && maps.contains(albedo))) maps[albedo] = material.albedo_image;
+
+    TextResource resource = template_ ? *template_ : TextResource();
+    if (!template_)
+        resource.values = {{"vertex_color_use_as_albedo", "true"}, {"metallic", maps.contains("metallic") ? "1" : "0"}};
+    Properties paths;
+    for (const auto& [kind, image] : maps) paths[kind] = image.string();
+    set_maps(resource, paths);
+    apply_resource(resource, project_, material);
+    material.albedo_image = maps.contains(albedo) ? maps.at(albedo) : Path();
+    material.from_template = template_ != nullptr;
 }
 
 Path MaterialCatalog::find_image(std::string_view name) const {
@@ -247,43 +303,42 @@ Material MaterialCatalog::describe(Name name) const {
     Material material{.tool = tool_material(project_.settings, name),
                       .texture_size = Vec2(project_.settings.fallback_texture_size)};
     const std::string spelled = file_name_of(name);
-    const std::string in_folder = spelled + "/" + spelled.substr(spelled.rfind('/') + 1);
-    const auto image_by_name = [&](const std::string& suffix) {
-        const Path image = find_image(spelled + suffix);
-        return image.empty() ? find_image(in_folder + suffix) : image;
-    };
-    Path named_image = image_by_name("");
-    if (named_image.empty()) named_image = image_by_name("_albedo");
+    Path named_image = image_by_pattern(*this, "%s", spelled);
+    if (named_image.empty())
+        named_image = image_by_pattern(*this, property(project_.settings.map_patterns, "albedo"), spelled);
 
     std::optional<Vec2> stated_size;
+    bool is_sized_by_name = !named_image.empty();
     if (const auto found = materials_.find(fold_case(spelled)); found != materials_.end()) {
         material.file = found->second.path;
         if (const Result<TextResource> resource = read_text_resource(material.file)) {
             apply_resource(*resource, project_, material);
             stated_size = pair_of(*resource, "metadata/texture_size");
             if (material.is_shader && material.albedo_image.empty()) material.albedo_image = named_image;
+            // FuncGodot guesses no uniform, and the UVs have to be the same as its.
+            is_sized_by_name &=
+                material.is_shader && project_.func_godot && stated_albedo(*resource, project_.settings).empty();
         } else {
             material.problem = resource.error().message;
         }
     } else if (!named_image.empty()) {
         material.albedo_image = named_image;
-        material.emission_image = image_by_name("_emission");
-        material.normal_image = image_by_name("_normal");
-        material.roughness_image = image_by_name("_roughness");
-        material.metallic_image = image_by_name("_metallic");
-        material.metallic = material.metallic_image.empty() ? 0 : 1;
+        generate(spelled, material);
     } else if (wads_->contains(name)) {
         material.albedo_pixels = wads_->image(name);
         material.texture_size = material.albedo_pixels->size;
+        if (template_) generate(spelled, material);
     } else if (stand_in_for_built_in(fold_case(spelled), material)) {
         return material;
     } else if (material.tool == ToolMaterial::none) {
         material.problem = "there is no image or material of that name in " + project_.texture_folder().string();
     }
 
-    if (material.file.empty() && material.problem.empty() && is_cut_out(spelled.substr(spelled.rfind('/') + 1)))
+    if (material.file.empty() && !material.is_shader && material.problem.empty() &&
+        is_cut_out(spelled.substr(spelled.rfind('/') + 1)))
         material.transparency = Transparency::cut;
-    if (const Path& sizer = material.albedo_image.empty() ? named_image : material.albedo_image; !sizer.empty()) {
+    if (const Path& sizer = material.albedo_image.empty() || is_sized_by_name ? named_image : material.albedo_image;
+        !sizer.empty()) {
         if (const Result<glm::ivec2> size = read_image_size(sizer)) {
             material.texture_size = *size;
         } else if (sizer == material.albedo_image) {

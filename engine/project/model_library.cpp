@@ -6,6 +6,7 @@
 #include "engine/core/text.h"
 #include "engine/geometry/transforms.h"
 #include "engine/project/classes.h"
+#include "engine/project/func_godot_class.h"
 #include "engine/project/material.h"
 #include "engine/project/model_file.h"
 
@@ -136,6 +137,9 @@ void ModelLibrary::forget_changed() {
 
 std::optional<ShownModel> shown_model(const Entity& entity, const Project& project) {
     const EntityClass& definition = project.entity_class(entity.classname);
+    if (definition.func_godot && project.models)
+        if (const auto [path, linear] = func_godot_model(entity, project); !path.empty())
+            return ShownModel{path, "", project.models->get(path, ""), {linear, entity.origin}};
     const std::string_view own = trim(property(entity.properties, "model"));
     for (const std::string_view path : {own, std::string_view(definition.model), std::string_view(definition.scene)}) {
         if (path.empty() || !project.models || !(path.starts_with("res://") || is_model_file(path))) continue;

@@ -5,8 +5,13 @@
 
 #include <algorithm>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
+#include "engine/formats/import/json_check.h"
+#include "engine/formats/import/source_text.h"
 #include "engine/project/classes.h"
+#include "engine/project/func_godot.h"
+#include "engine/project/func_godot_class.h"
 #include "engine/project/model_library.h"
 #include "engine/project/named_files.h"
 #include "engine/project/scene_classes.h"
@@ -69,9 +74,10 @@ std::string_view without_code(const Json::exception& error) {
 
 /// Hands the object in `file` to `use`, turning whatever goes wrong into an error that names the file.
 Status with_json(const Path& file, const std::function<Status(Json&)>& use) {
-    const Result<std::string> text = read_file(file);
+    const Result<std::string> text = read_text_file(file, limits::settings_mebibytes);
     if (!text) return text.error();
-    Status status;
+    Status status = check_json(*text, {.depth = limits::json_depth, .allows_comments = true});
+    if (!status) return Error{fmt::format("{}: {}", file.string(), status.error().message)};
     try {
         Json json = Json::parse(*text, nullptr, true, true);
         if (!json.is_object()) {
@@ -131,7 +137,7 @@ Status read_game_config(const Json& json, Project& project) {
 const EntityClass* find_class(const Project& project, Name name) {
     if (const auto found = project.entity_classes.find(name); found != project.entity_classes.end())
         return &found->second;
-    const bool is_scene = name.str().starts_with("res://") && name.str().ends_with(".tscn");
+    const bool is_scene = name.str().starts_with("res://") && has_ending(name.str(), ".tscn");
     return is_scene && project.scenes && !project.is_starter ? project.scenes->scene(name) : nullptr;
 }
 
@@ -167,7 +173,8 @@ bool Project::has_class(Name classname) const {
 std::vector<ClassListing> Project::class_listings() const {
     std::vector<ClassListing> listings;
     for (const auto& [name, definition] : entity_classes)
-        if (name.str() != "worldspawn") listings.push_back({name, definition.label, definition.group, definition.form});
+        if (name.str() != "worldspawn" && (!definition.func_godot || definition.func_godot->is_listed))
+            listings.push_back({name, definition.label, definition.group, definition.form});
     const auto sort_from = [&](size_t first) {
         std::sort(listings.begin() + first, listings.end(),
                   [](const auto& a, const auto& b) { return std::tie(a.group, a.label) < std::tie(b.group, b.label); });
@@ -206,11 +213,24 @@ Project find_project(const Path& map_file, const Properties& worldspawn) {
         if (const Status status = with_json(file, use); !status) project.problem = status.error().message;
     };
     if (!project.is_starter) {
-        read(find_game_config(project.root), [&](Json& json) { return read_game_config(json, project); });
-        read(project.settings_file(), [&](Json& json) { return read_settings(json, false, project.settings); });
+        const Path config = find_game_config(project.root);
+        read(config, [&](Json& json) { return read_game_config(json, project); });
+        Json stated = Json::object();
+        ProjectSettings chosen;
+        read(project.settings_file(), [&](Json& json) {
+            const Status status = read_settings(json, false, chosen);
+            if (status) stated.swap(json);
+            return status;
+        });
+        // A game config comes from a descendant of FuncGodot, and already holds what its resources say.
+        add_func_godot(project, chosen, config.empty());
+        if (const Status laid = read_settings(stated, false, project.settings); !laid)
+            project.problem = laid.error().message;
     }
     project.scenes->use_settings(project.settings);
     add_named_files(project, map_file, worldspawn);
+    for (const std::string& wad : project.settings.wad_files)
+        project.wads.push_back(project.resolve(wad, project.root));
     for (auto& [name, definition] : project.entity_classes) {
         definition.label = name.str();
         if (definition.group.empty()) definition.group = name.str().substr(0, name.str().find('_'));
@@ -256,6 +276,10 @@ Status save_settings(const Project& project) {
     }
     json["version"] = settings_version;
     for_each_setting(project.settings, [&](const char* key, const char*, const auto& member) { json[key] = member; });
+    if (project.func_godot)
+        for_each_setting(project.func_godot->settings, [&](const char* key, const char*, const auto& seed) {
+            if (json[key] == Json(seed)) json.erase(key);
+        });
     return write_file(project.settings_file(), json.dump(2) + "\n");
 }
 

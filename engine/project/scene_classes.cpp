@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 #include "engine/formats/import/source_text.h"
 #include "engine/project/classes.h"
@@ -15,7 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr uintmax_t max_script_mebibytes = 8;
 /// Of scripts that extend scripts, and of scenes that inherit scenes.
 constexpr size_t max_inheritance = 32;
 
@@ -57,8 +57,8 @@ std::vector<std::string> read_folder(const Path& folder) {
             levels.push_back(Path(name).replace_extension(".tscn"));
         } else if (at->is_directory(ignored)) {
             names.push_back(name + "/");
-        } else if (name.ends_with(".tscn") || name.ends_with(".gd") || name.ends_with("_game.json") ||
-                   is_word(name.substr(name.size() - std::min<size_t>(name.size(), 4)), ".fgd")) {
+        } else if (has_ending(name, ".tscn") || has_ending(name, ".gd") || name.ends_with("_game.json") ||
+                   has_ending(name, ".fgd")) {
             names.push_back(std::move(name));
         }
     }
@@ -89,8 +89,7 @@ std::vector<Path> SceneClasses::fgd_files(const Path& folder) {
     const std::lock_guard lock(mutex_);
     std::vector<Path> files;
     for (const std::string& name : names_in(folder))
-        if (name.size() > 4 && is_word(std::string_view(name).substr(name.size() - 4), ".fgd"))
-            files.push_back(folder / name);
+        if (has_ending(name, ".fgd")) files.push_back(folder / name);
     return files;
 }
 
@@ -124,7 +123,7 @@ std::vector<std::string> SceneClasses::paths_ending(std::string_view extension) 
         }
         for (const std::string& name : names_in(folder)) {
             if (name.ends_with('/')) folders.push_back(prefix + name);
-            if (name.ends_with(extension)) paths.push_back(std::string("res://").append(prefix).append(name));
+            if (has_ending(name, extension)) paths.push_back(std::string("res://").append(prefix).append(name));
         }
     }
     return paths;
@@ -134,7 +133,7 @@ Properties SceneClasses::global_classes() {
     const std::vector<std::string> paths = paths_ending(".gd");
     Properties classes;
     for (const std::string& path : paths) {
-        const Result<std::string> text = read_text_file(place_.resolve(path, {}), max_script_mebibytes);
+        const Result<std::string> text = read_text_file(place_.resolve(path, {}), limits::script_mebibytes);
         const size_t at = text ? text->find("class_name") : std::string::npos;
         if (at == std::string::npos) continue;
         // It comes before any method.
@@ -146,6 +145,7 @@ Properties SceneClasses::global_classes() {
 
 std::string SceneClasses::script_named(const std::string& name) {
     if (name.empty() || std::ranges::count(usual_engine_classes, name) > 0) return "";
+    const std::lock_guard lock(mutex_);
     if (!global_classes_) global_classes_ = global_classes();
     return std::string(property(*global_classes_, name));
 }
@@ -157,15 +157,16 @@ std::string SceneClasses::beside(const std::string& path, std::string_view relat
 
 const gdscript::Script* SceneClasses::parsed(const std::string& path) {
     const auto [found, is_new] = scripts_.try_emplace(path);
-    if (is_new && path.ends_with(".gd")) {
+    if (is_new && has_ending(path, ".gd")) {
         const Path file = place_.resolve(path, {});
         watch(file);
-        if (const auto text = read_text_file(file, max_script_mebibytes)) found->second = gdscript::parse(*text);
+        if (const auto text = read_text_file(file, limits::script_mebibytes)) found->second = gdscript::parse(*text);
     }
     return found->second ? &*found->second : nullptr;
 }
 
 SceneClasses::Lineage SceneClasses::lineage(std::string path) {
+    const std::lock_guard lock(mutex_);
     Lineage scripts;
     for (const gdscript::Script* script = nullptr; scripts.size() < max_inheritance && (script = parsed(path));) {
         scripts.emplace_back(path, script);
@@ -234,7 +235,7 @@ bool SceneClasses::add_scene(const std::string& path, EntityClass& to, size_t de
     if (!scene || scene->nodes.empty() || depth > max_inheritance) return false;
     const TextSection& top = scene->nodes[0];
     if (const std::string base = beside(path, scene->path_of(property(top.heading, "instance")));
-        base.ends_with(".tscn") && !add_scene(base, to, depth + 1))
+        has_ending(base, ".tscn") && !add_scene(base, to, depth + 1))
         return false;
     if (top.heading.contains("type")) to.node_class = property(top.heading, "type");
     for (gdscript::Expression& group : gdscript::list_items(gdscript::tokenize(property(top.heading, "groups"))))
@@ -276,6 +277,28 @@ const EntityClass* SceneClasses::scene(Name path) {
         found->second = std::move(definition);
     }
     return found->second ? &*found->second : nullptr;
+}
+
+bool has_ending(std::string_view path, std::string_view extension) {
+    return path.size() > extension.size() && is_word(path.substr(path.size() - extension.size()), extension);
+}
+
+SceneRoot SceneClasses::root_of(std::string path) const {
+    std::optional<std::string> script;
+    std::vector<double> transform;
+    for (size_t depth = 0; depth < max_inheritance && has_ending(path, ".tscn"); ++depth) {
+        const Result<TextResource> scene = read_text_resource(place_.resolve(path, {}));
+        if (!scene || scene->nodes.empty()) break;
+        const TextSection& top = scene->nodes[0];
+        if (!script && top.values.contains("script"))
+            script = beside(path, scene->path_of(property(top.values, "script")));
+        if (transform.empty()) transform = top.numbers("transform");
+        path = beside(path, scene->path_of(property(top.heading, "instance")));
+    }
+    SceneRoot top{script.value_or("")};
+    for (int axis = 0; axis < 3 && transform.size() == 12; ++axis)
+        top.scale[axis] = glm::length(Vec3(transform[axis], transform[axis + 3], transform[axis + 6]));
+    return top;
 }
 
 ClassListing scene_listing(const std::string& path) {

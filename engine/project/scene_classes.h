@@ -7,10 +7,19 @@
 
 namespace trowel {
 
+/// What a scene's root has, of its own or by inheritance.
+struct SceneRoot {
+    std::string script;  ///< Empty if it has none in a file.
+    Vec3 scale{1};
+};
+
 /// The scenes and scripts of a project as entity classes. A file or folder is read when it is first asked for, and is
 /// watched from then on. Paths start with `res://`. Safe on any thread.
 class SceneClasses {
 public:
+    /// A script and its path, then those that it extends.
+    using Lineage = std::vector<std::pair<std::string, const gdscript::Script*>>;
+
     explicit SceneClasses(const Path& top) : place_{.root = top} {}
 
     /// Before any class is handed out.
@@ -24,6 +33,11 @@ public:
     std::vector<std::string> scene_paths() { return paths_ending(".tscn"); }
     /// The scripts that have a `class_name`, by that.
     Properties global_classes();
+    /// The script with that `class_name`, or nothing.
+    std::string script_named(const std::string& name);
+    Lineage lineage(std::string path);
+    /// Reads the scene each time.
+    SceneRoot root_of(std::string path) const;
 
     /// Those straight in `folder`.
     std::vector<Path> fgd_files(const Path& folder);
@@ -36,15 +50,11 @@ private:
         Time modified;
         std::vector<std::string> names;  ///< A folder's ends with a slash.
     };
-    /// A script and its path, then those that it extends.
-    using Lineage = std::vector<std::pair<std::string, const gdscript::Script*>>;
 
     const std::vector<std::string>& names_in(const Path& folder);
     std::vector<std::string> paths_ending(std::string_view extension);
     std::string beside(const std::string& path, std::string_view relative) const;
     const gdscript::Script* parsed(const std::string& path);
-    std::string script_named(const std::string& name);
-    Lineage lineage(std::string path);
     /// The scripts in which the last part of a name with dots is to be found, seen from `from`. `name` is cut to it.
     Lineage owner_of(std::string& name, Lineage from);
     void add_script(const std::string& path, EntityClass& to);
@@ -58,6 +68,9 @@ private:
     std::map<std::string, Listing> folders_;
     std::map<std::string, Time> files_;
 };
+
+/// Godot takes extensions in any letter case. `extension` is in lower case.
+bool has_ending(std::string_view path, std::string_view extension);
 
 /// For a scene's `res://` path, without reading it.
 ClassListing scene_listing(const std::string& path);

@@ -1,19 +1,23 @@
 #include "engine/project/text_resource.h"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
-#include "engine/core/byte_order_mark.h"
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
+#include "engine/formats/import/source_text.h"
 
 namespace trowel {
 namespace {
 
-constexpr size_t none = std::string_view::npos;
+constexpr size_t none = std::string_view::npos, too_deep = none - 1;
 
-/// The first of `stops` outside quotes and brackets, the end if there is none, or `none` if one is left open.
+/// The first of `stops` outside quotes and brackets, the end if there is none, `none` if one is left open, or
+/// `too_deep`.
 size_t find_unnested(std::string_view text, std::string_view stops) {
     int depth = 0;
     bool quoted = false;
@@ -26,9 +30,28 @@ size_t find_unnested(std::string_view text, std::string_view stops) {
         } else if (!quoted) {
             if (depth == 0 && stops.find(c) != none) return at;
             depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+            if (depth > limits::resource_brackets) return too_deep;
         }
     }
     return quoted || depth != 0 ? none : text.size();
+}
+
+/// Takes the digits of a `\u` or `\U` escape from the start of `text`, and a second escape that completes a pair.
+std::string take_code_point(std::string_view& text, size_t digits) {
+    const auto take = [&] {
+        uint32_t code = 0;
+        const std::string_view part = text.substr(0, digits);
+        text.remove_prefix(std::from_chars(part.data(), part.data() + part.size(), code, 16).ptr - part.data());
+        return code;
+    };
+    uint32_t code = take();
+    if (code >> 10 == 0xD800 >> 10 && text.starts_with("\\u")) {
+        text.remove_prefix(2);
+        code = 0x10000 + ((code & 0x3FF) << 10 | (take() & 0x3FF));
+    }
+    const auto point = static_cast<utf8proc_int32_t>(code);
+    utf8proc_uint8_t bytes[4];
+    return {bytes, bytes + utf8proc_encode_char(utf8proc_codepoint_valid(point) ? point : 0xFFFD, bytes)};
 }
 
 std::string unquoted(std::string_view text) {
@@ -36,10 +59,15 @@ std::string unquoted(std::string_view text) {
     if (text.starts_with("&\"") || text.starts_with("^\"")) text.remove_prefix(1);
     if (text.size() < 2 || text.front() != '"') return std::string(text);
     std::string plain;
-    for (size_t at = 1; at + 1 < text.size(); ++at) {
-        const bool escaped = text[at] == '\\';
-        const char c = text[at += escaped];
-        plain += escaped && c == 'n' ? '\n' : escaped && c == 't' ? '\t' : c;
+    for (text = text.substr(1, text.size() - 2); !text.empty();) {
+        const bool escaped = text[0] == '\\' && text.size() > 1;
+        const char c = text[escaped];
+        text.remove_prefix(1 + escaped);
+        if (escaped && (c == 'u' || c == 'U')) {
+            plain += take_code_point(text, c == 'u' ? 4 : 6);
+        } else {
+            plain += !escaped ? c : c == 'n' ? '\n' : c == 't' ? '\t' : c == 'r' ? '\r' : c;
+        }
     }
     return plain;
 }
@@ -54,8 +82,9 @@ std::string in_quotes(std::string_view text) {
 std::vector<std::string> ids_in(std::string_view value, std::string_view call) {
     std::vector<std::string> ids;
     for (size_t at = value.find(call); at != none; at = value.find(call, at)) {
-        at += call.size();
-        ids.push_back(unquoted(value.substr(at, value.find(')', at) - at)));
+        const size_t start = at + call.size();
+        at = value.find(')', start);
+        ids.push_back(unquoted(value.substr(start, at - start)));
     }
     return ids;
 }
@@ -67,9 +96,9 @@ std::string_view arguments(std::string_view value) {
 }
 
 /// The `key=value` pairs that follow a heading's name.
-Properties attributes(std::string_view text) {
+Properties attributes(std::string_view text, size_t most) {
     Properties result;
-    for (size_t equals = text.find('='); equals != none; equals = text.find('=')) {
+    for (size_t equals = text.find('='); equals != none && result.size() < most; equals = text.find('=')) {
         const std::string key(trim(text.substr(0, equals)));
         text = trim(text.substr(equals + 1));
         const size_t end = std::min(find_unnested(text, " \t"), text.size());
@@ -79,7 +108,38 @@ Properties attributes(std::string_view text) {
     return result;
 }
 
+void unify_line_ends(std::string& text) {
+    size_t kept = text.find('\r');
+    if (kept == none) return;
+    for (size_t at = kept; at < text.size(); ++at)
+        if (text[at] != '\r' || text[at + 1] != '\n') text[kept++] = text[at] == '\r' ? '\n' : text[at];
+    text.resize(kept);
+}
+
 }  // namespace
+
+TextValue parse_value(std::string_view text) {
+    text = trim(text);
+    if (text.empty() || text == "null") return {};
+    if (text == "true" || text == "false") return {"bool", std::string(text)};
+    if (text.back() == '"')
+        return {text[0] == '&' ? "StringName" : text[0] == '^' ? "NodePath" : "String", unquoted(text)};
+    const size_t open = find_unnested(text, text[0] == '[' || text[0] == '{' ? "[{" : "(");
+    if (open >= text.size() - 1)
+        return {text.find_first_not_of("-0123456789") == none ? "int" : "float", std::string(text)};
+
+    TextValue value{text[0] == '[' ? "Array" : text[0] == '{' ? "Dictionary" : std::string(trim(text.substr(0, open)))};
+    std::string_view rest = text.substr(open + 1, text.size() - open - 2);
+    if (value.type.ends_with(']')) return parse_value(rest);
+    while (!trim(rest).empty()) {
+        const size_t end = std::min(find_unnested(rest, ",:"), rest.size());
+        value.items.push_back(parse_value(rest.substr(0, end)));
+        rest.remove_prefix(std::min(end + 1, rest.size()));
+    }
+    if (value.type == "Dictionary") value.items.resize(value.items.size() / 2 * 2);
+    if (value.items.size() == 1 && open > 0) value.text = value.items[0].text;
+    return value;
+}
 
 std::vector<double> TextSection::numbers(std::string_view key) const {
     std::vector<double> result;
@@ -135,24 +195,30 @@ std::string TextResource::extracted(const TextSection& section,
 }
 
 Result<std::vector<TextSection>> read_text_sections(const Path& file) {
-    const Result<std::string> content = read_file(file);
+    Result<std::string> content = read_text_file(file, limits::resource_mebibytes);
     if (!content) return content.error();
+    unify_line_ends(*content);
     std::string_view rest = *content;
-    rest.remove_prefix(byte_order_mark_size(rest));
+    const auto refuse = [&](std::string_view why) {
+        const auto line = 1 + std::count(std::string_view(*content).begin(), rest.begin(), '\n');
+        return Error{fmt::format("{}: line {}: {}", file.string(), line, why)};
+    };
 
     std::vector<TextSection> sections;
-    while (!(rest = trim(rest)).empty()) {
+    for (size_t count = 1; !(rest = trim(rest)).empty(); ++count) {
         const size_t end = rest[0] == ';' ? std::min(rest.find('\n'), rest.size()) : find_unnested(rest, "\n;");
-        if (end == none) {
-            const auto line = 1 + std::count(std::string_view(*content).begin(), rest.begin(), '\n');
-            return Error{fmt::format("{}: line {}: a quote or bracket is never closed", file.string(), line)};
-        }
+        if (end == none) return refuse("a quote or bracket is never closed");
+        if (end == too_deep) return refuse(fmt::format("brackets go more than {} deep", limits::resource_brackets));
+        if (count > limits::resource_values)
+            return refuse("it has more than " +
+                          counted(limits::resource_values, "heading or value", "headings and values"));
         const std::string_view statement = trim(rest.substr(0, end));
         rest.remove_prefix(end);
         if (statement.starts_with('[')) {
             const std::string_view heading = trim(statement.substr(1, statement.size() - 2));
             const std::string_view kind = heading.substr(0, heading.find_first_of(" \t"));
-            sections.push_back({std::string(kind), attributes(heading.substr(kind.size()))});
+            sections.push_back({std::string(kind), attributes(heading.substr(kind.size()), limits::resource_values)});
+            count += sections.back().heading.size();
         } else if (const size_t equals = statement.find('=');
                    !sections.empty() && equals != none && statement[0] != ';') {
             sections.back().values[unquoted(statement.substr(0, equals))] = trim(statement.substr(equals + 1));
@@ -178,6 +244,7 @@ Result<TextResource> read_text_resource(const Path& file) {
             resource.nodes.push_back(std::move(section));
         } else if (section.kind == "resource") {
             static_cast<TextSection&>(resource) = std::move(section);
+            resource.heading["type"] = resource.type;
         }
     }
     if (resource.type.empty()) return Error{file.string() + ": this is not a Godot text resource"};

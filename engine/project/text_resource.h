@@ -8,6 +8,18 @@
 
 namespace trowel {
 
+/// One value, taken apart.
+struct TextValue {
+    /// Godot's name for it, such as `int` or `Vector3`, or `ExtResource` or `SubResource`. Empty for `null`. The types
+    /// of an array's or a dictionary's content are left out.
+    std::string type;
+    std::string text;              ///< Of a number, bool or string, or of a constructor's only argument.
+    std::vector<TextValue> items;  ///< Arguments, an array's items, or a dictionary's keys and values by turns.
+};
+
+/// `text` is a value of a section. What makes no sense gives a `float` that is no number.
+TextValue parse_value(std::string_view text);
+
 /// A heading in brackets and the values below it. Values keep their spelling, such as `Color(1, 0, 0, 1)`.
 struct TextSection {
     std::string kind;    ///< The heading's first word.
@@ -20,6 +32,7 @@ struct TextSection {
     bool flag(std::string_view key) const { return property(values, key) == "true"; }
     /// A string, without its quotes and escapes.
     std::string text(std::string_view key) const;
+    TextValue value(std::string_view key) const { return parse_value(property(values, key)); }
 };
 
 /// The main resource of a Godot text resource (.tres) or scene (.tscn), whose type is then "PackedScene".
@@ -34,7 +47,8 @@ struct TextResource : TextSection {
     std::string_view external_path(std::string_view key) const { return path_of(property(values, key)); }
     /// What a `SubResource(...)` value names, or null.
     const TextSection* sub_resource(std::string_view value) const;
-    /// One of `sub_resources` as the text of a .tres, with all that it uses. `locate` rewrites the paths of files.
+    /// Itself or one of `sub_resources` as the text of a .tres, with all that it uses. `locate` rewrites the paths of
+    /// files.
     std::string extracted(const TextSection& section, const std::function<std::string(std::string_view)>& locate) const;
 };
 

@@ -10,11 +10,12 @@ func _ready() -> void:
 
 
 func _place() -> void:
-	if not is_inside_tree() or get_tree().has_meta(&"player_is_placed") or get_parent().has_meta(&"_has_started"):
+	var level := owner if owner else get_parent()
+	if not is_inside_tree() or get_tree().has_meta(&"player_is_placed") or level.has_meta(&"_has_started"):
 		return
 	var player := get_tree().get_first_node_in_group(&"player") as Node3D
 	if place_player and player:
-		get_parent().set_meta(&"_has_started", true)
+		level.set_meta(&"_has_started", true)
 		player.global_position = global_position
 		player.global_rotation.y = global_rotation.y
 		player.reset_physics_interpolation()

@@ -1,5 +1,5 @@
 extends Node
-## Carries the outputs of a level's entities, which are its siblings, to their targets.
+## Carries the outputs of a level's entities, which are its siblings or in groups beside it, to their targets.
 ## Everything goes through one queue, of which each physics frame takes a bounded share, so no loop can hang the game.
 
 const Inputs := preload("inputs.gd")
@@ -33,7 +33,10 @@ var _wired := false
 
 
 static func of(entity: Node) -> Wiring:
-	return entity.get_node("../Wiring")
+	var above := entity.get_parent()
+	while above.has_meta(&"holds_entities"):
+		above = above.get_parent()
+	return above.get_node("Wiring")
 
 
 ## Outputs that `entity` fires from now on have this `!activator`.
@@ -51,7 +54,13 @@ func _enter_tree() -> void:
 		return
 	_wired = true
 	process_physics_priority = 1000
-	for entity: Node in get_parent().get_children():
+	_wire_below(get_parent())
+
+
+func _wire_below(parent: Node) -> void:
+	for entity: Node in parent.get_children():
+		if entity.has_meta(&"holds_entities"):
+			_wire_below(entity)
 		var properties: Dictionary = entity.get_meta(&"properties", {})
 		if properties.get("targetname"):
 			var namesakes: Array = _named.get_or_add(properties.targetname, [])

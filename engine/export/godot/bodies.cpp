@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/export/godot/array_mesh.h"
+#include "engine/export/godot/ruled_body.h"
 #include "engine/export/godot/shapes.h"
 
 namespace trowel::godot {
@@ -63,12 +64,17 @@ Fields body_fields(std::string_view type, uint32_t layers) {
     return fields;
 }
 
+const BodyRules* rules_of(const Level& level, const LevelEntity& entity) {
+    return entity.node ? body_rules(level.project, *entity.node->as<Entity>()) : nullptr;
+}
+
 class BodyWriter {
 public:
     BodyWriter(const Level& level, const Body& body, Materials& materials, const BakedLight& light)
         : level_(level), body_(body), materials_(materials), light_(light) {}
 
     BodyScene write() {
+        if (const BodyRules* rules = rules_of(level_, *body_.entity)) return write_ruled(*rules);
         const Role role = body_.entity->role;
         const std::string_view type = body_type(level_, *body_.entity);
         const bool has_layers = type == "StaticBody3D" || type == "AnimatableBody3D";
@@ -85,13 +91,39 @@ public:
         } else if (has_shapes(role)) {
             add_collision(body_.portions, 0);
         }
-        if (role == Role::world && level_.project.settings.occluders) add_occluder();
+        if (role == Role::world && level_.project.settings.occluders) add_occluder("Occluder");
         if ((!body_.cell.empty() || role == Role::volume) && scene_.node_count() == 1) return {};
         scene_.add_to(file_);
         return {file_.finish(), light_mapped_};
     }
 
 private:
+    BodyScene write_ruled(const BodyRules& rules) {
+        const uint32_t world = layer_bits(level_.project.settings.world_layers);
+        const bool is_world = body_.entity->source == root && body_.entity->role == Role::world;
+        std::map<uint32_t, std::vector<Portion>> layered = {{world, body_.portions}};
+        if (is_world) layered = by_layers(level_, body_.portions);
+        RuledBody ruled = ruled_body(level_, *body_.entity, layered[world], body_.origin, body_.name);
+        // The setting starts as the class's, and may have been changed since.
+        if (is_world && level_.project.func_godot) ruled.fields.emplace_back("collision_layer", integer_value(world));
+        scene_.add_node(level_.project.entity_class(body_.entity->node->as<Entity>()->classname).node_class, "Body",
+                        std::move(ruled.fields));
+        const auto asked = static_cast<int>(rules.gi_mode);
+        const std::string mesh = ruled.prefix + "_mesh_instance";
+        add_batches(mesh, std::move(ruled.batches),
+                    light_ && asked == gi_static && !light_.maps(*body_.entity) ? gi_dynamic : asked, rules);
+        if (rules.drawn && rules.occludes) add_occluder(ruled.prefix + "_occluder_instance");
+        for (const auto& [name, shape] : ruled.shapes)
+            scene_.add_node("CollisionShape3D", name,
+                            {{"shape", add_shape(file_, shape, {{"margin", number_value(rules.shape_margin)}})}});
+        for (const auto& [bits, portions] : layered)
+            if (bits != 0 && bits != world)
+                add_collision(portions,
+                              scene_.add_node("StaticBody3D", layers_name(bits), body_fields("StaticBody3D", bits)));
+        scene_.add_to(file_);
+        return {file_.finish(), light_mapped_};
+    }
+
     void add_visuals(bool moves) {
         if (!light_) return add_meshes(body_.portions, moves ? gi_dynamic : gi_static);
         // Probes are read at one place for a whole mesh, so each decal and each instance has its own.
@@ -108,14 +140,18 @@ private:
     }
 
     void add_meshes(std::span<const Portion> portions, int gi_mode) {
-        std::vector<GameBatch> batches = make_batches(level_, portions, body_.origin, Mixing::kept);
-        const auto decals =
-            std::ranges::stable_partition(batches, [](const GameBatch& batch) { return !batch.look.decal; });
-        add_mesh_nodes("Mesh", {batches.begin(), decals.begin()}, gi_mode);
-        add_mesh_nodes("Decals", decals, light_ ? gi_dynamic : gi_disabled);
+        add_batches("Mesh", make_batches(level_, portions, body_.origin, Mixing::kept), gi_mode, {});
     }
 
-    void add_mesh_nodes(std::string_view kind, std::span<const GameBatch> batches, int gi_mode) {
+    void add_batches(std::string_view name, std::vector<GameBatch> batches, int gi_mode, const BodyRules& rules) {
+        const auto decals =
+            std::ranges::stable_partition(batches, [](const GameBatch& batch) { return !batch.look.decal; });
+        add_mesh_nodes(name, {batches.begin(), decals.begin()}, gi_mode, rules);
+        add_mesh_nodes("Decals", decals, light_ ? gi_dynamic : gi_disabled, rules);
+    }
+
+    void add_mesh_nodes(std::string_view kind, std::span<const GameBatch> batches, int gi_mode,
+                        const BodyRules& rules) {
         const ProjectSettings& settings = level_.project.settings;
         for (size_t first = 0; first < batches.size(); first += max_surfaces) {
             const auto some = batches.subspan(first, std::min(max_surfaces, batches.size() - first));
@@ -130,7 +166,8 @@ private:
             scene_.add_node("MeshInstance3D", name,
                             {{"mesh", add_array_mesh(file_, some, std::move(second), level_, materials_)},
                              {"gi_mode", integer_value(gi_mode)},
-                             {"cast_shadow", integer_value(!some[0].look.decal)}});
+                             {"layers", integer_value(rules.render_layers)},
+                             {"cast_shadow", integer_value(some[0].look.decal ? 0 : rules.cast_shadow)}});
         }
     }
 
@@ -143,12 +180,12 @@ private:
             scene_.add_node("CollisionShape3D", "Collision", {{"shape", add_shape(file_, collision.mesh)}}, parent);
     }
 
-    void add_occluder() {
+    void add_occluder(std::string_view name) {
         const Occluder occluder = make_occluder(level_, body_.portions, body_.origin);
         if (occluder.indices.empty()) return;
         const Value resource = file_.add("ArrayOccluder3D", {{"vertices", packed_value(occluder.vertices)},
                                                              {"indices", packed_value(occluder.indices)}});
-        scene_.add_node("OccluderInstance3D", "Occluder", {{"occluder", resource}});
+        scene_.add_node("OccluderInstance3D", name, {{"occluder", resource}});
     }
 
     const Level& level_;
@@ -193,7 +230,7 @@ std::vector<Body> world_cells(const Level& level) {
     return bodies;
 }
 
-Body entity_body(const Level& level, const LevelEntity& entity) {
+Body entity_body(const Level& level, const LevelEntity& entity, std::string name) {
     const auto marks_origin = [&](const Face& face) {
         return level.materials.at(face.material).tool == ToolMaterial::origin;
     };
@@ -205,7 +242,9 @@ Body entity_body(const Level& level, const LevelEntity& entity) {
             origin_brushes.add(node.bounds);
     }
     const Box& pivot = origin_brushes.empty() ? all : origin_brushes;
-    return {&entity, "", whole_pieces(entity), pivot.empty() ? Vec3(0) : pivot.center()};
+    Vec3 origin = pivot.empty() ? Vec3(0) : pivot.center();
+    if (const BodyRules* rules = rules_of(level, entity)) origin = ruled_origin(level, entity, *rules, origin);
+    return {&entity, "", whole_pieces(entity), origin, std::move(name)};
 }
 
 BodyScene body_scene(const Level& level, const Body& body, Materials& materials, const BakedLight& light) {

@@ -10,14 +10,15 @@ struct Body {
     const LevelEntity* entity = nullptr;
     std::string cell;  ///< Its name, if it is one.
     std::vector<Portion> portions;
-    Vec3 origin{0};  ///< Map units. Cells all use 0, so that corners which they share round alike.
+    Vec3 origin{0};    ///< Map units. Cells all use 0, so that corners which they share round alike.
+    std::string name;  ///< Of an entity's node.
 };
 
 /// The cells that hold something, in a fixed order. A brush, a mesh or a tile of terrain goes whole to the cell of its
 /// centre, and the map's origin is the centre of a cell.
 std::vector<Body> world_cells(const Level& level);
 
-Body entity_body(const Level& level, const LevelEntity& entity);
+Body entity_body(const Level& level, const LevelEntity& entity, std::string name);
 
 struct BodyScene {
     std::string content;                    ///< Of the .scn file. Empty for a cell or a volume that has nothing in it.

@@ -85,7 +85,8 @@ private:
     void write_bodies(const std::function<void(double)>& progress) {
         bodies_ = world_cells(level_);
         for (const LevelEntity& entity : std::span(level_.entities).subspan(1))
-            if (!entity.pieces.empty()) bodies_.push_back(entity_body(level_, entity));
+            if (!entity.pieces.empty())
+                bodies_.push_back(entity_body(level_, entity, names_[&entity - level_.entities.data()]));
         body_paths_.resize(bodies_.size());
         std::vector<std::vector<std::string>> mapped(bodies_.size());
         std::atomic<size_t> done = 0;

@@ -3,17 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
-#include <unordered_set>
 
 #include "engine/core/text.h"
-#include "engine/export/godot/environment.h"
+#include "engine/export/collision.h"
+#include "engine/export/godot/func_godot_values.h"
 #include "engine/export/godot/key_values.h"
 #include "engine/geometry/transforms.h"
 #include "engine/map/keys.h"
+#include "engine/map/lighting.h"
 #include "engine/project/classes.h"
+#include "engine/project/func_godot_class.h"
 #include "engine/project/model_library.h"
+#include "engine/project/scene_classes.h"
 #include "engine/project/text_resource.h"
 
 namespace trowel::godot {
@@ -30,10 +32,6 @@ std::string outputs_text(const std::vector<Output>& outputs) {
                                          {"delay", number_text(output.delay)},
                                          {"times", std::to_string(output.times)}}));
     return fmt::format("[{}]", fmt::join(items, ", "));
-}
-
-std::string class_label(Name classname) {
-    return classname.str().starts_with("res://") ? Path(classname.str()).stem().string() : classname.str();
 }
 
 /// A file of Trowel's own that a script extends or preloads is named alone, in quotes.
@@ -56,26 +54,33 @@ public:
           values_(level_, build.names, level_.project.resource_path(build.scene_file), scene) {}
 
     void write() {
+        add_parents();
         size_t body = 0;
         for (size_t index = 1; index < level_.entities.size(); ++index) {
             placed_ = &level_.entities[index];
             entity_ = placed_->node->as<Entity>();
             class_ = &level_.project.entity_class(entity_->classname);
-            node_ = {.name = build_.names[index], .groups = class_->node_groups};
-            if (!entity_->classname.empty() && !entity_->classname.str().starts_with("res://"))
+            node_ = {.name = build_.names[index],
+                     .parent = placed_->parent,
+                     .groups = level_.project.settings.entity_groups};
+            node_.groups.insert(node_.groups.end(), class_->node_groups.begin(), class_->node_groups.end());
+            // FuncGodot's games often find their targets by group, and must not find others.
+            if (!entity_->classname.empty() && !entity_->classname.str().starts_with("res://") && !class_->func_godot)
                 node_.groups.push_back(entity_->classname.str());
+            if (stated_name(level_, *entity_) == "%" + node_.name) set("unique_name_in_owner", "true");
             placed_->pieces.empty() ? place_point() : place_brushes(body++);
+            if (class_->func_godot) set_typed_properties();
             set("metadata/classname", string_text(entity_->classname.str()));
             set("metadata/properties", properties_text(entity_->properties));
             if (!entity_->outputs.empty()) set("metadata/outputs", outputs_text(entity_->outputs));
             is_wired_ |= !entity_->outputs.empty();
             scene_.add_node(node_);
             for (TextNode& child : std::exchange(children_, {})) {
-                child.parent = node_.name;
+                child.parent = placed_->path_to(node_.name);
                 scene_.add_node(child);
             }
         }
-        if (is_wired_ || !scripts_.empty())
+        if (is_wired_ || scripts_.size() > scripts_.count("func_godot.gd"))
             scene_.add_node(
                 {.name = "Wiring",
                  .type = "Node",
@@ -83,12 +88,15 @@ public:
                                 {"units_per_meter", number_text(level_.project.settings.units_per_meter)}}});
         for (const auto& [message, sources] : warnings_) {
             const std::string others = fmt::format(" (and {} more)", sources.size() - 1);
-            build_.problems.push_back(problem_at(level_.map, sources[0], message + (sources.size() > 1 ? others : "")));
+            const std::string text = message + (sources.size() > 1 ? others : "");
+            build_.problems.push_back(sources[0] == root ? Problem{false, root, "worldspawn: " + text}
+                                                         : problem_at(level_.map, sources[0], text));
         }
     }
 
 private:
-    bool is(std::string_view classname) const { return entity_->classname.str() == classname; }
+    /// Of Trowel's own classes, and not one that has taken its name.
+    bool is(std::string_view classname) const { return entity_->classname.str() == classname && !class_->func_godot; }
     void set(std::string key, std::string value) { node_.properties.emplace_back(std::move(key), std::move(value)); }
     /// Each is reported once, however many entities it is true of.
     void warn(const std::string& message) { warnings_[message].push_back(placed_->source); }
@@ -104,7 +112,80 @@ private:
         return scene_.external("Script", folder_ + "/" + path);
     }
 
+    /// The nodes that have to come before the entities.
+    void add_parents() {
+        std::vector<std::string> paths;
+        for (size_t index = 1; index < level_.entities.size(); ++index)
+            if (const LevelEntity& entity = level_.entities[index];
+                level_.project.entity_class(entity.node->as<Entity>()->classname).func_godot)
+                paths.push_back(fmt::format("NodePath({})", string_text("../" + entity.path_to(build_.names[index]))));
+        if (!paths.empty())
+            scene_.add_node({.name = "FuncGodot",
+                             .type = "Node",
+                             .properties = {{"script", script("func_godot.gd")},
+                                            {"entities", fmt::format("[{}]", fmt::join(paths, ", "))}},
+                             .node_paths = {"entities"}});
+        for (const std::string& path : level_.groups) {
+            const size_t slash = path.rfind('/');
+            scene_.add_node({.name = path.substr(slash + 1),
+                             .type = "Node3D",
+                             .parent = slash == std::string::npos ? "." : path.substr(0, slash),
+                             .properties = {{"metadata/holds_entities", "true"}}});
+        }
+    }
+
+    struct Scripted {
+        std::string script;  ///< The value to set, if any.
+        Vec3 scale{1};       ///< Of its scene's root.
+    };
+
+    /// What all entities of the FuncGodot class that is being written share.
+    const Scripted& scripted() {
+        const auto [known, is_new] = scripted_.try_emplace(class_);
+        if (!is_new) return known->second;
+        const SceneRoot top = level_.project.scenes->root_of(class_->scene);
+        const std::string& own = class_->script.empty() ? top.script : class_->script;
+        const Result<std::string> copy = editor_side_script(level_.project, own);
+        std::string path = class_->script;
+        if (!copy) warn(copy.error().message);
+        if (copy && !copy->empty()) {
+            const std::string name = file_stem(Path(own).stem().string(), own) + ".gd";
+            if (script_copies_.insert(name).second) build_.files.write(name, *copy);
+            path = folder_ + "/" + name;
+        }
+        return known->second = {path.empty() ? "" : script(path), top.scale};
+    }
+
+    void set_typed_properties() {
+        std::vector<std::string> flaws, applied;
+        const TextFields values = typed_properties(*entity_, *class_, flaws);
+        for (const std::string& flaw : flaws) warn(flaw);
+        set("metadata/func_godot_properties", dictionary_text(values));
+        if (!class_->func_godot->auto_applies) return;
+        for (const auto& [key, value] : values)
+            if (key != "scale" || !class_->func_godot->scales) applied.push_back(string_text(key));
+        set("metadata/func_godot_applies", fmt::format("[{}]", fmt::join(applied, ", ")));
+    }
+
+    /// Unlike a transform, these leave the rest of what a scene's root has as it is.
+    void place_as_func_godot() {
+        const Vec3 scale = func_godot_scale(*entity_, *class_), &origin = entity_->origin;
+        if (class_->node_class.ends_with("2D")) {
+            // FuncGodot lays the map's plan on the screen.
+            set("position", vector_text({origin.z, -origin.x}));
+            if (scale != Vec3(1)) set("scale", vector_text({scale.z, scale.z}));
+            return;
+        }
+        set("position", vector_text(level_.in_meters(origin)));
+        if (class_->func_godot->rotates) set("rotation_degrees", vector_text(effective_angles(*entity_)));
+        if (scale != Vec3(1)) set("scale", vector_text(scale * scripted().scale));
+    }
+
     void set_keys() {
+        if (class_->func_godot) {
+            if (!scripted().script.empty()) set("script", scripted().script);
+            return;
+        }
         if (!class_->script.empty()) set("script", script(class_->script));
         for (const EntityKey& key : class_->keys) {
             if (key.node_property.empty()) continue;
@@ -126,7 +207,7 @@ private:
     }
 
     bool set_key(const EntityKey& key, std::string_view text) {
-        Result<std::string> value = values_.value(key, text);
+        Result<std::string> value = values_.value(key, text, *placed_);
         if (!value) return warn(fmt::format("{}: {}", key.name, value.error().message)), false;
         set(key.node_property, std::move(*value));
         if (key.node_type == "Node" || key.node_type == "Array[Node]") node_.node_paths.push_back(key.node_property);
@@ -157,7 +238,8 @@ private:
     /// Why the entity is only a marker, if it is.
     std::string choose_node() {
         const std::string& name = entity_->classname.str();
-        if (class_->form == EntityClass::Form::brush) return fmt::format("a {} needs brushes", name);
+        if (class_->form == EntityClass::Form::brush && !(class_->func_godot && placed_->source == root))
+            return fmt::format("a {} needs brushes", name);
         if (!class_->scene.empty() || (name.starts_with("res://") && class_->node_class.empty())) {
             const auto path = values_.loadable(class_->scene.empty() ? name : class_->scene, "PackedScene");
             if (!path) return path.error().message;
@@ -166,22 +248,28 @@ private:
         } else if (class_->node_class.empty() && class_->script.empty()) {
             return fmt::format("nothing builds the class \"{}\"", name);
         } else {
-            node_.type = class_->node_class.empty() || class_->node_class == "Node" ? "Node3D" : class_->node_class;
+            node_.type = class_->node_class.empty() || (class_->node_class == "Node" && !class_->func_godot)
+                             ? "Node3D"
+                             : class_->node_class;
         }
         return "";
     }
 
     void place_point() {
         Mat3 basis = rotation_from_angles(effective_angles(*entity_));
-        if (const std::string why = choose_node(); !why.empty()) {
+        const std::optional<Light> light = read_light(*entity_);
+        const bool is_unbuilt = class_->node_class.empty() && class_->script.empty() && class_->scene.empty();
+        const bool is_own_light =
+            (is("light") || is("light_spot")) && class_->node_class.ends_with("Light3D") && class_->scene.empty();
+        if (light && (is_own_light || (is_unbuilt && light->is_translated))) {
+            set_light(*light);
+        } else if (const std::string why = choose_node(); !why.empty()) {
             node_.type = "Marker3D";
             warn(why + ", so it is a marker that keeps its properties");
-        } else if (set_keys(); !node_.scene.empty()) {
+        } else if (set_keys(); class_->func_godot) {
+            return place_as_func_godot();
+        } else if (!node_.scene.empty()) {
             basis *= scaling(model_scale(*entity_));
-        } else if (is("light") || is("light_spot")) {
-            const Properties& keys = entity_->properties;
-            const bool switchable = !key_flag(keys, "start_on", true) || !property(keys, "targetname").empty();
-            set("light_bake_mode", std::to_string(light_bake_mode(property(keys, "bake_mode"), switchable)));
         } else if (is("infodecal")) {
             set_decal();
         } else if (is("prop_model") || is("prop_physics")) {
@@ -190,6 +278,26 @@ private:
         // These have a transform of another kind.
         if (!class_->node_class.ends_with("2D") && class_->node_class != "CanvasLayer")
             set("transform", transform_text(basis, level_.in_meters(entity_->origin)));
+    }
+
+    void set_light(const Light& light) {
+        node_.type = !light.is_translated ? class_->node_class : light.is_spot ? "SpotLight3D" : "OmniLight3D";
+        set_keys();
+        set("light_bake_mode", std::to_string(static_cast<int>(light.mode)));
+        if (!light.is_translated) return;
+        const std::string kind = light.is_spot ? "spot_" : "omni_";
+        TextFields fields = {{"light_color", color_text(light.color)},
+                             {"light_energy", float_text(light.energy)},
+                             {kind + "range", float_text(light.range)},
+                             {kind + "attenuation", float_text(light.attenuation)}};
+        if (light.is_spot)
+            fields.insert(fields.end(), {{"spot_angle", float_text(light.angle)},
+                                         {"spot_angle_attenuation", float_text(light.angle_attenuation)}});
+        std::erase_if(node_.properties, [&](const auto& field) {
+            return field.first.starts_with("omni_") ||
+                   std::ranges::count(fields, field.first, &TextFields::value_type::first) > 0;
+        });
+        node_.properties.insert(node_.properties.end(), fields.begin(), fields.end());
     }
 
     void set_decal() {
@@ -232,6 +340,7 @@ private:
         } else if (loaded.draws()) {
             children_.push_back({.name = "Model", .type = "MeshInstance3D", .properties = sized});
             children_.back().properties.emplace_back("mesh", scene_.external("ArrayMesh", build_.models.mesh(loaded)));
+            for (const std::string& part : loaded.model.left_out) warn("model: " + part);
             if (is_loose) children_.back().properties.emplace_back("gi_mode", "2");
         } else {
             warn("model: " + (!loaded.problem.empty() || whole ? loaded.problem : whole.error().message));
@@ -248,6 +357,11 @@ private:
     void add_prop() {
         const std::optional<ShownModel> shown = shown_model(*entity_, level_.project);
         const Vec3 scale = model_scale(*entity_);
+        if (const uint32_t world = layer_bits(level_.project.settings.world_layers); world != 1) {
+            if (property(entity_->properties, "collision_layer").empty()) set("collision_layer", std::to_string(world));
+            if (is("prop_physics") && property(entity_->properties, "collision_mask").empty())
+                set("collision_mask", std::to_string(world | 1));
+        }
         TextFields fields;
         if (scale != Vec3(1)) fields.emplace_back("transform", transform_text(scaling(scale), Vec3(0)));
         if (!shown && !is("prop_physics")) warn("it has no model that Godot can show");
@@ -277,6 +391,8 @@ private:
     const std::string folder_;
     KeyValues values_;
     std::set<std::string> scripts_;  ///< Those of Trowel's that have been copied.
+    std::set<std::string> script_copies_;
+    std::map<const EntityClass*, Scripted> scripted_;
     std::map<std::string, std::string> boxes_;
     std::map<Path, bool> has_own_bodies_;
     std::map<std::string, std::vector<NodeRef>> warnings_;
@@ -296,35 +412,6 @@ std::string properties_text(const Properties& properties) {
     TextFields fields;
     for (const auto& [key, value] : properties) fields.emplace_back(key, string_text(value));
     return dictionary_text(fields);
-}
-
-std::vector<std::string> entity_names(const Level& level) {
-    // An instance's entities have the ids of their own file, so the instance's id comes first.
-    const auto ids = [&](size_t index) {
-        const LevelEntity& entity = level.entities[index];
-        return std::pair(level.map.node(entity.source).id, entity.node->id);
-    };
-    std::vector<size_t> by_age(level.entities.size() - 1);
-    std::iota(by_age.begin(), by_age.end(), 1);
-    std::ranges::stable_sort(by_age, {}, ids);
-
-    std::vector<std::string> names(level.entities.size());
-    std::unordered_set<std::string> taken = {"World",    "Wiring",     "Environment", "Sun",
-                                             "Surfaces", "Navigation", "LightMap"};
-    std::unordered_map<std::string, int> repeats;
-    for (const size_t index : by_age) {
-        const Entity& entity = *level.entities[index].node->as<Entity>();
-        const std::string_view targetname = property(entity.properties, "targetname");
-        std::string name = node_name(targetname.empty() ? class_label(entity.classname) : targetname);
-        if (targetname.empty() || taken.contains(name)) {
-            name += fmt::format("_{}", ids(index).first);
-            if (level.map.kind(level.entities[index].source) == NodeKind::instance)
-                name += fmt::format("_{}", ids(index).second);
-        }
-        names[index] = name;
-        while (!taken.insert(names[index]).second) names[index] = fmt::format("{}_{}", name, ++repeats[name] + 1);
-    }
-    return names;
 }
 
 void add_entities(TextFile& scene, const EntityBuild& build) {

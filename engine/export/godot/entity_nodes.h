@@ -1,14 +1,11 @@
 #pragma once
 
 #include "engine/export/godot/bodies.h"
+#include "engine/export/godot/entity_names.h"
 #include "engine/export/godot/models.h"
 #include "engine/export/godot/output_files.h"
 
 namespace trowel::godot {
-
-/// A different node name for each of the level's entities, which other edits do not change: its `targetname`, else its
-/// class and id. Of those that share a `targetname`, all but the oldest add their ids.
-std::vector<std::string> entity_names(const Level& level);
 
 /// What the build has made so far, and where it puts the rest.
 struct EntityBuild {

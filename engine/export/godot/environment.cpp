@@ -75,11 +75,4 @@ void add_environment(TextFile& scene, const Level& level, std::vector<Problem>& 
     if (look.has_sun) scene.add_node(sun_node(look));
 }
 
-int light_bake_mode(std::string_view mode, bool switchable) {
-    constexpr int disabled = 0, baked = 1, dynamic = 2;
-    if (mode == "baked" || mode == "static") return baked;
-    if (mode == "bounce" || mode == "dynamic") return dynamic;
-    return mode == "realtime" || mode == "disabled" || switchable ? disabled : baked;
-}
-
 }  // namespace trowel::godot

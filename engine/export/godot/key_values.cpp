@@ -9,6 +9,7 @@
 #include "engine/core/text.h"
 #include "engine/formats/import/source_text.h"
 #include "engine/map/keys.h"
+#include "engine/project/scene_classes.h"
 #include "engine/project/text_resource.h"
 
 namespace trowel::godot {
@@ -26,12 +27,6 @@ constexpr std::pair<std::string_view, std::string_view> extensions_by_type[] = {
 
 std::string whole_text(double number) {
     return std::to_string(std::llround(std::clamp(number, -9e18, 9e18)));
-}
-
-/// Godot reads a number without a point as an int.
-std::string float_text(double number) {
-    const std::string text = fmt::to_string(number);
-    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
 /// `text` holds a bool, number, string, vector or colour.
@@ -78,16 +73,22 @@ Result<std::string> array_value(std::string_view type, std::string_view text) {
 
 }  // namespace
 
+std::string float_text(double number) {
+    const std::string text = fmt::to_string(number);
+    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
 KeyValues::KeyValues(const Level& level, const std::vector<std::string>& names, std::string scene_path, TextFile& scene)
     : level_(level), scene_path_(std::move(scene_path)), scene_(scene) {
     for (size_t at = 1; at < names.size(); ++at)
         if (const auto name = property(level.entities[at].node->as<Entity>()->properties, "targetname"); !name.empty())
-            nodes_.emplace(name, names[at]);
+            nodes_.emplace(name, level.entities[at].path_to(names[at]));
 }
 
-Result<std::string> KeyValues::value(const EntityKey& key, std::string_view text) {
+Result<std::string> KeyValues::value(const EntityKey& key, std::string_view text, const LevelEntity& entity) {
     const std::string& type = key.node_type;
-    if (type == "Node" || type == "NodePath" || type == "Array[Node]") return node_paths(text, type == "Array[Node]");
+    if (type == "Node" || type == "NodePath" || type == "Array[Node]")
+        return node_paths(text, type == "Array[Node]", entity);
     if (type.starts_with("Array") || (type.starts_with("Packed") && type.ends_with("Array")))
         return array_value(type, text);
     for (const std::string_view plain : {"bool", "int", "float", "radians", "String", "StringName", "Color", "Vector2",
@@ -96,13 +97,15 @@ Result<std::string> KeyValues::value(const EntityKey& key, std::string_view text
     return resource(text, type);
 }
 
-Result<std::string> KeyValues::node_paths(std::string_view target, bool many) const {
+Result<std::string> KeyValues::node_paths(std::string_view target, bool many, const LevelEntity& from) const {
+    std::string to_root = "../";
+    for (const std::string_view above : split(from.parent, "/")) to_root += above == "." ? "" : "../";
     std::vector<std::string> paths;
     if (target == "!self") paths.emplace_back(R"(NodePath("."))");
     if (target.starts_with('/')) paths.push_back(fmt::format("NodePath({})", string_text(target)));
     for (auto at = nodes_.lower_bound(target.substr(0, target.size() - target.ends_with('*')));
          at != nodes_.end() && matches_target(target, at->first) && (many || paths.empty()); ++at)
-        paths.push_back(fmt::format("NodePath({})", string_text("../" + at->second)));
+        paths.push_back(fmt::format("NodePath({})", string_text(to_root + at->second)));
     if (paths.empty()) return Error{fmt::format("no entity is named {}", excerpt(target))};
     return many ? fmt::format("[{}]", fmt::join(paths, ", ")) : paths[0];
 }
@@ -110,7 +113,7 @@ Result<std::string> KeyValues::node_paths(std::string_view target, bool many) co
 bool KeyValues::leads_to_level(const std::string& path) {
     if (path == scene_path_) return true;
     const auto [known, is_new] = leads_to_level_.try_emplace(path, false);
-    if (!is_new || !(path.ends_with(".tscn") || path.ends_with(".tres"))) return known->second;
+    if (!is_new || !(has_ending(path, ".tscn") || has_ending(path, ".tres"))) return known->second;
     const Path file = level_.project.resolve(path, {});
     if (const Result<TextResource> scene = read_text_resource(file))
         for (const auto& [id, inner] : scene->external_paths)
@@ -142,7 +145,8 @@ Result<std::string> KeyValues::loadable(std::string_view path, std::string_view 
 Result<std::string> KeyValues::resource(std::string_view path, std::string_view type) {
     const Result<std::string> inside = loadable(path, type);
     if (!inside) return inside.error();
-    return scene_.external(type == "PackedScene" && !inside->ends_with("res") ? type : "Resource", *inside);
+    return scene_.external(type == "PackedScene" && !extension_of(*inside).ends_with("res") ? type : "Resource",
+                           *inside);
 }
 
 }  // namespace trowel::godot

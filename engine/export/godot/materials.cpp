@@ -5,6 +5,7 @@
 
 #include "engine/export/godot/binary_resource.h"
 #include "engine/project/image.h"
+#include "engine/project/material_template.h"
 
 namespace trowel::godot {
 namespace {
@@ -81,8 +82,10 @@ public:
 
     Result<std::string> write(const GameLook& look) {
         fields_ = {{"resource_name", string_text(look.material.str())}};
-        if (!needs_our_shader(level_, look)) return standard(level_.materials.at(look.material));
         const Material& first = level_.materials.at(look.material);
+        if (!needs_our_shader(level_, look))
+            return first.from_template && missing_image(first).empty() ? from_template(look.material, first)
+                                                                       : standard(first);
         if (const Status added = add_shader(shader_kind(look), first.nearest); !added) return added.error();
         const std::vector<MixedLayer> layers = layers_of(level_, look);
         set_parameter("layer_count", std::to_string(layers.size()));
@@ -94,17 +97,22 @@ public:
     }
 
 private:
-    /// Whether there is such an image in the project. One that is missing would stop the whole scene from loading.
-    bool set_texture(const std::string& key, const Path& image) {
+    /// Nothing if the project has no such image. One that is missing would stop the whole scene from loading.
+    std::string loadable_path(const Path& image) const {
         std::error_code error;
-        if (!std::filesystem::exists(image, error) || level_.project.resource_path(image).empty()) return false;
-        fields_.emplace_back(key, file_.external("Texture2D", level_.project.resource_path(image)));
-        return true;
+        return std::filesystem::exists(image, error) ? level_.project.resource_path(image) : "";
+    }
+
+    bool set_texture(const std::string& key, const Path& image) {
+        const std::string path = loadable_path(image);
+        if (!path.empty()) fields_.emplace_back(key, file_.external("Texture2D", path));
+        return !path.empty();
     }
 
     /// The placeholder, a WAD's texture and an image from outside the project become textures of the build's own.
-    void set_albedo(const std::string& key, const Material& material) {
-        if (set_texture(key, material.albedo_image) || (!has_albedo(material) && material.problem.empty())) return;
+    std::string albedo_path(const Material& material) {
+        if (std::string own = loadable_path(material.albedo_image); !own.empty()) return own;
+        if (!has_albedo(material) && material.problem.empty()) return "";
         const Result<Image> image =
             material.albedo_pixels ? *material.albedo_pixels : read_image(material.albedo_image);
         const std::string stem = material.albedo_pixels ? "wad" : material.albedo_image.stem().string();
@@ -112,11 +120,31 @@ private:
             (image ? file_stem(stem, fmt::format("{} {}", image->size.x, bytes_of(image->pixels))) : "missing") +
             ".res";
         files_[name] = texture_resource(image ? *image : placeholder_image());
-        fields_.emplace_back(key, file_.external("Texture2D", folder_ + "/" + name));
+        return folder_ + "/" + name;
+    }
+
+    void set_albedo(const std::string& key, const Material& material) {
+        if (const std::string path = albedo_path(material); !path.empty())
+            fields_.emplace_back(key, file_.external("Texture2D", path));
     }
 
     void set_parameter(const std::string& name, std::string value) {
         fields_.emplace_back("shader_parameter/" + name, std::move(value));
+    }
+
+    Result<std::string> from_template(Name name, const Material& material) {
+        Result<TextResource> copy = read_material_template(level_.project);
+        if (!copy) return copy.error();
+        Properties images;
+        for (const auto& [kind, image] : material.found_maps)
+            if (const std::string path = loadable_path(image); !path.empty()) images[kind] = path;
+        images[material.is_shader ? level_.project.settings.albedo_uniform : "albedo"] = albedo_path(material);
+        images.erase("");
+        set_maps(*copy, images);
+        copy->values["resource_name"] = string_text(name.str());
+        if (material.transparency == Transparency::cut)
+            copy->values.emplace("transparency", std::to_string(alpha_scissor));
+        return copy->extracted(*copy, [](std::string_view path) { return std::string(path); });
     }
 
     std::string standard(const Material& material) {
@@ -132,6 +160,9 @@ private:
         if (set_texture("metallic_texture", material.metallic_image)) fields_.emplace_back("metallic", "1.0");
         if (set_texture("normal_texture", material.normal_image)) fields_.emplace_back("normal_enabled", "true");
         if (set_texture("emission_texture", material.emission_image)) fields_.emplace_back("emission_enabled", "true");
+        for (const auto& [kind, map] : {std::pair<std::string, std::string>("ao", "ao"), {"height", "heightmap"}})
+            if (material.found_maps.contains(kind) && set_texture(map + "_texture", material.found_maps.at(kind)))
+                fields_.emplace_back(map + "_enabled", "true");
         return file_.as_resource("StandardMaterial3D", fields_);
     }
 

@@ -19,9 +19,8 @@ Value surfaces_value(const CollisionShape& shape) {
 
 }  // namespace
 
-Value add_shape(BinaryResource& file, const CollisionShape& shape) {
+Value add_shape(BinaryResource& file, const CollisionShape& shape, Fields fields) {
     const bool is_hull = !shape.points.empty();
-    Fields fields;
     fields.emplace_back(is_hull ? "points" : "data", packed_value(is_hull ? shape.points : shape.triangles));
     fields.emplace_back("metadata/surfaces", surfaces_value(shape));
     return file.add(is_hull ? "ConvexPolygonShape3D" : "ConcavePolygonShape3D", fields);

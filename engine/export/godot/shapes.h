@@ -6,6 +6,6 @@
 namespace trowel::godot {
 
 /// Adds a ConvexPolygonShape3D if it has points, else a ConcavePolygonShape3D, with the table that surfaces.gd reads.
-Value add_shape(BinaryResource& file, const CollisionShape& shape);
+Value add_shape(BinaryResource& file, const CollisionShape& shape, Fields fields = {});
 
 }  // namespace trowel::godot

@@ -62,6 +62,7 @@ public:
     explicit Scanner(std::string_view text) : rest_(text) {}
 
     bool done() const { return rest_.empty(); }
+    std::string_view rest() const { return rest_; }
 
     Line line() {
         Line line{.indented = rest_[0] == ' ' || rest_[0] == '\t'};
@@ -170,6 +171,7 @@ private:
 
     void annotation(Tokens& tokens) {
         const std::string name = take(tokens).text;
+        script_.is_tool |= name == "tool";
         std::vector<Expression> hints;
         if (!tokens.empty() && tokens[0].kind == '(') {
             hints = list_items(tokens);
@@ -250,6 +252,20 @@ std::vector<Expression> list_items(std::span<const Token> tokens) {
         if (const Tokens item = take_until(tokens, ","); !item.empty()) items.emplace_back(item.begin(), item.end());
     } while (take(tokens, ','));
     return items;
+}
+
+std::string_view member_source(std::string_view text, std::string_view keyword, std::string_view name) {
+    std::string_view found;
+    for (Scanner scanner(text); !scanner.done();) {
+        const std::string_view before = scanner.rest();
+        const Line line = scanner.line();
+        if (line.tokens.empty()) continue;
+        if (!found.empty() && !line.indented) return found.substr(0, found.size() - before.size());
+        for (size_t at = 1; at < line.tokens.size() && !line.indented; ++at)
+            if (line.tokens[at - 1].text == keyword && line.tokens[at].text == name && line.tokens[0].text != "static")
+                found = before;
+    }
+    return found;
 }
 
 Script parse(std::string_view text) {

@@ -44,6 +44,7 @@ struct Function {
 struct Script {
     Token extends;  ///< A class's name, or a string with a path.
     std::string class_name, help;
+    bool is_tool = false;
     std::vector<Export> exports;
     std::vector<Function> signals, methods;              ///< Without those that are private or static.
     std::map<std::string, Expression> constants;         ///< With the members of enums that have no name.
@@ -51,5 +52,8 @@ struct Script {
 };
 
 Script parse(std::string_view text);
+
+/// The whole lines of the `func` or `var` of that name, with all that is indented below it. Empty if there is none.
+std::string_view member_source(std::string_view text, std::string_view keyword, std::string_view name);
 
 }  // namespace trowel::gdscript
