@@ -1,5 +1,7 @@
 #include "editor/ui/editor.h"
 
+#include "engine/core/long_work.h"
+
 namespace trowel {
 
 Editor::Editor(Settings saved, std::function<void()> wake_up) : settings(std::move(saved)), wake(std::move(wake_up)) {
@@ -15,7 +17,8 @@ void Editor::replace_document(std::unique_ptr<Document> next) {
     const bool is_model = next->kind() != map_document;
     next->options = options_.try_emplace(next->kind(), is_model ? EditOptions{.grid = 1} : EditOptions()).first->second;
     input.navigator.pace = is_model ? 0.125 : 1;
-    workspace.document = std::move(next);
+    std::swap(workspace.document, next);
+    unstoppable_work("Closing", [&] { next.reset(); });
     workspace.camera.workplane = {};
     workspace.last_selection = Workspace().last_selection;
     chunks = std::make_unique<Chunks>();

@@ -5,6 +5,7 @@
 #include "engine/commands/clipboard.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/selecting.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -14,7 +15,7 @@ void add_nudges(Editor& editor, Viewports& viewports, bool copies) {
     for (const NudgeKey& way : nudge_keys) {
         const auto run = [&viewports, copies, key = way.direction](Document& document, const Args&) {
             const Vec3 by = nudge_direction(viewports.target().view, key) * document.options.grid;
-            return nudge(document, by, copies);
+            return long_work(copies ? "Duplicate" : "Nudge", [&] { return nudge(document, by, copies); });
         };
         editor.commands.add({.id = fmt::format("{}.{}", copies ? "duplicate" : "nudge", fold_case(way.name)),
                              .label = fmt::format("{} {}", copies ? "Duplicate" : "Nudge", way.name),
@@ -68,16 +69,21 @@ void add_pane_commands(Editor& editor, Viewports& viewports) {
 
 void add_clipboard_commands(Editor& editor, Viewports& viewports) {
     const auto copy = [&editor](Document& document, const Args&) {
-        ImGui::SetClipboardText(copy_selection(document).c_str());
+        std::string text;
+        if (!try_long_work("Copy", [&] { text = copy_selection(document); })) return Status(cancelled_error);
+        ImGui::SetClipboardText(text.c_str());
         editor.workspace.say(fmt::format("Copied {}.", counted(document.selection().objects.size(), "object")));
         return Status();
     };
     const auto paste = [&editor, &viewports](bool in_place) {
         return [&editor, &viewports, in_place](Document& document, const Args&) {
             const char* text = ImGui::GetClipboardText();
-            return commit(document, paste_step(document, text ? text : "", [&](const Box& bounds) {
-                              return in_place ? Vec3(0) : placement_under(editor.workspace, viewports.target(), bounds);
-                          }));
+            const auto offset = [&, pointer = viewports.target()](const Box& bounds) {
+                return in_place ? Vec3(0) : placement_under(editor.workspace, pointer, bounds);
+            };
+            return long_work("Paste", [&, own = std::string(text ? text : "")] {
+                return commit(document, paste_step(document, own, offset));
+            });
         };
     };
     CommandTable& table = editor.commands;
@@ -89,7 +95,10 @@ void add_clipboard_commands(Editor& editor, Viewports& viewports) {
                .needs = Needs::objects,
                .run = [copy](Document& document, const Args& args) {
                    Status copied = copy(document, args);
-                   return copied ? commit(document, delete_step(document.map(), document.selection())) : copied;
+                   const auto remove = [&] {
+                       return commit(document, delete_step(document.map(), document.selection()));
+                   };
+                   return copied ? long_work("Cut", remove) : copied;
                }});
     table.add(
         {.id = "copy", .label = "Copy", .menu = "Edit", .keys = {"Ctrl+C"}, .needs = Needs::objects, .run = copy});
@@ -99,7 +108,10 @@ void add_clipboard_commands(Editor& editor, Viewports& viewports) {
                .menu = "Edit",
                .needs = Needs::objects,
                .run = [&editor](Document& document, const Args&) {
-                   const auto [text, losses] = copy_selection_as_map(document);
+                   decltype(copy_selection_as_map(document)) copied;
+                   if (!try_long_work("Copy", [&] { copied = copy_selection_as_map(document); }))
+                       return Status(cancelled_error);
+                   const auto& [text, losses] = copied;
                    ImGui::SetClipboardText(text.c_str());
                    editor.workspace.say(losses.empty() ? "Copied as .map text." : losses, !losses.empty());
                    return Status();
@@ -121,8 +133,10 @@ void add_pointer_commands(Editor& editor, Viewports& viewports) {
                .needs = Needs::objects,
                .run = [&viewports](Document& document, const Args&) {
                    const View view = viewports.target().view;
-                   return commit(document, select_with_brushes(document, Reach::enclosed,
-                                                               view.is_3d() ? unit_axis(up_axis) : view.forward()));
+                   const Vec3 along = view.is_3d() ? unit_axis(up_axis) : view.forward();
+                   return long_work("Select Tall", [&] {
+                       return commit(document, select_with_brushes(document, Reach::enclosed, along));
+                   });
                }});
     editor.add_switch(
         {.id = "select.box", .label = "Box Select", .menu = "Select", .starts_section = true, .keys = {"Shift+B"}},
@@ -147,6 +161,7 @@ void add_pointer_commands(Editor& editor, Viewports& viewports) {
                .label = "Reload Materials and Prefabs",
                .menu = "Material",
                .keys = {"F5"},
+               .windowless = true,
                .run = simply([&editor] { editor.document().reload_surroundings(); })});
 }
 

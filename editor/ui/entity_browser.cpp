@@ -9,6 +9,7 @@
 #include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
 #include "engine/commands/entities.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -76,8 +77,10 @@ void EntityBrowser::use(Name classname, const Pointer& pointer, bool ties) {
     Document& document = editor_.document();
     document.cancel_preview();
     current = classname;
-    editor_.workspace.report(ties ? commit(document, tie_step(document, classname))
-                                  : place_entity(editor_.workspace, pointer, classname));
+    editor_.workspace.report(long_work(classname.str(), [&] {
+        return ties ? commit(document, tie_step(document, classname))
+                    : place_entity(editor_.workspace, pointer, classname);
+    }));
     editor_.redraw_in(0);
 }
 

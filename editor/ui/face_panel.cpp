@@ -8,6 +8,7 @@
 #include "editor/ui/bars.h"
 #include "editor/ui/material_browser.h"
 #include "editor/ui/widget_log.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -83,8 +84,14 @@ void FacePanel::draw_field(UvField field, float width, double step, ImU32 mark) 
     if (change.kind == NumberChange::scrubbing && std::exchange(scrubbed_, change.value) == change.value) return;
     document.cancel_preview();
     if (change.kind != NumberChange::scrubbing) scrubbed_.reset();
+    if (change.kind != NumberChange::cancelled && !try_long_work("Aligning", [&] { set_field(field, change); }))
+        editor_.workspace.report(cancelled_error);
+}
+
+void FacePanel::set_field(UvField field, const NumberChange& change) {
+    Document& document = editor_.document();
     Result<std::vector<FaceRef>> faces = faces_to_texture(document);
-    if (change.kind == NumberChange::cancelled || !faces) return;
+    if (!faces) return;
 
     const Aligner aligner(document, std::move(*faces));
     const auto set_to = [&](double value) {

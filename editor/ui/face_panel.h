@@ -20,6 +20,7 @@ private:
     void draw_preview(float side);
     void draw_field(UvField field, float width, double step, ImU32 mark);
     /// `first` and those after it, sharing `width`.
+    void set_field(UvField field, const NumberChange& change);
     void draw_fields(UvField first, int count, float width, double step);
     void draw_prop(const std::string& key, const FaceSummary::Prop& prop, float width);
 

@@ -144,8 +144,9 @@ private:
         Document& document = editor_.document();
         document.cancel_preview();
         if (only != root && !document.map().contains(only)) return;
-        editor_.workspace.report(commit(
-            document, replace_text_step(document.map(), pruned(document.map(), scope_), query_, replacement_, only)));
+        editor_.workspace.commit("Replace", [&] {
+            return replace_text_step(document.map(), pruned(document.map(), scope_), query_, replacement_, only);
+        });
     }
 
     void select_all() {

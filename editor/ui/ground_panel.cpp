@@ -24,7 +24,8 @@ void GroundPanel::update() {
     const bool was_shown = shown();
     const std::vector<NodeRef> terrains = selected_terrains(document);
     terrain_ = terrains.empty() ? root : terrains[0];
-    faces_ = selected_displacements(document);
+    displaced_.follow(document.map());
+    faces_ = selected_displacements(document, [&](NodeRef ref) { return displaced_.has(ref); });
     std::ranges::sort(faces_);
     for (const FaceRef& ref : faces_) {
         const int own = document.map().node(ref.node).polygons()->faces[ref.face].displacement()->power;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "editor/ui/surface_panels.h"
+#include "engine/map/node_marks.h"
 #include "engine/surfaces/open_seams.h"
 
 namespace trowel {
@@ -31,6 +32,7 @@ private:
     SteppingField field_;
     Watch state_watch_, selection_watch_, document_watch_;
     SeamWatch seams_;
+    NodeMarks displaced_{is_displaced, true};
     NodeRef terrain_ = root;
     std::vector<FaceRef> faces_;  ///< Sorted.
     int power_ = 0;               ///< 0 if they differ.

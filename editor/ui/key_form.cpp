@@ -6,6 +6,7 @@
 
 #include "editor/ui/model_picker.h"
 #include "editor/ui/widget_log.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 #include "engine/map/links.h"
 #include "engine/map/turning.h"
@@ -55,9 +56,14 @@ void key_caption(const std::string& title, bool is_tight, ImU32 color) {
 void Subjects::apply(const std::function<Result<Step>(const Document&)>& make, bool previews) {
     Document& document = editor.document();
     document.cancel_preview();
-    Result<Step> step = make(document);
-    previewing = step && previews;
-    previewing ? document.preview(std::move(*step)) : editor.workspace.report(commit(document, std::move(step)));
+    previewing = false;
+    editor.workspace.report(long_work("Setting keys", [&] {
+        Result<Step> step = make(document);
+        if (!step || !previews) return commit(document, std::move(step));
+        document.preview(std::move(*step));
+        previewing = true;
+        return Status();
+    }));
     editor.redraw_in(0);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/commands/importing.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 #include "engine/export/any_format.h"
 #include "engine/project/model_file.h"
@@ -84,87 +85,71 @@ void MapExchange::report_opened(const Path& file, std::string_view dialect, Note
                   : report_.show(fmt::format("Opened {}.", file.filename().string()), std::move(notes));
 }
 
-Status MapExchange::start(std::string activity, std::string failure_title, std::function<Result<Ending>()> work) {
-    if (job_.started()) return Error{"An import or export is still under way."};
-    editor_.workspace.say(std::move(activity));
-    failure_title_ = std::move(failure_title);
-    job_.start(std::move(work), editor_.wake);
-    return {};
+bool MapExchange::perform(const std::string& title, const char* failure_title,
+                          const std::function<Result<Outcome>()>& work) {
+    editor_.input.reset();
+    Result<Outcome> outcome = long_work(title, work);
+    if (outcome) return report_.show(outcome->headline, std::move(outcome->notes)), true;
+    was_cancelled(outcome.error()) ? editor_.workspace.report(outcome.error())
+                                   : on_failure(failure_title, outcome.error().message);
+    return false;
 }
 
 Status MapExchange::import_file(const Path& file) {
-    if (is_attachment(file)) return commit(editor_.document(), attach_step(editor_.document(), file));
-    if (is_model_file(file)) return import_meshes(file);
-    return start("Importing…", "The file cannot be imported", [this, file]() -> Result<Ending> {
-        Result<OpenedMap> opened = load_any_map(file);
-        if (!opened) return opened.error();
-        if (opened->map.header().model)
+    Document& document = editor_.document();
+    if (is_attachment(file)) return commit(document, attach_step(document, file));
+    const std::string title = "Importing " + file.filename().string();
+    const auto import_meshes = [&]() -> Result<Outcome> {
+        Result<OpenedMap> source = import_model(file, document.project(), document.options.material);
+        const Status placed = source ? commit(document, place_model_step(document, source->map, file)) : source.error();
+        if (!placed) return placed.error();
+        return Outcome{headline(file, source->dialect, source->map), std::move(source->notes)};
+    };
+    const auto import_map = [&]() -> Result<Outcome> {
+        Result<OpenedMap> source = load_any_map(file);
+        if (!source) return source.error();
+        if (source->map.header().model)
             return Error{file.string() + ": it has no faces to put in a map. File > Open edits it."};
-        return Ending([this, file, source = std::move(*opened)]() mutable {
-            Document& document = editor_.document();
-            editor_.input.reset();
-            document.commit(import_step(document, source.map, file));
-            source.map.apply({.header = std::make_shared<MapHeader>(document.map().header())});
-            for (Note& note : find_missing(source.map, document.file())) source.notes.push_back(std::move(note));
-            report_.show(headline(file, source.dialect, source.map), std::move(source.notes));
-        });
-    });
-}
-
-Status MapExchange::import_meshes(const Path& file) {
-    const Document& document = editor_.document();
-    return start("Importing…", "The model cannot be imported",
-                 [this, file, project = document.project(), plain = document.options.material]() -> Result<Ending> {
-                     Result<OpenedMap> opened = import_model(file, project, plain);
-                     if (!opened) return opened.error();
-                     return Ending([this, file, source = std::move(*opened)] {
-                         editor_.input.reset();
-                         const Status placed =
-                             commit(editor_.document(), place_model_step(editor_.document(), source.map, file));
-                         if (!placed) return on_failure(failure_title_, placed.error().message);
-                         editor_.invoke("view.focus");
-                         report_.show(headline(file, source.dialect, source.map), source.notes);
-                     });
-                 });
+        document.commit(import_step(document, source->map, file));
+        source->map.apply({.header = std::make_shared<MapHeader>(document.map().header())});
+        for (Note& note : find_missing(source->map, document.file())) source->notes.push_back(std::move(note));
+        return Outcome{headline(file, source->dialect, source->map), std::move(source->notes)};
+    };
+    if (!is_model_file(file)) {
+        perform(title, "The file cannot be imported", import_map);
+    } else if (perform(title, "The model cannot be imported", import_meshes)) {
+        editor_.invoke("view.focus");
+    }
+    return {};
 }
 
 Status MapExchange::export_file(const Path& file) {
     last_export_ = file;
-    const Document& document = editor_.document();
-    return start("Exporting…", "The map was not exported",
-                 [this, file, map = document.map(), source = document.file()]() -> Result<Ending> {
-                     Result<Notes> notes = save_any_map(map, source, file);
-                     if (!notes) return notes.error();
-                     return Ending([this, file, all = std::move(*notes)] {
-                         report_.show(fmt::format("Exported {}.", file.filename().string()), all);
-                     });
-                 });
+    perform("Exporting " + file.filename().string(), "The map was not exported", [&]() -> Result<Outcome> {
+        Result<Notes> notes = save_any_map(editor_.document().map(), editor_.document().file(), file);
+        if (!notes) return notes.error();
+        return Outcome{fmt::format("Exported {}.", file.filename().string()), std::move(*notes)};
+    });
+    return {};
 }
 
 Status MapExchange::extract(bool only_used) {
     const Document& document = editor_.document();
-    if (document.project().is_starter)
-        return Error{"Save the map inside a Godot project first. File > New Project makes one."};
-    return start("Extracting…", "The textures were not extracted",
-                 [this, only_used, map = document.map(), project = document.project()]() -> Result<Ending> {
-                     const MaterialCatalog catalog(project);
-                     const WadTextures& wads = catalog.wads();
-                     if (wads.names().empty()) return Error{"The map uses no WAD. File > Import adds one."};
-                     Result<Extraction> done =
-                         wads.extract(only_used ? materials_of(map) : wads.names(), project.texture_folder());
-                     if (!done) return done.error();
-                     return Ending([this, text = done->summary(project.settings.texture_folder), notes = done->notes] {
-                         report_.show(text + ".", notes);
-                     });
-                 });
+    const Project& project = document.project();
+    if (project.is_starter) return Error{"Save the map inside a Godot project first. File > New Project makes one."};
+    perform("Extracting textures", "The textures were not extracted", [&]() -> Result<Outcome> {
+        const MaterialCatalog catalog(project);
+        const WadTextures& wads = catalog.wads();
+        if (wads.names().empty()) return Error{"The map uses no WAD. File > Import adds one."};
+        Result<Extraction> done =
+            wads.extract(only_used ? materials_of(document.map()) : wads.names(), project.texture_folder());
+        if (!done) return done.error();
+        return Outcome{done->summary(project.settings.texture_folder) + ".", std::move(done->notes)};
+    });
+    return {};
 }
 
 void MapExchange::update() {
-    if (job_.finished()) {
-        editor_.workspace.message = {};
-        const Result<Ending> ending = job_.take();
-        ending ? (*ending)() : on_failure(failure_title_, ending.error().message);
-    }
     Document& document = editor_.document();
     if (document.previewing()) return;
     const Properties& keys = document.map().header().properties;

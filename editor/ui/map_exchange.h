@@ -1,13 +1,12 @@
 #pragma once
 
-#include "editor/ui/background.h"
 #include "editor/ui/file_chooser.h"
 #include "editor/ui/file_report.h"
 #include "engine/project/any_map.h"
 
 namespace trowel {
 
-/// Import into the open map, export, and the extraction of WAD textures. The work is done off the interface's thread.
+/// Import into the open map, export, and the extraction of WAD textures.
 class MapExchange {
 public:
     /// `start_folder` gives the folder in which choosing a file starts.
@@ -18,22 +17,24 @@ public:
     /// Says what opening `file` took, once it is the document.
     void report_opened(const Path& file, std::string_view dialect, Notes notes);
 
-    /// Takes up finished work, and has the document read its WADs and FGD again when it names others.
+    /// Has the document read its WADs and FGD again when it names others.
     void update();
     bool has_dialog() const { return chooser_.has_value(); }
     void draw_dialog();
-    bool idle() const { return !job_.started(); }
+    bool idle() const { return true; }
 
     /// Called with a title and a message.
     std::function<void(std::string, std::string)> on_failure;
 
 private:
-    /// What is left to do on the interface's thread.
-    using Ending = std::function<void()>;
+    struct Outcome {
+        std::string headline;
+        Notes notes;
+    };
 
-    Status start(std::string activity, std::string failure_title, std::function<Result<Ending>()> work);
+    /// Does `work` as long work, and shows how it went. Says whether it succeeded.
+    bool perform(const std::string& title, const char* failure_title, const std::function<Result<Outcome>()>& work);
     Status import_file(const Path& file);
-    Status import_meshes(const Path& file);
     Status export_file(const Path& file);
     Status extract(bool only_used);
 
@@ -44,8 +45,6 @@ private:
     Path last_export_;
     std::string named_files_;  ///< As the document's project was read with.
     const Document* document_ = nullptr;
-    std::string failure_title_;
-    Background<Result<Ending>> job_;
 };
 
 }  // namespace trowel

@@ -7,6 +7,7 @@
 #include "editor/ui/widgets.h"
 #include "engine/commands/corners.h"
 #include "engine/commands/meshes.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 #include "engine/geometry/smoothing.h"
 
@@ -47,7 +48,9 @@ const MeshPanel::Facts& MeshPanel::facts() {
     facts_ = {};
     for (const NodePtr& node : examined_) {
         const Polygons& shape = *node->polygons();
-        const Topology mesh(shape);
+        checkpoint();
+        const std::shared_ptr<const Topology> topology = topology_of(node);
+        const Topology& mesh = *topology;
         size_t open = 0;
         for (uint32_t side = 0; side < mesh.side_count(); ++side) open += mesh.twin(side) == Topology::none;
         for (uint32_t vertex = 0; vertex < shape.vertices.size(); ++vertex)
@@ -87,7 +90,7 @@ void MeshPanel::draw_smoothing() {
         return smooth_angle_step(document.map(), document.selection(), std::clamp(degrees, 0.0, 180.0));
     };
     if (ImGui::Checkbox("Smooth", &smooth))
-        editor_.workspace.report(commit(document, step_to(smooth ? usual_smooth_angle : 0)));
+        editor_.workspace.commit("Smoothing", [&] { return step_to(smooth ? usual_smooth_angle : 0); });
     ImGui::SameLine(0, px(14));
     label("up to", theme::muted);
     ImGui::SameLine(0, px(6));
@@ -104,7 +107,7 @@ void MeshPanel::draw_smoothing() {
         document.cancel_preview();
         const double from = change.kind == NumberChange::typed ? 0 : angle_at_press_;
         if (change.kind != NumberChange::cancelled)
-            editor_.workspace.report(commit(document, step_to(from + change.value)));
+            editor_.workspace.commit("Smoothing", [&] { return step_to(from + change.value); });
     }
     if (facts_.over_budget == 0) return;
     wrapped((meshes_.size() > 1 ? counted(facts_.over_budget, "mesh is", "meshes are") : "This mesh is") +

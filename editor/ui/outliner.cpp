@@ -74,13 +74,20 @@ void Outliner::toggle(NodeRef ref) {
 
 void Outliner::list_rows() {
     const Map& map = editor_.document().map();
-    NodeSearch search(filter_);
+    if (filter_.empty()) {
+        matches_.reset();
+    } else {
+        if (std::exchange(matched_filter_, filter_) != filter_ || !matches_)
+            matches_.emplace([search = NodeSearch(filter_)](const Node& node) mutable { return search.matches(node); },
+                             false);
+        matches_->follow(map);
+    }
     rows_.clear();
     const auto list = [&](const auto& self, NodeRef parent, int depth) -> void {
         for (NodeRef ref = map.first_child(parent); ref != root; ref = map.next_sibling(ref)) {
             rows_.push_back({ref, depth});
             if (map.has_children(ref) && is_expanded(ref)) self(self, ref, depth + 1);
-            if (!filter_.empty() && rows_.back().ref == ref && !search.matches(map.node(ref))) rows_.pop_back();
+            if (matches_ && rows_.back().ref == ref && !matches_->has(ref)) rows_.pop_back();
         }
     };
     list(list, root, 0);
@@ -290,8 +297,9 @@ void Outliner::draw_name_field(float width) {
     };
     Document& document = editor_.document();
     const bool sets_key = std::ranges::all_of(refs, [&](NodeRef ref) { return goes_by_key(map.node(ref)); });
-    editor_.workspace.report(
-        commit(document, sets_key ? change_keys_step(document, refs, set_name) : rename_step(map, refs, new_name_)));
+    editor_.workspace.commit("Rename", [&]() -> Result<Step> {
+        return sets_key ? change_keys_step(document, refs, set_name) : rename_step(map, refs, new_name_);
+    });
 }
 
 void Outliner::click_row(size_t index, float x, float width) {

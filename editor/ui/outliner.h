@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "editor/ui/problems.h"
+#include "engine/map/node_marks.h"
 
 namespace trowel {
 
@@ -45,7 +46,8 @@ private:
 
     Editor& editor_;
     const Problems& problems_;
-    std::string filter_;
+    std::string filter_, matched_filter_;
+    std::optional<NodeMarks> matches_;
     std::unordered_set<NodeRef> toggled_;  ///< Layers start expanded and everything else collapsed.
     const Document* toggled_in_ = nullptr;
     std::vector<Row> rows_;

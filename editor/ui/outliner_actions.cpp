@@ -92,9 +92,10 @@ void Outliner::take_drop(const Row& row, ImVec2 min, ImVec2 size) {
         draw.AddRectFilled(start, {min.x + size.x, start.y + px(2)}, color);
     }
     if (!dropped) return;
-    editor_.workspace.report(
-        commit(document, moves_layer ? layer_order_step(map, dragged_[0], before)
-                                     : reparent_step(map, document.selection(), dragged_, parent, before)));
+    editor_.workspace.commit("Moving", [&] {
+        return moves_layer ? layer_order_step(map, dragged_[0], before)
+                           : reparent_step(map, document.selection(), dragged_, parent, before);
+    });
     if (into && !is_expanded(parent)) toggle(parent);
 }
 

@@ -172,11 +172,11 @@ void PrefabBrowser::offer(const File& file) {
 void PrefabBrowser::place(const Path& file, const Pointer& pointer) {
     Document& document = editor_.document();
     document.cancel_preview();
-    const Result<Box> bounds = prefab_bounds(document, file);
-    editor_.workspace.report(
-        bounds
-            ? commit(document, place_prefab_step(document, file, placement_under(editor_.workspace, pointer, *bounds)))
-            : bounds.error());
+    editor_.workspace.commit("Placing " + file.filename().string(), [&]() -> Result<Step> {
+        const Result<Box> bounds = prefab_bounds(document, file);
+        if (!bounds) return bounds.error();
+        return place_prefab_step(document, file, placement_under(editor_.workspace, pointer, *bounds));
+    });
 }
 
 }  // namespace trowel

@@ -7,6 +7,7 @@
 #include "editor/ui/widgets.h"
 #include "engine/commands/painting.h"
 #include "engine/commands/surfaces.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 #include "engine/map/edit_builder.h"
 
@@ -54,9 +55,10 @@ void SteppingField::draw(Document& document, const char* id, std::optional<doubl
     const auto next = [&](double old) {
         return change.kind == NumberChange::typed ? change.value : std::round((old + change.value) * 1e6) / 1e6;
     };
-    if (change.kind == NumberChange::scrubbing) return document.preview(make_step(next));
-    scrubbed_.reset();
-    if (change.kind != NumberChange::cancelled) document.commit(make_step(next));
+    if (change.kind != NumberChange::scrubbing) scrubbed_.reset();
+    if (change.kind == NumberChange::cancelled) return;
+    // If the user cancels, the field shows that nothing has changed.
+    (void)try_long_work(id, [&] { scrubbed_ ? document.preview(make_step(next)) : document.commit(make_step(next)); });
 }
 
 void BlendPreview::draw(Editor& editor, Name material, const Blend& blend, const glm::vec2& size) {

@@ -4,6 +4,7 @@
 
 #include "editor/ui/surface_panels.h"
 #include "editor/ui/widgets.h"
+#include "engine/core/long_work.h"
 
 namespace trowel {
 namespace {
@@ -124,7 +125,8 @@ void TerrainDialog::draw() {
     }
     ImGui::BeginDisabled(!sound);
     if (primary_button("Create") || (sound && has_keys && enter_pressed())) {
-        const Status made = commit(editor_.document(), terrain_step(editor_.document(), plan_));
+        const Status made = long_work(
+            "New Terrain", [&] { return commit(editor_.document(), terrain_step(editor_.document(), plan_)); });
         made ? editor_.invoke("view.focus") : void(complaint_ = made.error().message);
         open_ = !made;
         if (made) ImGui::CloseCurrentPopup();  // At once, since an open dialog would stop the camera.

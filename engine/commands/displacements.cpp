@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "engine/commands/components.h"
 #include "engine/commands/materials.h"
 #include "engine/commands/painting.h"
 #include "engine/commands/scatter_targets.h"
 #include "engine/commands/sculpting.h"
-#include "engine/core/parallel.h"
 #include "engine/core/text.h"
 #include "engine/geometry/brush.h"
 #include "engine/geometry/displacement.h"
@@ -218,15 +218,12 @@ Status subdivide_displacements(Document& document, const Args& args) {
 
 }  // namespace
 
-std::vector<FaceRef> selected_displacements(const Document& document) {
+std::vector<FaceRef> selected_displacements(const Document& document, const NodeFilter& may_have) {
     const Map& map = document.map();
-    // The inspector asks after every edit, so the plain brushes of a large selection are dropped on all cores first.
-    Selection likely = document.selection();
-    parallel_for(likely.objects.size(), 1024, [&](size_t k) {
-        const Polygons* shape = map.node(likely.objects[k]).polygons();
-        if (shape && std::ranges::none_of(shape->faces, &Face::displacement)) likely.objects[k] = root;
+    Selection likely{.faces = document.selection().faces};
+    for_each_selected_shape(map, document.selection(), [&](NodeRef ref) {
+        if (may_have ? may_have(ref) : is_displaced(map.node(ref))) likely.objects.push_back(ref);
     });
-    std::erase(likely.objects, root);
     std::vector<FaceRef> faces = affected_faces(map, likely);
     std::erase_if(faces, [&](FaceRef ref) {
         const Node& node = map.node(ref.node);

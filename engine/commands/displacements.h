@@ -5,7 +5,8 @@
 namespace trowel {
 
 /// The displacements among the selected faces, or on the selected objects.
-std::vector<FaceRef> selected_displacements(const Document& document);
+/// `may_have` is for a caller that knows which brushes have any, and so spares a look at the rest.
+std::vector<FaceRef> selected_displacements(const Document& document, const NodeFilter& may_have = {});
 
 /// Closes the seams among `faces`, or if they are all on one brush, between them and its neighbours. Where that needs
 /// sideways movement it fails, unless `as_mesh` lets it make one mesh of the brushes that need it.

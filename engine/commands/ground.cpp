@@ -167,13 +167,13 @@ void Ground::move(const Point& point, const Vec3& to) {
 
 Edit Ground::take_edit() {
     std::set<NodeRef> refs;
-    for (const Sheet* sheet : std::exchange(changed_, {})) refs.insert(sheet->ref);
-    Edit edit;
-    for (const NodeRef ref : refs) {
-        Node node = before_.map().node(ref);
-        for (const auto& sheet : sheets(ref)) sheet->write(node);
-        edit.changes.push_back({.ref = ref, .node = seal(std::move(node))});
+    for (Sheet* sheet : std::exchange(changed_, {})) {
+        NodePtr& node = written_.try_emplace(sheet->ref, before_.map().shared(sheet->ref)).first->second;
+        node = sheet->written(node);
+        refs.insert(sheet->ref);
     }
+    Edit edit;
+    for (const NodeRef ref : refs) edit.changes.push_back({.ref = ref, .node = written_.at(ref)});
     return edit;
 }
 

@@ -72,6 +72,7 @@ private:
     std::deque<Knot> knots_;
     std::map<std::pair<Sheet*, uint32_t>, Knot*> knot_of_;
     std::set<Sheet*> changed_;
+    std::unordered_map<NodeRef, NodePtr> written_;
 };
 
 }  // namespace trowel

@@ -1,9 +1,12 @@
 #include "engine/commands/meshes.h"
 
+#include <mutex>
+
 #include "engine/commands/clip.h"
 #include "engine/commands/components.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/shapes.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 #include "engine/geometry/places.h"
 
@@ -426,11 +429,29 @@ void add_whole_surface_commands(const Registrar& commands) {
 
 }  // namespace
 
+std::shared_ptr<const Topology> topology_of(const NodePtr& node) {
+    constexpr size_t fewest_faces = 2000, most_kept = 3;
+    const auto make = [&] { return std::make_shared<const Topology>(*node->polygons()); };
+    if (node->polygons()->faces.size() < fewest_faces) return make();
+    static std::mutex mutex;
+    static std::vector<std::pair<std::weak_ptr<const Node>, std::shared_ptr<const Topology>>> kept;
+    std::unique_lock lock(mutex);
+    std::erase_if(kept, [](const auto& entry) { return entry.first.expired(); });
+    for (const auto& [owner, topology] : kept)
+        if (owner.lock() == node) return topology;
+    lock.unlock();
+    std::shared_ptr<const Topology> made = make();
+    lock.lock();
+    if (kept.size() == most_kept) kept.erase(kept.begin());
+    return kept.emplace_back(node, std::move(made)).second;
+}
+
 void for_each_chosen(const Map& map, const Selection& selection, const MeshVisitor& visit) {
     const auto take = [&](NodeRef ref, const std::function<Components(const Topology&)>& choose) {
         if (map.kind(ref) != NodeKind::mesh || map.node(ref).polygons()->faces.empty()) return;
-        const Topology mesh(*map.node(ref).polygons());
-        if (const Components chosen = choose(mesh); !chosen.points.empty()) visit(ref, mesh, chosen);
+        checkpoint();
+        const std::shared_ptr<const Topology> mesh = topology_of(map.shared(ref));
+        if (const Components chosen = choose(*mesh); !chosen.points.empty()) visit(ref, *mesh, chosen);
     };
     for (auto next = selection.faces.begin(); next != selection.faces.end();) {
         const NodeRef ref = next->node;

@@ -15,6 +15,10 @@ using MeshOperation = std::function<Result<Remeshed>(const Topology&, const Comp
 /// Does `operation` to each mesh on which something is chosen, and selects what it says.
 Result<Step> remesh_step(std::string label, const Map& map, const Selection& selection, const MeshOperation& operation);
 
+/// Of a mesh node. Those of the last few large ones are kept while their nodes live, since each frame of a drag, and
+/// the inspector, ask about the same mesh. It must not outlive the node.
+std::shared_ptr<const Topology> topology_of(const NodePtr& node);
+
 /// Visits each mesh on which something is chosen.
 void for_each_chosen(const Map& map, const Selection& selection,
                      const std::function<void(NodeRef, const Topology&, const Components&)>& visit);

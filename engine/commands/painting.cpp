@@ -266,9 +266,17 @@ void Painter::follow_coarser_borders() {
 Edit Painter::take_edit() {
     follow_coarser_borders();
     std::vector<FaceRef> refs;
-    refs.reserve(wet_.size());
-    for (const auto& [ref, changed] : wet_) refs.push_back(ref);
+    std::map<NodeRef, MeshPatch> patches;
+    for (const auto& [ref, changed] : wet_)
+        map_.kind(ref.node) == NodeKind::mesh ? patches[ref.node].faces.push_back(ref.face) : refs.push_back(ref);
     Edit dried = replace_faces(map_, refs, [&](size_t k) { return wet_.at(refs[k]); });
+    for (const auto& entry : patches) {
+        const NodeRef ref = entry.first;
+        const auto change = [&](Polygons& shape) {
+            for (const uint32_t face : entry.second.faces) shape.faces[face] = wet_.at({ref, face});
+        };
+        dried.changes.push_back({.ref = ref, .node = versions_[ref].next(map_.shared(ref), entry.second, change)});
+    }
     wet_.clear();
     map_.apply(dried);
     return dried;

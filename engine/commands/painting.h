@@ -3,6 +3,7 @@
 // Blend materials, and the weights and colours that are painted on faces and terrain.
 
 #include "engine/commands/round_brush.h"
+#include "engine/map/mesh_variants.h"
 
 namespace trowel {
 
@@ -49,6 +50,7 @@ private:
     const BoxTree& index_;
     Map map_;                      ///< Up to the last `take_edit`.
     std::map<FaceRef, Face> wet_;  ///< Changed since then. Nothing else shares their extras.
+    std::map<NodeRef, MeshSuccession> versions_;
 };
 
 /// Cuts the selected faces along a grid of this size, so that they have vertices to hold paint. Brushes become meshes.

@@ -3,7 +3,9 @@
 #include <numeric>
 
 #include "engine/commands/round_brush.h"
+#include "engine/core/sorted_set.h"
 #include "engine/geometry/displacement.h"
+#include "engine/map/mesh_variants.h"
 
 namespace trowel {
 namespace {
@@ -64,9 +66,11 @@ public:
     void move(uint32_t point, const Vec3& to) override {
         grid_.heights[point] = static_cast<float>(glm::dot(to - bases_[point], *axis));
     }
-    void write(Node& node) override {
+    NodePtr written(const NodePtr& last) override {
+        Node node = *last;
         Face& own = node.polygons()->faces[*face];
         own = with_displacement(own, grid_);
+        return seal(std::move(node));
     }
 
 private:
@@ -94,9 +98,11 @@ public:
             visit(static_cast<uint32_t>(start_.index(i, j)), distance);
         });
     }
-    void write(Node& node) override {
+    NodePtr written(const NodePtr& last) override {
+        Node node = *last;
         now_.heights.range();  // Or each later copy would measure these tiles again.
         node.content = now_;
+        return seal(std::move(node));
     }
     bool set_hole(uint32_t point, bool open) override {
         const int i = column(point), j = row(point);
@@ -143,7 +149,10 @@ public:
         return unit_or(sum, Vec3(0));
     }
     Vec3 position(uint32_t point) const override { return vertices_[point]; }
-    void move(uint32_t point, const Vec3& to) override { vertices_[point] = to; }
+    void move(uint32_t point, const Vec3& to) override {
+        vertices_[point] = to;
+        moved_.push_back(point);
+    }
     bool has_collapsed(uint32_t point) const override {
         const Vec3& here = vertices_[point];
         for (uint32_t corner = firsts_[point]; corner < firsts_[point + 1]; ++corner) {
@@ -173,7 +182,17 @@ public:
         return std::ranges::any_of(
             corners_at(point), [&](const Edge& corner) { return !runs(point, corner[0]) || !runs(corner[1], point); });
     }
-    void write(Node& node) override { node.polygons()->vertices = vertices_; }
+    NodePtr written(const NodePtr& last) override {
+        MeshPatch patch{sorted_set(std::move(moved_))};
+        for (const uint32_t point : patch.vertices)
+            for (uint32_t corner = firsts_[point]; corner < firsts_[point + 1]; ++corner)
+                patch.faces.push_back(static_cast<uint32_t>(faces_[corner] - shape_.faces.data()));
+        patch.faces = sorted_set(std::move(patch.faces));
+        moved_.clear();
+        return versions_.next(last, patch, [&](Polygons& shape) {
+            for (const uint32_t point : patch.vertices) shape.vertices[point] = vertices_[point];
+        });
+    }
 
 private:
     /// The vertices before and after it in each of its faces.
@@ -200,6 +219,8 @@ private:
     std::vector<uint32_t> firsts_;
     std::vector<Edge> corners_;
     std::vector<const Face*> faces_;  ///< Of each of those.
+    std::vector<uint32_t> moved_;     ///< Since it was last written.
+    MeshSuccession versions_;
 };
 
 }  // namespace

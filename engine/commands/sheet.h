@@ -26,8 +26,8 @@ public:
     /// Calls `visit(point, distance)` for those that started in reach.
     virtual void for_each_near(const Vec3& center, double radius,
                                const std::function<void(uint32_t, double)>& visit) const;
-    /// Puts the points as they are now into a version of its node.
-    virtual void write(Node& node) = 0;
+    /// `last`, which is its node or what this gave before, with the points as they are now.
+    virtual NodePtr written(const NodePtr& last) = 0;
     /// Removes or restores the cell that starts at this point, if it can have holes. Says whether that changed it.
     virtual bool set_hole(uint32_t /*point*/, bool /*open*/) { return false; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/long_work.h"
 #include "engine/core/parallel.h"
 #include "engine/map/turning.h"
 
@@ -28,12 +29,14 @@ bool has_place(const Map& map, NodeRef ref) {
 }
 
 NodeRef EditBuilder::add(Node node, NodeRef parent) {
+    checkpoint();
     node.id = next_id_++;
     edit_.changes.push_back({.ref = next_ref_, .node = seal(std::move(node)), .parent = parent});
     return next_ref_++;
 }
 
 void EditBuilder::replace(NodeRef ref, Node node) {
+    checkpoint();
     edit_.changes.push_back({.ref = ref, .node = seal(std::move(node))});
 }
 

@@ -16,7 +16,10 @@ namespace {
 struct VariantDeleter {
     std::shared_ptr<const MeshVariants::Origin> origin;
 
-    void operator()(const Node* node) const { delete node; }
+    void operator()(const Node* node) {
+        delete node;
+        origin.reset();  // Or each version of a stroke would keep the origins of all before it.
+    }
 };
 
 const MeshVariants::Origin* variant_origin(const NodePtr& node) {
@@ -60,6 +63,29 @@ NodePtr MeshVariants::make(const std::function<void(Polygons&)>& change) {
     node->bounds = rest_;
     for (const uint32_t index : patch().vertices) node->bounds.add(shape.vertices[index]);
     return node;
+}
+
+NodePtr MeshSuccession::next(const NodePtr& last, MeshPatch patch, const std::function<void(Polygons&)>& change) {
+    // A cache that is seldom brought up to date may hold on to one for the whole stroke.
+    constexpr size_t most_kept = 4;
+    if (!made_.empty() && made_.back() != last) made_.clear();
+    const auto free = std::ranges::find_if(made_, [](const auto& node) { return node.use_count() == 1; });
+    std::atomic_thread_fence(std::memory_order_acquire);  // As in MeshVariants::make.
+    const VariantDeleter deleter{std::make_shared<MeshVariants::Origin>(MeshVariants::Origin{last, std::move(patch)})};
+    const std::shared_ptr<Node> node(free == made_.end() ? new Node(*last) : new Node(std::move(**free)), deleter);
+    Polygons& shape = *node->polygons();
+    if (free != made_.end()) {
+        for (auto later = free + 1; later != made_.end(); ++later) {
+            const MeshPatch& missed = variant_origin(*later)->patch;
+            for (const uint32_t index : missed.vertices) shape.vertices[index] = last->polygons()->vertices[index];
+            for (const uint32_t face : missed.faces) shape.faces[face] = last->polygons()->faces[face];
+        }
+        made_.erase(made_.begin(), free + 1);
+    }
+    if (made_.size() == most_kept) made_.pop_front();
+    change(shape);
+    node->bounds = deleter.origin->patch.vertices.empty() ? last->bounds : shape.bounds();
+    return made_.emplace_back(node);
 }
 
 const MeshPatch* known_difference(const NodePtr& a, const NodePtr& b) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "engine/map/node.h"
 
 namespace trowel {
@@ -26,6 +28,18 @@ private:
     std::shared_ptr<const Origin> origin_;
     Box rest_;  ///< Around the other vertices.
     std::vector<std::shared_ptr<Node>> made_;
+};
+
+/// The same for a stroke, in which each version is the one before with another patch changed.
+class MeshSuccession {
+public:
+    /// `change` gets the shape of `last`. It may move the patch's vertices and change all of its faces but their
+    /// corners.
+    NodePtr next(const NodePtr& last, MeshPatch patch, const std::function<void(Polygons&)>& change);
+
+private:
+    /// A run of versions, the oldest first, each made from the one before.
+    std::deque<std::shared_ptr<Node>> made_;
 };
 
 /// If the two are variants of one base, or one is the other's base: all in which they can differ. Otherwise null, and

@@ -2,15 +2,10 @@
 
 #include <algorithm>
 
+#include "engine/core/sorted_set.h"
+
 namespace trowel {
 namespace {
-
-template <class T>
-std::vector<T> sorted_set(std::vector<T> items) {
-    if (!std::ranges::is_sorted(items)) std::ranges::sort(items);
-    items.erase(std::unique(items.begin(), items.end()), items.end());
-    return items;
-}
 
 /// Whether the cordon has left nothing of a group to see.
 bool is_wholly_cordoned_off(const Map& map, NodeRef ref) {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 #include "engine/geometry/triangulate.h"
 #include "engine/modelling/planar.h"
@@ -189,6 +190,7 @@ void Remesher::keep(uint32_t face, bool selects) {
 }
 
 void Remesher::add(CornerLook look, CornerRing ring, bool selects) {
+    checkpoint();
     const auto same = [&](const FaceCorner& a, const FaceCorner& b) { return welded(place(a), place(b)); };
     ring.erase(std::unique(ring.begin(), ring.end(), same), ring.end());
     if (ring.size() > 1 && same(ring.front(), ring.back())) ring.pop_back();

@@ -3,6 +3,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "engine/core/parallel.h"
+#include "engine/core/sorted_set.h"
 #include "engine/geometry/places.h"
 
 namespace trowel {
@@ -10,8 +12,7 @@ namespace {
 
 template <class T>
 void make_set(std::vector<T>& items) {
-    if (!std::ranges::is_sorted(items)) std::ranges::sort(items);
-    items.erase(std::unique(items.begin(), items.end()), items.end());
+    items = sorted_set(std::move(items));
 }
 
 Vec3 middle_of(const Topology& mesh, MeshEdge edge) {
@@ -32,28 +33,31 @@ Topology::Topology(const Polygons& polygons)
       twins_(shape.indices.size(), none),
       starts_(shape.vertices.size() + 2),
       normals_(shape.faces.size(), Vec3(0)) {
-    for (const uint32_t face : faces()) {
+    constexpr size_t grain = 4096;
+    std::vector<uint32_t> ends(shape.indices.size());
+    parallel_for(shape.faces.size(), grain, [&](uint32_t face) {
         if (const Vec3 area = shape.area_normal(shape.faces[face]); has_area(area))
             normals_[face] = area / glm::length(area);
         for (const uint32_t side : sides_of(face)) {
             faces_[side] = face;
-            ++starts_[from(side) + 2];
-        }
-    }
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    leaving_.resize(starts_.back());
-    std::vector<uint32_t> ends(shape.indices.size());
-    for (const uint32_t face : faces()) {
-        for (const uint32_t side : sides_of(face)) {
-            leaving_[starts_[from(side) + 1]++] = side;
             ends[side] = to(side);
         }
-    }
-    for (size_t point = 0; point < shape.vertices.size(); ++point)
+    });
+    for (const uint32_t face : faces())
+        for (const uint32_t side : sides_of(face)) ++starts_[from(side) + 2];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    leaving_.resize(starts_.back());
+    for (const uint32_t face : faces())
+        for (const uint32_t side : sides_of(face)) leaving_[starts_[from(side) + 1]++] = side;
+    parallel_for(shape.vertices.size(), grain, [&](size_t point) {
         std::sort(leaving_.begin() + starts_[point], leaving_.begin() + starts_[point + 1],
                   [&](uint32_t a, uint32_t b) { return ends[a] != ends[b] ? ends[a] < ends[b] : a < b; });
-    for (const uint32_t side : leaving_)
-        if (from(side) < ends[side]) pair_up(side);
+    });
+    // The sides of an edge are all paired from its lower point, so no two threads meet.
+    parallel_for(shape.vertices.size(), grain, [&](uint32_t point) {
+        for (const uint32_t side : sides_from(point))
+            if (point < ends[side]) pair_up(side);
+    });
 }
 
 /// Where solids touch, it takes the face with the same vertices, else the next one round through its own solid.

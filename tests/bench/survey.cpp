@@ -175,7 +175,7 @@ private:
                                 : specimen.is_large ? is_in("Mesh") || command.id.starts_with("corners.")
                                                     : !is_timed;
             if (!is_apt || !is_wanted(name, specimen)) continue;
-            editor_.document().select(specimen.selection);
+            take_back(editor_.document(), state_, specimen);
             if (precondition(command, editor_.document())) is_timed |= time_command(command, specimen, name);
         }
         if (!is_timed && rows_.empty()) untimed.push_back(command.id);

@@ -3,6 +3,7 @@
 #include "editor/ui/bars.h"
 #include "editor/ui/features.h"
 #include "editor/ui/mesh_panel.h"
+#include "engine/core/long_work.h"
 
 namespace trowel {
 namespace {
@@ -13,12 +14,15 @@ using Start = std::function<Result<std::unique_ptr<Drag>>(const Pointer&)>;
 /// not show them it changes to `tool`, if one is given.
 void add_modal(Editor& editor, Viewports& viewports, Command command, const char* tool, Start start) {
     command.run = [&editor, &viewports, tool, begin = std::move(start)](Document& document, const Args&) -> Status {
+        const auto attempt = [&, pointer = viewports.target()] {
+            return long_work({}, [&] { return begin(pointer); });
+        };
         if (tool && editor.input.tool_id() != tool) {
             // A start that fails must not change the tool, and a drag does not survive that change.
-            if (const auto trial = begin(viewports.target()); !trial) return trial.error();
+            if (const auto trial = attempt(); !trial) return trial.error();
             if (Status chosen = editor.commands.run(tool, document); !chosen) return chosen;
         }
-        Result<std::unique_ptr<Drag>> drag = begin(viewports.target());
+        Result<std::unique_ptr<Drag>> drag = attempt();
         if (!drag) return drag.error();
         editor.input.begin_modal(std::move(*drag));
         return {};

@@ -5,6 +5,7 @@
 #include "editor/ui/face_panel.h"
 #include "editor/ui/features.h"
 #include "engine/commands/face_looks.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -125,11 +126,13 @@ void add_face_clipboard(Editor& editor) {
                 if (document.selection().faces.empty() || !text) return Error{"Select a face and copy it first."};
                 return editor.invoke(for_objects), Status();
             }
-            const Result<std::vector<FaceRef>> faces = faces_to_texture(document);
-            if (!faces) return faces.error();
-            const Polygons& shape = *copied.node->polygons();
-            return commit(document,
-                          transfer_step(document, {shape, shape.faces[copied.face], copied.tile}, *faces, how));
+            return long_work("Paste", [&]() -> Status {
+                const Result<std::vector<FaceRef>> faces = faces_to_texture(document);
+                if (!faces) return faces.error();
+                const Polygons& shape = *copied.node->polygons();
+                return commit(document,
+                              transfer_step(document, {shape, shape.faces[copied.face], copied.tile}, *faces, how));
+            });
         };
         editor.commands.add(std::move(command));
     };

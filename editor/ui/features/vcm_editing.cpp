@@ -6,6 +6,7 @@
 #include "editor/ui/vcm/panels.h"
 #include "engine/commands/objects.h"
 #include "engine/commands/vcm_edits.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 #include "engine/export/any_format.h"
 
@@ -52,7 +53,8 @@ void add_exports(Editor& editor) {
                 return {};
             }
             const Path file = args.get<std::string>("path");
-            const Result<Notes> notes = write(document, file);
+            const Result<Notes> notes =
+                long_work("Exporting " + file.filename().string(), [&] { return write(document, file); });
             if (!notes) return notes.error();
             editor.workspace.say(fmt::format("Exported {}{}.", file.filename().string(),
                                              notes->empty() ? "" : ": " + notes->front().text));

@@ -9,6 +9,7 @@
 #include "editor/ui/keyboard.h"
 #include "editor/ui/overlay_painter.h"
 #include "editor/ui/widgets.h"
+#include "engine/core/long_work.h"
 
 namespace trowel {
 namespace {
@@ -135,7 +136,8 @@ void UvPanel::draw_relative_field(const char* help, double neutral, double step,
     if (neutral == 1 && !(std::abs(value) >= 1e-3 && std::abs(value) <= 1e3))
         return editor_.workspace.say("A factor lies between 0.001 and 1,000. A negative one mirrors.", true);
     uv_->refresh();
-    change.kind == NumberChange::scrubbing ? document.preview(step_for(value)) : document.commit(step_for(value));
+    const auto apply = [&] { scrubbed_ ? document.preview(step_for(value)) : document.commit(step_for(value)); };
+    if (!try_long_work("Aligning", apply)) editor_.workspace.report(cancelled_error);
 }
 
 void UvPanel::draw_pivot_fields() {
