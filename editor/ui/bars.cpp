@@ -112,18 +112,25 @@ void command_button(Editor& editor, std::string_view id, const char* glyph) {
     ImGui::PopID();
 }
 
-void draw_menu_bar(Editor& editor, const std::function<void()>& recent_files) {
+std::vector<std::string> offered_menus(const Editor& editor) {
+    std::vector<std::string> menus = {"File",   "Edit",  "Select",   "Tools", "Object", "Brush",   "Mesh",  "Ground",
+                                      "Entity", "Model", "Material", "Grid",  "View",   "Scripts", "Godot", "Help"};
+    std::erase_if(menus, [&](const std::string& menu) {
+        return std::ranges::none_of(editor.commands.all(), [&](const Command& command) {
+            return is_offered(command, editor.document()) && command.menu.starts_with(menu);
+        });
+    });
+    return menus;
+}
+
+void draw_menu_bar(Editor& editor, std::span<const std::string> menus, const std::function<void()>& recent_files) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
     const bool open = ImGui::BeginMainMenuBar();
     ImGui::PopStyleVar();
     if (!open) return;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(14), px(8)});
-    for (const char* menu : {"File", "Edit", "Select", "Tools", "Object", "Brush", "Mesh", "Ground", "Entity", "Model",
-                             "Material", "Grid", "View", "Scripts", "Godot", "Help"}) {
-        const auto lies_in_menu = [&](const Command& command) {
-            return is_offered(command, editor.document()) && command.menu.starts_with(menu);
-        };
-        if (std::ranges::none_of(editor.commands.all(), lies_in_menu) || !ImGui::BeginMenu(menu)) continue;
+    for (const std::string& menu : menus) {
+        if (!ImGui::BeginMenu(menu.c_str())) continue;
         draw_menu(editor, menu, recent_files);
         ImGui::EndMenu();
     }

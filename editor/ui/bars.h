@@ -11,8 +11,10 @@ void command_item(Editor& editor, std::string_view id);
 /// A button with the command's name and key as its tooltip.
 void command_button(Editor& editor, std::string_view id, const char* glyph);
 
+/// Those that have a command for this kind of document.
+std::vector<std::string> offered_menus(const Editor& editor);
 /// `recent_files` draws the entries of that submenu.
-void draw_menu_bar(Editor& editor, const std::function<void()>& recent_files);
+void draw_menu_bar(Editor& editor, std::span<const std::string> menus, const std::function<void()>& recent_files);
 void draw_toolbar(Editor& editor);
 /// The latest message or else the gestures on offer, within `width`.
 void draw_status(Editor& editor, std::span<const Hint> hints, float width);

@@ -91,7 +91,8 @@ void Interface::build_frame() {
     if (const auto home = editor.home_tools.find(editor.document().kind());
         home != editor.home_tools.end() && editor.input.tool_id().empty())
         editor.workspace.report(editor.commands.run(home->second, editor.document()));
-    draw_menu_bar(editor, [this] { files.draw_recent_items(); });
+    if (menus_watch_.changed(editor, editor.commands.all().size())) menus_ = offered_menus(editor);
+    draw_menu_bar(editor, menus_, [this] { files.draw_recent_items(); });
     const ImGuiViewport& window = *ImGui::GetMainViewport();
     ImGui::SetNextWindowPos(window.WorkPos);
     ImGui::SetNextWindowSize(window.WorkSize);

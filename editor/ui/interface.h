@@ -38,6 +38,8 @@ private:
     Palette palette_{editor};
     std::map<const Panel*, uint64_t> chosen_at_;  ///< What `choices_` was when each tab was last chosen.
     uint64_t choices_ = 0;
+    std::vector<std::string> menus_;
+    Watch menus_watch_;
 };
 
 }  // namespace trowel

@@ -21,7 +21,6 @@ public:
     void update();
     bool has_dialog() const { return chooser_.has_value(); }
     void draw_dialog();
-    bool idle() const { return true; }
 
     /// Called with a title and a message.
     std::function<void(std::string, std::string)> on_failure;

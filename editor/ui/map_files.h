@@ -28,7 +28,7 @@ public:
     /// Notes the camera for the next time that this file is opened.
     void remember_camera();
 
-    bool idle() const { return !saving_.started() && !may_leave_ && exchange_.idle(); }
+    bool idle() const { return !saving_.started() && !may_leave_; }
     /// Whether one of its dialogs is up. Those come before any other.
     bool has_dialog() const { return prompt_ || recovery_ || chooser_ || new_project_ || exchange_.has_dialog(); }
     bool quitting() const { return quitting_; }

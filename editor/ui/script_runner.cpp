@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "editor/ui/widgets.h"
+#include "engine/core/long_work.h"
 
 namespace trowel {
 namespace {
@@ -49,7 +50,10 @@ void ScriptRunner::update() {
     const bool starts = waiting_ && !job_;
     if (starts) start(*std::exchange(waiting_, {}));
     if (!job_) return;
-    const bool finished = job_->finishes_within(starts ? patience : std::chrono::milliseconds(0));
+    while (starts && std::chrono::steady_clock::now() < started_at_ + patience &&
+           !job_->finishes_within(Attendant::interval / 3))
+        checkpoint();
+    const bool finished = job_->finishes_within({});
     for (std::string& line : job_->take_output()) note(Line::printed, std::move(line));
     if (!finished) return editor_.redraw_in(0.25);
     const bool outdated = started_on_ != std::pair(editor_.generation, editor_.document().state());
@@ -64,7 +68,7 @@ void ScriptRunner::cancel() {
 void ScriptRunner::finish(Result<ScriptOutcome> outcome) {
     job_.reset();
     editor_.redraw_in(0);
-    if (outcome) return std::move(*outcome).commit_to(editor_.document());
+    if (outcome) return unstoppable_work(label_, [&] { std::move(*outcome).commit_to(editor_.document()); });
     editor_.workspace.say(outcome.error().message.substr(0, outcome.error().message.find('\n')), true);
     note(Line::error, outcome.error().message);
 }

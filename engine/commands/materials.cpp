@@ -10,6 +10,8 @@
 namespace trowel {
 namespace {
 
+std::atomic<uint64_t> tile_sizes_made = 0;
+
 Status apply_material(Document& document, Name material) {
     if (trim(material.str()).empty()) return Error{"Name a material first."};
     const Result<std::vector<FaceRef>> faces = faces_to_texture(document);
@@ -42,12 +44,23 @@ Edit edit_faces(const Map& map, std::span<const FaceRef> faces, const auto& chan
 
 }  // namespace
 
+TileSizes::TileSizes(const Document& document) : document_(document), serial_(++tile_sizes_made) {}
+
 Vec2 TileSizes::operator()(Name material) const {
+    // Faces come in runs of one material, and all cores would queue at the lock for each.
+    thread_local std::pair<uint64_t, Name> last_asked;
+    thread_local Vec2 last_size;
+    if (last_asked == std::pair(serial_, material)) return last_size;
     const std::lock_guard lock(mutex_);
-    const auto [found, is_new] = sizes_.try_emplace(material);
-    if (!is_new) return found->second;
-    const Vec2 own = document_.catalog().describe(material).texture_size;
-    return found->second = texture_size(document_.map().header(), material, own);
+    if (!sizes_.contains(material)) {
+        // The document looks at every folder for changes each time that it is asked for its catalog.
+        constexpr size_t many = 64;
+        if (sizes_.size() == many) own_catalog_ = std::make_shared<MaterialCatalog>(document_.project());
+        const Vec2 own = (own_catalog_ ? *own_catalog_ : document_.catalog()).describe(material).texture_size;
+        sizes_[material] = texture_size(document_.map().header(), material, own);
+    }
+    last_asked = {serial_, material};
+    return last_size = sizes_[material];
 }
 
 TexturedFace TileSizes::textured(const Map& map, FaceRef ref) const {

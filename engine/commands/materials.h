@@ -11,7 +11,7 @@ namespace trowel {
 /// for it, on any thread, so keep it for one command or drag.
 class TileSizes {
 public:
-    explicit TileSizes(const Document& document) : document_(document) {}
+    explicit TileSizes(const Document& document);
 
     Vec2 operator()(Name material) const;
     /// The result refers to `map`.
@@ -20,6 +20,8 @@ public:
 
 private:
     const Document& document_;
+    const uint64_t serial_;
+    mutable std::shared_ptr<const MaterialCatalog> own_catalog_;
     mutable std::mutex mutex_;
     mutable std::unordered_map<Name, Vec2> sizes_;
 };

@@ -4,6 +4,7 @@
 
 #include "engine/commands/materials.h"
 #include "engine/commands/terrain_painter.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 #include "engine/surfaces/open_seams.h"
 
@@ -218,8 +219,10 @@ void Painter::apply(std::span<const BrushSpot> spots, const Paint& paint, double
             if (const Face& own = face(point.face); point.aimed_at && !is_blend(own))
                 if (const Blend blend = paint.blend_for(own.material); !blend.material.empty())
                     make_blend(point.face, blend);
-    for (const BrushSpot& spot : spots)
+    for (size_t done = 0; const BrushSpot& spot : spots) {
+        note_progress(done++, spots.size());
         move(takers(spot, paint.channel), paint.channel, paint.value, amount * spot.weight);
+    }
 }
 
 void Painter::blur(std::span<const BrushSpot> spots, Channel channel, double amount) {

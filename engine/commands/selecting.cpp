@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "engine/commands/command.h"
+#include "engine/core/long_work.h"
 #include "engine/core/text.h"
 #include "engine/geometry/brush.h"
 #include "engine/map/edit_builder.h"
@@ -132,7 +133,8 @@ std::vector<NodeRef> objects_in(Document& document, std::span<const Plane> plane
 Result<Step> select_with_brushes(Document& document, Reach reach, const std::optional<Vec3>& through) {
     const Map& map = document.map();
     std::vector<NodeRef> volumes, found;
-    for (const NodeRef ref : document.selection().objects) {
+    for (size_t done = 0; const NodeRef ref : document.selection().objects) {
+        note_progress(done++, document.selection().objects.size());
         const auto* brush = map.node(ref).as<Brush>();
         if (!brush || find_flaw(brush->shape) != BrushFlaw::none) continue;
         volumes.push_back(ref);

@@ -1,5 +1,6 @@
 #include <glm/trigonometric.hpp>
 
+#include "engine/core/long_work.h"
 #include "engine/geometry/bevel.h"
 #include "engine/modelling/remesher.h"
 
@@ -28,7 +29,8 @@ public:
     /// Calls `visit` with each fan at the points.
     void for_each_fan(std::span<const uint32_t> points, const std::function<void(std::vector<uint32_t>)>& visit) {
         std::vector<bool> seen(mesh_.side_count());
-        for (const uint32_t point : points) {
+        for (const uint32_t& point : points) {
+            note_progress(&point - points.data(), points.size());
             for (const uint32_t side : mesh_.sides_from(point)) {
                 if (seen[side]) continue;
                 std::vector<uint32_t> fan = mesh_.fan_of(side);
@@ -93,6 +95,7 @@ public:
     Result<Remeshed> finish() {
         bool fits = true, changes = false;
         for (const uint32_t face : mesh_.faces()) {
+            note_progress(face, mesh_.shape.faces.size());
             bool is_cut = false;
             for (const uint32_t side : mesh_.sides_of(face)) is_cut |= !corners_[side].empty();
             changes |= is_cut;
@@ -102,6 +105,7 @@ public:
         if (!fits) return Error{"The bevel is too wide for the faces beside it."};
         for (uint32_t side = 0; side < profiles_.size(); ++side) {
             if (profiles_[side].empty()) continue;
+            note_progress(side, profiles_.size());
             const int half = side < mesh_.twin(side) ? (segments_ + 1) / 2 : segments_ / 2;
             add_strips(side, half);
         }

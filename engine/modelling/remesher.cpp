@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/core/long_work.h"
+#include "engine/core/parallel.h"
 #include "engine/core/text.h"
 #include "engine/geometry/triangulate.h"
 #include "engine/modelling/planar.h"
@@ -14,20 +15,22 @@ namespace {
 
 /// Of each closed part, by the triangles that it is drawn with.
 std::vector<double> shell_volumes(const Topology& mesh) {
-    std::vector<uint32_t> corners;
-    std::vector<double> volumes;
+    std::vector<double> volumes, shares(mesh.shape.faces.size());
     for (const std::vector<uint32_t>& shell : face_sets(mesh, mesh.face_list(), {})) {
         const Vec3 base = mesh.shape.corner(mesh.shape.faces[shell[0]], 0);
-        double& volume = volumes.emplace_back();
-        for (const uint32_t index : shell) {
-            if (!has_area(mesh.normal(index))) continue;
+        parallel_for(shell.size(), 4096, [&](size_t place) {
+            const uint32_t index = shell[place];
+            if (!has_area(mesh.normal(index))) return;
             const Face& face = mesh.shape.faces[index];
+            thread_local std::vector<uint32_t> corners;
             corners.clear();
             triangulate(mesh.shape, face, mesh.normal(index), 0, corners);
             const auto at = [&](size_t k) { return mesh.shape.corner(face, corners[k]) - base; };
             for (size_t k = 0; k < corners.size(); k += 3)
-                volume += glm::dot(at(k), glm::cross(at(k + 1), at(k + 2))) / 6;
-        }
+                shares[index] += glm::dot(at(k), glm::cross(at(k + 1), at(k + 2))) / 6;
+        });
+        double& volume = volumes.emplace_back();
+        for (const uint32_t index : shell) volume += shares[index];
     }
     return volumes;
 }
@@ -90,6 +93,14 @@ size_t Remesher::StemHash::operator()(const Stem& stem) const {
     return (uint64_t{stem.a} << 32 | stem.b) * 0x9e3779b97f4a7c15 ^ std::bit_cast<uint64_t>(sum);
 }
 
+Remesher::Remesher(const Topology& mesh) : old(mesh) {
+    const auto make_room = [](auto& items, size_t count) { items.reserve(count + count / 16 + 16); };
+    make_room(shape_.vertices, mesh.shape.vertices.size());
+    make_room(shape_.indices, mesh.shape.indices.size());
+    make_room(shape_.faces, mesh.shape.faces.size());
+    shape_.vertices = mesh.shape.vertices;
+}
+
 uint32_t Remesher::add_vertex(const Vec3& place) {
     shape_.vertices.push_back(place);
     return static_cast<uint32_t>(shape_.vertices.size() - 1);
@@ -97,7 +108,19 @@ uint32_t Remesher::add_vertex(const Vec3& place) {
 
 uint32_t Remesher::vertex_from(uint32_t a, uint32_t b, const Vec3& place) {
     if (a == b && a != Topology::none && place == old.place(old.point_of(a))) return a;
-    const auto [entry, is_new] = stems_.try_emplace({std::min(a, b), std::max(a, b), place});
+    if (a > b) std::swap(a, b);
+    if (a < old.shape.vertices.size()) {
+        constexpr int longest_list = 24;
+        first_offshoots_.resize(old.shape.vertices.size(), Topology::none);
+        int length = 0;
+        for (uint32_t at = first_offshoots_[a]; at != Topology::none; at = offshoots_[at].next, ++length)
+            if (offshoots_[at].b == b && shape_.vertices[offshoots_[at].vertex] == place) return offshoots_[at].vertex;
+        if (length < longest_list) {
+            const uint32_t next = std::exchange(first_offshoots_[a], static_cast<uint32_t>(offshoots_.size()));
+            return offshoots_.emplace_back(Offshoot{b, add_vertex(place), next}).vertex;
+        }
+    }
+    const auto [entry, is_new] = stems_.try_emplace({a, b, place});
     if (is_new) entry->second = add_vertex(place);
     return entry->second;
 }

@@ -44,7 +44,7 @@ enum class Stays { solid, hollow, anything };
 /// whether an edge is hard.
 class Remesher {
 public:
-    explicit Remesher(const Topology& mesh) : old(mesh), shape_{.vertices = mesh.shape.vertices} {}
+    explicit Remesher(const Topology& mesh);
 
     const Topology& old;
 
@@ -96,12 +96,21 @@ private:
         size_t operator()(const Stem& stem) const;
     };
 
+    /// One of the vertices that stem from the same `a`.
+    struct Offshoot {
+        uint32_t b, vertex, next;
+    };
+
     void select_last();
 
     Polygons shape_;
     ComponentPlaces selected_;
     std::vector<bool> selected_vertices_;
-    std::unordered_map<Stem, uint32_t, StemHash> stems_;
+    // Faces come in the order of their vertices, so short lists by vertex stay in the cache where a hash table would
+    // not.
+    std::vector<uint32_t> first_offshoots_;
+    std::vector<Offshoot> offshoots_;
+    std::unordered_map<Stem, uint32_t, StemHash> stems_;  ///< Those that the lists have no room for.
     bool lacks_area_ = false;
     std::vector<uint32_t> indices_;
     Polygons hem_shape_;

@@ -30,17 +30,17 @@ Topology::Topology(const Polygons& polygons)
     : shape(polygons),
       points_(first_at_place_of_each(shape.vertices)),
       faces_(shape.indices.size()),
+      ends_(shape.indices.size()),
       twins_(shape.indices.size(), none),
       starts_(shape.vertices.size() + 2),
       normals_(shape.faces.size(), Vec3(0)) {
     constexpr size_t grain = 4096;
-    std::vector<uint32_t> ends(shape.indices.size());
     parallel_for(shape.faces.size(), grain, [&](uint32_t face) {
         if (const Vec3 area = shape.area_normal(shape.faces[face]); has_area(area))
             normals_[face] = area / glm::length(area);
         for (const uint32_t side : sides_of(face)) {
             faces_[side] = face;
-            ends[side] = to(side);
+            ends_[side] = from(next(side));
         }
     });
     for (const uint32_t face : faces())
@@ -51,12 +51,12 @@ Topology::Topology(const Polygons& polygons)
         for (const uint32_t side : sides_of(face)) leaving_[starts_[from(side) + 1]++] = side;
     parallel_for(shape.vertices.size(), grain, [&](size_t point) {
         std::sort(leaving_.begin() + starts_[point], leaving_.begin() + starts_[point + 1],
-                  [&](uint32_t a, uint32_t b) { return ends[a] != ends[b] ? ends[a] < ends[b] : a < b; });
+                  [&](uint32_t a, uint32_t b) { return to(a) != to(b) ? to(a) < to(b) : a < b; });
     });
     // The sides of an edge are all paired from its lower point, so no two threads meet.
     parallel_for(shape.vertices.size(), grain, [&](uint32_t point) {
         for (const uint32_t side : sides_from(point))
-            if (point < ends[side]) pair_up(side);
+            if (point < to(side)) pair_up(side);
     });
 }
 
@@ -235,22 +235,25 @@ std::vector<MeshEdge> edge_ring(const Topology& mesh, MeshEdge edge) {
 std::vector<std::vector<uint32_t>> face_sets(const Topology& mesh, std::span<const uint32_t> faces,
                                              const std::function<bool(uint32_t)>& joins) {
     std::vector<std::vector<uint32_t>> sets;
-    std::vector<bool> reached(mesh.shape.faces.size());
+    std::vector<uint32_t> set_of(mesh.shape.faces.size(), Topology::none), pending;
     for (const uint32_t start : faces) {
-        if (reached[start]) continue;
-        reached[start] = true;
-        std::vector<uint32_t>& set = sets.emplace_back(1, start);
-        for (size_t k = 0; k < set.size(); ++k) {
-            for (const uint32_t side : mesh.sides_of(set[k])) {
+        if (set_of[start] != Topology::none) continue;
+        set_of[start] = static_cast<uint32_t>(sets.size());
+        sets.emplace_back();
+        for (pending = {start}; !pending.empty();) {
+            const uint32_t face = pending.back();
+            pending.pop_back();
+            for (const uint32_t side : mesh.sides_of(face)) {
                 if (mesh.twin(side) == Topology::none) continue;
                 const uint32_t other = mesh.face_of(mesh.twin(side));
-                if (reached[other] || (joins && !joins(side))) continue;
-                reached[other] = true;
-                set.push_back(other);
+                if (set_of[other] != Topology::none || (joins && !joins(side))) continue;
+                set_of[other] = set_of[start];
+                pending.push_back(other);
             }
         }
-        std::ranges::sort(set);
     }
+    for (const uint32_t face : mesh.faces())
+        if (set_of[face] != Topology::none) sets[set_of[face]].push_back(face);
     return sets;
 }
 

@@ -61,7 +61,7 @@ public:
     }
     /// The points at its ends.
     uint32_t from(uint32_t side) const { return points_[shape.indices[side]]; }
-    uint32_t to(uint32_t side) const { return from(next(side)); }
+    uint32_t to(uint32_t side) const { return ends_[side]; }
     MeshEdge edge_of(uint32_t side) const { return MeshEdge::between(from(side), to(side)); }
     /// From its start to its end.
     Vec3 run(uint32_t side) const { return place(to(side)) - place(from(side)); }
@@ -87,7 +87,7 @@ public:
 private:
     void pair_up(uint32_t side);
 
-    std::vector<uint32_t> points_, faces_, twins_, starts_, leaving_;
+    std::vector<uint32_t> points_, faces_, ends_, twins_, starts_, leaving_;
     std::vector<Vec3> normals_;
 };
 

@@ -1,5 +1,6 @@
 #include "engine/surfaces/open_seams.h"
 
+#include "engine/core/parallel.h"
 #include "engine/geometry/displacement.h"
 
 namespace trowel {
@@ -55,13 +56,15 @@ std::optional<Seam> seam_between(const Border& coarse, const Border& fine) {
 
 /// Appends the open seams of these nodes, which are sorted, once each.
 void add_open_seams(const Map& map, const BoxTree& index, std::span<const NodeRef> refs, std::vector<Seam>& open) {
-    for (const NodeRef ref : refs) {
-        for (Seam& seam : seams_of(map, index, ref)) {
+    std::vector<std::vector<Seam>> found(refs.size());
+    parallel_for(refs.size(), 64, [&](size_t k) {
+        found[k] = seams_of(map, index, refs[k]);
+        std::erase_if(found[k], [&](const Seam& seam) {
             const NodeRef lower = std::min(seam.a.node, seam.b.node);
-            if ((lower == ref || !std::ranges::binary_search(refs, lower)) && is_open(map, seam))
-                open.push_back(std::move(seam));
-        }
-    }
+            return (lower != refs[k] && std::ranges::binary_search(refs, lower)) || !is_open(map, seam);
+        });
+    });
+    for (std::vector<Seam>& seams : found) std::ranges::move(seams, std::back_inserter(open));
 }
 
 }  // namespace

@@ -37,6 +37,7 @@ struct Part {
 constexpr Part parts[] = {{"starting", time_starting, true},
                           {"drawing", time_drawing, true},
                           {"baking", time_baking, true},
+                          {"journal", time_journal},
                           {"sculpting", time_sculpting},
                           {"modelling", time_modelling},
                           {"scattering", time_scattering},
@@ -48,9 +49,9 @@ constexpr Part parts[] = {{"starting", time_starting, true},
 
 struct Request {
     std::vector<size_t> sizes;
-    std::vector<std::string> files;
+    std::vector<std::string> files, rows;
     uint64_t seed = 1;
-    std::string only, rows;
+    std::string only;
     bool all = false;
 };
 
@@ -126,7 +127,7 @@ int main(int argc, char** argv) {
     app.add_option("--seed", request.seed, "Another number gives other cities")->capture_default_str();
     app.add_option("--map", request.files, "Time these maps instead")->check(CLI::ExistingFile);
     app.add_option("--rows", request.rows,
-                   "In the survey, time and print all the rows that have this text, and no others");
+                   "In the survey, time and print all the rows that have one of these texts, and no others");
     app.add_option("--open", opened)->group("");
     app.add_option("--show", shown)->group("");
     CLI11_PARSE(app, argc, argv);

@@ -1,6 +1,7 @@
 #include "tests/bench/specimens.h"
 
 #include "engine/commands/components.h"
+#include "tests/bench/city.h"
 #include "tests/bench/workloads.h"
 #include "tests/engine/surfaces/ground_shapes.h"
 
@@ -40,6 +41,7 @@ std::vector<Specimen> add_specimens(Document& document) {
     const Brush block{box_brush({Vec3(0), Vec3(128)}, grey)}, other{box_brush({Vec3(64), Vec3(192)}, grey)};
     const NodeRef brush = add(block, layer), overlapping = add(other, layer, false);
     const NodeRef displacement = add(test::displaced(Vec2(0), 256, 3), layer);
+    const NodeRef neighbour = add(test::displaced(Vec2(0, 256), 256, 3, [](const Vec3&) { return 8; }), layer, false);
     const NodeRef sheet = add(test::rolling_mesh(Vec2(0), 8), layer), solid = add(Mesh{block.shape}, layer);
     const NodeRef terrain = add(test::terrain_over(Vec2(0), {17, 17}, 16), layer);
     const NodeRef scatter = builder.add({.content = Scatter{.items = {{.source = "res://models/rock.glb"}}}}, layer);
@@ -51,11 +53,15 @@ std::vector<Specimen> add_specimens(Document& document) {
     };
     const NodeRef entity = relay("specimen_a", "specimen_b");
     relay("specimen_b", "specimen_a");
+    const NodeRef linked = builder.add({.content = Group{"Linked", 0x5bec}}, layer);
+    add(block, linked);
+    add(block,
+        builder.add({.content = Group{"Linked", 0x5bec, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 512, 0, 0, 1}}}, layer));
     const NodeRef group = builder.add({.content = Group{"Specimen"}}, layer), member = add(block, group);
     const NodeRef door = builder.add({.content = Entity{Name("func_door")}}, layer), leaf = add(block, door);
     const NodeRef prop =
         add(Entity{.classname = Name("prop_model"), .properties = {{"model", "res://models/rock.glb"}}}, layer);
-    checked(save_map(new_map(), document.file().parent_path() / "specimen.gtm", Encoding::binary, Backup::none));
+    checked(save_map(make_city(10, 1), document.file().parent_path() / "specimen.gtm", Encoding::binary, Backup::none));
     const NodeRef instance = add(Instance{"specimen.gtm"}, layer);
     document.commit({"Add", builder.finish()});
     document.choose_layer(layer);
@@ -80,6 +86,8 @@ std::vector<Specimen> add_specimens(Document& document) {
                                        {"a model", {.objects = {prop}}},
                                        {"a door", {.objects = {leaf}}},
                                        {"a group", {.objects = {group}}},
+                                       {"a linked group", {.objects = {linked}}},
+                                       {"two displacements", {.objects = {displacement, neighbour}}},
                                        {"a group's member", {.objects = {member}, .open_group = group}},
                                        {"an instance", {.objects = {instance}}}};
     if (largest != root)
@@ -123,6 +131,20 @@ Args arguments_for(const Command& command, const Specimen& specimen, const Docum
                         {"input", "trigger"s},
                         {"classname", "func_button"s},
                         {"material", "proto/dark"s}};
+    const auto id_of = [&](NodeRef ref) { return static_cast<double>(document.map().node(ref).id); };
+    const std::map<std::string, Args> special = {
+        {"select.material", {{"material", "proto/grey"s}}},
+        {"select.class", {{"classname", "logic_relay"s}}},
+        {"select.faces", {{"ids", known.at("ids")}, {"faces", std::vector<NodeId>{1}}}},
+        {"material.replace", {{"from", "proto/grey"s}, {"to", "proto/dark"s}}},
+        {"material.settings", {{"width", 32.0}}},
+        {"scatter.set", {{"cast_shadows", false}}},
+        {"sweep", {{"by", Vec3(0, 64, 0)}}},
+        {"uv.take", {{"node", id_of(first)}, {"face", 1.0}}},
+        {"reparent", {{"into", id_of(document.map().first_child(root))}}},
+        {"entity.link", {{"to", id_of(first) + 1}}},
+        {"mesh.import", {{"path", "res://models/rock.glb"s}}}};
+    if (special.contains(command.id)) return special.at(command.id);
     Args args;
     for (const Param& param : command.params) {
         const auto found = known.find(param.name);

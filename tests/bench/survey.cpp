@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <imgui_internal.h>
 
+#include <ctime>
+
 #include "editor/app/application.h"
 #include "engine/core/long_work.h"
 #include "engine/core/text.h"
@@ -21,6 +23,24 @@ namespace {
 /// Work that has lasted this long is cancelled, as a user would.
 constexpr double survey_patience = 3;
 
+/// Their cost has to follow the map, whatever is selected.
+constexpr std::string_view whole_map_commands[] = {
+    "select.all", "select.invert", "select.siblings", "select.material", "select.class",     "isolate",
+    "show_all",   "unlock_all",    "layer.isolate",   "replace",         "material.replace", "problems.",
+    "cordon.",    "tool.cordon",   "script.",         "entity.reload",   "material.reload",  "view.displacement_bases"};
+
+/// The time that it takes, or if that is less its processor time, so that other programs disturb the survey little.
+double undisturbed_milliseconds(const std::function<void()>& work) {
+    const std::clock_t start = std::clock();
+    const double time = milliseconds(work, {}, 1);
+    return std::min(time, 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+}
+
+bool is_among(const std::string& name, std::span<const std::string> rows) {
+    return rows.empty() ||
+           std::ranges::any_of(rows, [&](const std::string& text) { return name.find(text) != name.npos; });
+}
+
 struct Cost {
     double headless = 0, in_editor = 0;
     double blocked = 0;  ///< The longest that the window would not have answered.
@@ -32,12 +52,13 @@ using Costs = std::map<std::string, Cost>;
 class Surveyor {
 public:
     /// `base` has the costs on the small map, which also tell what each command applies to. It is empty for that map.
-    Surveyor(const Path& file, const Costs& base, std::string rows) : base_(base), rows_(std::move(rows)) {
+    Surveyor(const Path& file, const Costs& base, std::vector<std::string> rows) : base_(base), rows_(std::move(rows)) {
         auto document = std::make_unique<Document>(checked(load_map(file)).map, file);
         specimens_ = add_specimens(*document);
         headless_ = document->scratch_copy();
         editor_.replace_document(std::move(document));
         state_ = editor_.document().state();
+        layer_ = editor_.document().current_layer();
         look_at(specimens_[0]);
         application_.settle();
         const ImVec2 inside = ImFloor(ImGui::GetIO().DisplaySize / 2);
@@ -79,7 +100,7 @@ private:
     double time_frame(const std::string& name, const Specimen& specimen, const std::function<void()>& first) {
         blocked_ = 0;
         cancelled_ = false;
-        const double time = milliseconds([&] { frame(first); }, {}, 1);
+        const double time = undisturbed_milliseconds([&] { frame(first); });
         Cost& cost = costs_[name];
         cost.is_large = specimen.is_large;
         cost.blocked = std::max(cost.blocked, blocked_);
@@ -88,7 +109,7 @@ private:
     }
 
     bool is_wanted(const std::string& name, const Specimen& specimen) const {
-        return name.find(rows_) != std::string::npos &&
+        return is_among(name, rows_) &&
                (base_.empty() ? !specimen.is_large : specimen.is_large || base_.contains(name));
     }
 
@@ -100,6 +121,7 @@ private:
     void take_back(Document& document, uint64_t state, const Specimen& specimen) {
         while (document.state() != state && !document.undo_label().empty()) document.undo();
         document.select(specimen.selection);
+        document.choose_layer(layer_);
     }
 
     /// Puts back all that a command or a gesture may have changed.
@@ -139,6 +161,7 @@ private:
         double in_editor = infinity, headless = infinity;
         for (int run = 0; run < (specimen.is_large ? 1 : 3); ++run) {
             restore(specimen);
+            if (command.id.starts_with("paste")) (void)editor_.commands.run("copy", document);
             Status done;
             double time = time_frame(name, specimen, [&] { done = editor_.commands.run(command.id, document, args); });
             if (!done && !was_cancelled(done.error())) return costs_.erase(name), false;
@@ -151,7 +174,7 @@ private:
             // On a thread that nobody attends to, as in trowel-cli.
             std::jthread([&] {
                 const auto work = [&] { (void)headless_commands_.run(command.id, *headless_, args); };
-                headless = std::min(headless, milliseconds(work, {}, 1));
+                headless = std::min(headless, undisturbed_milliseconds(work));
             }).join();
             take_back(*headless_, 0, specimen);
         }
@@ -237,7 +260,7 @@ private:
             const Panel original = panel;
             double spent = 0;
             for (std::function<void()>* part : {&panel.draw, &panel.update})
-                if (*part) *part = [&spent, own = *part] { spent += milliseconds(own, {}, 1); };
+                if (*part) *part = [&spent, own = *part] { spent += undisturbed_milliseconds(own); };
             for (const Specimen& specimen : specimens_) {
                 const std::string name = fmt::format("{} panel with {}", panel.title, specimen.name);
                 if (panel.dock == Dock::dialog || !is_wanted(name, specimen)) continue;
@@ -260,7 +283,7 @@ private:
     }
 
     const Costs& base_;
-    const std::string rows_;
+    const std::vector<std::string> rows_;
     Settings settings_;
     Application application_{settings_};
     Editor& editor_ = application_.interface.editor;
@@ -268,6 +291,7 @@ private:
     std::unique_ptr<Document> headless_;
     std::vector<Specimen> specimens_;
     uint64_t state_ = 0;
+    NodeRef layer_ = root;
     Vec2 view_corner_{0};
     Costs costs_;
     std::chrono::steady_clock::time_point answered_;
@@ -276,7 +300,7 @@ private:
     Attendant attendant_{[this](const WorkReport& work) { return note_answer(work.seconds); }};
 };
 
-void time_verbs(const Path& file, const std::string& rows, Costs& costs) {
+void time_verbs(const Path& file, std::span<const std::string> rows, Costs& costs) {
     const Path folder = file.parent_path(), script = folder / "move.lua", moved = folder / "moved.gtm",
                log = folder / "log";
     checked(write_file(script, "cmd('brush.box', {min = {0, 0, 0}, max = {64, 64, 64}})\n"));
@@ -291,7 +315,7 @@ void time_verbs(const Path& file, const std::string& rows, Costs& costs) {
         verbs.push_back({"convert to " + extension, {"convert", file, folder / ("converted" + extension)}});
     for (auto& [verb, command] : verbs) {
         const std::string name = "trowel-cli " + verb;
-        if (name.find(rows) == std::string::npos) continue;
+        if (!is_among(name, rows)) continue;
         command.insert(command.begin(), test::built_program("trowel-cli"));
         int status = 0;
         const double time =
@@ -335,11 +359,15 @@ void print_findings(const std::string& map, const Costs& costs, const Costs& bas
     if (prints_all)
         return print_costs("Rows", costs, base, SIZE_MAX,
                            [&](auto&, const Cost& cost, auto&) { return longest(cost); });
-    print_costs(
-        "Grows with the map, with a small selection", costs, base, 40, [&](auto&, const Cost& cost, const Cost& small) {
-            const bool grows = cost.headless > 2 * small.headless + 0.2 || cost.in_editor > 2 * small.in_editor + 1;
-            return !cost.is_large && grows ? longest(cost) - longest(small) : 0;
-        });
+    print_costs("Grows with the map, with a small selection", costs, base, 40,
+                [&](const std::string& name, const Cost& cost, const Cost& small) {
+                    const bool grows =
+                        cost.headless > 2 * small.headless + 0.2 || cost.in_editor > 2 * small.in_editor + 1;
+                    const auto names = [&](std::string_view start) { return name.starts_with(start); };
+                    return grows && !cost.is_large && std::ranges::none_of(whole_map_commands, names)
+                               ? longest(cost) - longest(small)
+                               : 0;
+                });
     print_costs("Slowest in the editor", costs, base, 30,
                 [](auto&, const Cost& cost, auto&) { return cost.in_editor; });
     print_costs("Blocks the interface for over 100 ms", costs, base, 30,

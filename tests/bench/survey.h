@@ -12,7 +12,7 @@ struct SurveyPlan {
     size_t brushes;
     uint64_t seed;
     std::vector<std::string> maps;  ///< In place of a city of the next seed and the mixed scene.
-    std::string rows;               ///< Only those that have this text.
+    std::vector<std::string> rows;  ///< If there are any: only the rows that have one of these texts.
 };
 
 /// Times every command, tool, panel and verb on a map of 100 brushes and on large ones. Prints the slowest, and those

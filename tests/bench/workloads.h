@@ -40,6 +40,7 @@ void time_reading(const Table& table, const Path& folder, uint64_t seed);
 void time_versions(const Table& table, const Path& folder, uint64_t seed);
 void time_drawing(const Table& table, const Path& folder, uint64_t seed);
 void time_baking(const Table& table, const Path& folder, uint64_t seed);
+void time_journal(const Table& table, const Path& folder, uint64_t seed);
 
 /// Starts the editor on `file`, and prints the steady clock's milliseconds once it shows. For a fresh process.
 void print_time_of_first_picture(const Path& file);
