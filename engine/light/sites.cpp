@@ -121,6 +121,7 @@ private:
         if (is_buried(point.position)) return false;
         const auto sees = [&](const FacePoint& kept) { return survey_.sees(kept.position, point.position); };
         if (std::ranges::any_of(kept_, sees)) return true;
+        is_parted_ |= !kept_.empty();
         for (FacePoint& kept : kept_) {
             const bool kept_is_behind = survey_.is_behind(kept.position, point.position);
             if (kept_is_behind != survey_.is_behind(point.position, kept.position)) {
@@ -139,12 +140,27 @@ private:
         for (const StageSolid* solid : solids_)
             if (const vec2 stretch = stretch_inside(*solid, a, b); stretch.x < stretch.y) stretches_.push_back(stretch);
         std::ranges::sort(stretches_, {}, [](const vec2& stretch) { return stretch.x; });
+        const auto consider_between = [&](float from, float to) {
+            if (const auto point = find(grid_.place_of(glm::mix(a, b, (from + to) / 2)))) consider(*point);
+        };
         float covered = -1;
         for (const vec2& stretch : stretches_) {
-            if (covered >= 0 && stretch.x > covered)
-                if (const auto point = find(grid_.place_of(glm::mix(a, b, (covered + stretch.x) / 2))))
-                    consider(*point);
+            if (covered >= 0 && stretch.x > covered) consider_between(covered, stretch.x);
             covered = std::max(covered, stretch.y);
+        }
+        if (!is_parted_) return;
+        // Meshes are no solids, so a gap between them is where the line has left one and not yet met the next.
+        constexpr int most_crossings = 6;
+        float at = 0;
+        bool has_left = false;
+        for (int crossing = 0; crossing < most_crossings && at < 1; ++crossing) {
+            const std::optional<RayHit> found = survey_.hit(glm::mix(a, b, at), (b - a) * (1 - at));
+            if (!found) return;
+            const float next = glm::mix(at, 1.0f, found->distance);
+            const bool leaves = glm::dot(found->normal, b - a) > 0;
+            if (has_left && !leaves) consider_between(at, next);
+            has_left = leaves;
+            at = next + 0.5f * survey_.lift / glm::distance(a, b);
         }
     }
 
@@ -181,10 +197,11 @@ private:
             if (solid->bounds.touches({low, high})) solids_.push_back(solid);
 
         kept_.clear();
+        is_parted_ = false;
         bool in_the_open = true;
         for (const std::optional<FacePoint>& point : points)
             in_the_open &= point && consider(*point) && !point->clamped;
-        if (!in_the_open && solids_.size() > 1)
+        if (is_parted_ || (!in_the_open && solids_.size() > 1))
             for (const auto& [from, to] : lines)
                 if (points[from] && points[to]) consider_gaps(points[from]->position, points[to]->position);
 
@@ -221,6 +238,7 @@ private:
     const float texel_ = std::max(step_.x, step_.y);
     std::vector<const StageSolid*> tile_solids_, solids_;
     std::vector<FacePoint> kept_;
+    bool is_parted_ = false;  ///< Something stands between two points of the texel.
     std::vector<vec2> stretches_;
 };
 

@@ -9,7 +9,6 @@
 #include "engine/formats/gtm/gtm.h"
 #include "engine/formats/gtm/light_map.h"
 #include "engine/geometry/brush.h"
-#include "engine/light/settings.h"
 #include "engine/map/lighting.h"
 #include "tests/support/support.h"
 
@@ -197,7 +196,7 @@ TEST_CASE("a small glowing face lights the floor evenly, whether or not it casts
 }
 
 TEST_CASE("a sealed room with walls of 8 units stays black under the sun") {
-    const auto seed = GENERATE(range(0u, 12u));
+    const auto seed = GENERATE(range(0u, 18u));
     CAPTURE(seed);
     Rng rng(seed);
     BakeShop shop;
@@ -216,6 +215,9 @@ TEST_CASE("a sealed room with walls of 8 units stays black under the sun") {
                                  far_away + random_vector(rng, 16) * Vec3(1, 0, 1)};
     const Box inside{{-48, 0, -40}, {48, 72, 40}};
     const auto walls = shop.room(inside, 8, "white");
+    for (const NodeRef wall : walls)
+        if (const Node& brush = shop.map.node(wall); seed >= 12)
+            shop.map.apply({{{wall, seal({brush.id, Mesh{*brush.polygons()}})}}});
     shop.map.apply({{{walls[box_bottom], nullptr}}});
     shop.bake();
     double brightest = 0;
