@@ -18,17 +18,9 @@ public:
     Settlement(const Document& document, Keeping keep) : document_(document), keep_(keep) {}
 
     Status settle(const Conflict& conflict) {
-        switch (conflict.kind) {
-            case Conflict::Kind::changed: return settle_change(conflict);
-            case Conflict::Kind::moved:
-                left_.push_back(find(conflict.others[0]));
-                return keep_ == Keeping::theirs ? move(find(conflict.node), find(conflict.others[0])) : Status();
-            case Conflict::Kind::we_deleted: return settle_deletion(conflict, keep_ == Keeping::mine);
-            case Conflict::Kind::they_deleted: return settle_deletion(conflict, keep_ == Keeping::theirs);
-            case Conflict::Kind::key:
-            case Conflict::Kind::setting: break;
-        }
-        return keep_ == Keeping::theirs ? take_their_value(header_, conflict) : Status();
+        Status status = settle_node(conflict);
+        if (status) settle_pieces(conflict);
+        return status;
     }
 
     /// Drops the containers that were kept only for the sake of the other choice.
@@ -81,19 +73,61 @@ private:
         return {};
     }
 
+    Status settle_node(const Conflict& conflict) {
+        switch (conflict.kind) {
+            case Conflict::Kind::changed: return settle_change(conflict);
+            case Conflict::Kind::moved:
+                left_.push_back(find(conflict.others[0]));
+                return keep_ == Keeping::theirs ? move(find(conflict.node), find(conflict.others[0])) : Status();
+            case Conflict::Kind::we_deleted: return settle_deletion(conflict, keep_ == Keeping::mine);
+            case Conflict::Kind::they_deleted: return settle_deletion(conflict, keep_ == Keeping::theirs);
+            case Conflict::Kind::key:
+            case Conflict::Kind::setting: break;
+        }
+        return keep_ == Keeping::theirs ? take_their_value(header_, conflict) : Status();
+    }
+
+    /// In the layer of their versions.
+    bool is_waiting(NodeRef ref) const {
+        return map().parent(ref) != root && is_conflict_layer(map().node(map().parent(ref)));
+    }
+
+    NodeRef first_layer() const {
+        NodeRef layer = map().first_child(root);
+        while (layer != root && is_conflict_layer(map().node(layer))) layer = map().next_sibling(layer);
+        return layer;
+    }
+
+    void settle_pieces(const Conflict& conflict) {
+        const auto drop = [&](NodeRef piece) {
+            left_.push_back(map().parent(piece));
+            remove(piece);
+        };
+        for (const NodeId id : conflict.their_pieces) {
+            const NodeRef piece = find(id), whole = find(conflict.node);
+            if (piece == root || !map().node(piece).polygons()) continue;
+            if (keep_ == Keeping::mine) {
+                if (conflict.kind != Conflict::Kind::changed || is_waiting(piece)) drop(piece);
+            } else if (is_waiting(piece) && (whole != root || first_layer() != root)) {
+                draft_.apply(
+                    {.changes = {{piece, map().shared(piece), whole != root ? map().parent(whole) : first_layer()}}});
+            }
+        }
+        for (const NodeId id : conflict.my_pieces)
+            if (const NodeRef piece = find(id);
+                keep_ == Keeping::theirs && piece != root && map().node(piece).polygons())
+                drop(piece);
+    }
+
     Status settle_change(const Conflict& conflict) {
         const NodeRef mine = find(conflict.node), copy = find(conflict.others[0]);
         // A copy that was moved out of its layer is wanted beside ours.
         const bool has_copy = copy != root && copy != mine && !map().has_children(copy) &&
                               (mine == root || versions::same_sort(map().kind(mine), map().kind(copy))) &&
-                              (map().parent(copy) == root || is_conflict_layer(map().node(map().parent(copy))));
+                              (map().parent(copy) == root || is_waiting(copy));
         if (!has_copy)
             return keep_ == Keeping::mine ? Status() : Error{"Their version is no longer in its layer. Keep mine."};
-        if (keep_ == Keeping::theirs && mine == root && !map().node(copy).hidden) {
-            NodeRef layer = map().first_child(root);
-            while (layer != root && is_conflict_layer(map().node(layer))) layer = map().next_sibling(layer);
-            return move(copy, layer);
-        }
+        if (keep_ == Keeping::theirs && mine == root && !map().node(copy).hidden) return move(copy, first_layer());
         if (keep_ == Keeping::theirs && mine != root) {
             const Node &old = map().node(mine), &other = map().node(copy);
             Node node{old.id, other.content, old.hidden, old.locked, other.extras};

@@ -58,27 +58,32 @@ std::string attribute_pattern(const std::string& path) {
     return pattern.find_first_of(" \t\"") == pattern.npos ? pattern : '"' + replaced_all(pattern, "\\\"", "\\") + '"';
 }
 
-Status add_attributes(const Path& top, std::vector<std::string>& done) {
-    std::vector<std::string> patterns = {"*.gtm", "*.GTM", "*.tdm", "*.TDM"};
-    for (const std::string& path : git_paths(
-             top,
-             {"grep", "-lzE", "--untracked", R"("format" *: *"(godottrench|trenchdot)-map")", "--", ":(icase)*.json"}))
-        if (path.find('\n') == path.npos) patterns.push_back(attribute_pattern(path));
-
-    const Path file = top / ".gitattributes";
-    Result<std::string> text = std::filesystem::exists(file) ? read_file(file) : std::string();
+/// Adds those that the file lacks, and notes that as `what`.
+Status add_lines(const Path& file, const std::vector<std::string>& wanted, std::string_view what,
+                 std::vector<std::string>& done) {
+    std::error_code error;
+    Result<std::string> text = std::filesystem::exists(file, error) ? read_file(file) : std::string();
     if (!text) return text.error();
     const std::string old = *text, line_end = old.find("\r\n") == old.npos ? "\n" : "\r\n";
     const std::vector<std::string_view> lines = split(std::string_view(old).substr(byte_order_mark_size(old)), "\r\n");
-    for (const std::string& pattern : patterns) {
-        const std::string line = pattern + std::string(map_attributes);
+    for (const std::string& line : wanted) {
         if (std::ranges::count(lines, line, trim) > 0) continue;
         if (!text->empty() && !text->ends_with('\n')) *text += line_end;
         *text += line + line_end;
     }
     if (*text == old) return {};
-    done.push_back(fmt::format("Named the maps in {}. Commit it.", file.string()));
+    done.push_back(fmt::format("{} in {}. Commit it.", what, file.string()));
     return write_file(file, *text);
+}
+
+Status add_attributes(const Path& top, std::vector<std::string>& done) {
+    std::vector<std::string> lines = {"*.gtm", "*.GTM", "*.tdm", "*.TDM"};
+    for (const std::string& path : git_paths(
+             top,
+             {"grep", "-lzE", "--untracked", R"("format" *: *"(godottrench|trenchdot)-map")", "--", ":(icase)*.json"}))
+        if (path.find('\n') == path.npos) lines.push_back(attribute_pattern(path));
+    for (std::string& line : lines) line += map_attributes;
+    return add_lines(top / ".gitattributes", lines, "Named the maps", done);
 }
 
 Status add_drivers(const Path& top, const Path& cli, std::vector<std::string>& done) {
@@ -126,6 +131,8 @@ Result<std::vector<std::string>> set_up_git(const Path& folder, const Path& cli)
     std::vector<std::string> done;
     Status status = add_drivers(*top, cli, done);
     if (status) status = add_attributes(*top, done);
+    if (status)
+        status = add_lines(Path(*top) / ".gitignore", {"*.gtm*.bak", "*.tdm*.bak"}, "Left out the maps' backups", done);
     if (status) status = prefer_text(*top, done);
     if (!status) return status.error();
     return done;

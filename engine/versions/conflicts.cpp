@@ -12,6 +12,7 @@
 #include "engine/versions/values.h"
 
 // A conflict is stored as `trowel_conflict_3` = `changed 12 57: what`, and its value as `trowel_conflict_3_theirs`.
+// Pieces follow the other ids, as in `changed 12 57 mine 13 14 theirs 55: what`.
 
 namespace trowel {
 namespace {
@@ -29,8 +30,13 @@ std::optional<Conflict> parse_conflict(std::string_view text) {
     Conflict conflict{
         static_cast<Conflict::Kind>(std::ranges::find(conflict_kinds, words[0]) - conflict_kinds.begin())};
     if (colon != text.npos) conflict.what = text.substr(colon + 2);
+    std::vector<NodeId>* list = &conflict.others;
     for (size_t k = 1; k < words.size(); ++k) {
-        NodeId& id = k == 1 ? conflict.node : conflict.others.emplace_back();
+        if (words[k] == "mine" || words[k] == "theirs") {
+            list = words[k] == "mine" ? &conflict.my_pieces : &conflict.their_pieces;
+            continue;
+        }
+        NodeId& id = k == 1 ? conflict.node : list->emplace_back();
         if (std::from_chars(words[k].data(), words[k].data() + words[k].size(), id).ec != std::errc()) return {};
     }
     if (conflict.kind <= Conflict::Kind::moved && conflict.others.size() != 1) return {};
@@ -42,18 +48,18 @@ std::string description_of(const Conflict& conflict, const Map& map, const IdInd
     const auto quoted = [](const std::string* text) { return shown(text ? encoded_text(*text) : "", 60); };
     switch (conflict.kind) {
         case Conflict::Kind::changed:
-            return fmt::format("both changed {}; theirs is node {}", conflict.what, conflict.others[0]);
+            return fmt::format("conflict over {}; theirs is node {}", conflict.what, conflict.others[0]);
         case Conflict::Kind::moved:
-            return fmt::format(R"(mine is in "{}", but they moved it into "{}")",
+            return fmt::format(R"(conflict: mine is in "{}", but they moved it into "{}")",
                                name_of(map.parent(ids.find(conflict.node))), name_of(ids.find(conflict.others[0])));
-        case Conflict::Kind::we_deleted: return "I deleted it, but they changed it";
-        case Conflict::Kind::they_deleted: return "I changed it, but they deleted it";
-        case Conflict::Kind::setting: return "both changed " + conflict.what;
+        case Conflict::Kind::we_deleted: return "conflict: I deleted it, but they changed it";
+        case Conflict::Kind::they_deleted: return "conflict: I changed it, but they deleted it";
+        case Conflict::Kind::setting: return "conflict over " + conflict.what;
         case Conflict::Kind::key: break;
     }
     const Properties& keys = map.header().properties;
     const auto mine = keys.find(conflict.what);
-    return fmt::format("both changed worldspawn's {} (mine {}, theirs {})", path_to("", conflict.what),
+    return fmt::format("conflict over worldspawn's {} (mine {}, theirs {})", path_to("", conflict.what),
                        quoted(mine == keys.end() ? nullptr : &mine->second),
                        quoted(conflict.value ? &*conflict.value : nullptr));
 }
@@ -89,12 +95,18 @@ std::vector<Conflict> conflicts_in(const Properties& worldspawn) {
 void set_conflicts(Properties& worldspawn, std::span<const Conflict> conflicts) {
     std::erase_if(worldspawn, [](const auto& entry) { return entry.first.starts_with(conflict_prefix); });
     for (size_t k = 0; k < conflicts.size(); ++k) {
-        const auto& [kind, node, others, what, value] = conflicts[k];
+        const Conflict& conflict = conflicts[k];
         const std::string key = fmt::format("{}{}", conflict_prefix, k + 1);
-        worldspawn[key] =
-            fmt::format("{} {}{}{}{}{}", conflict_kinds[static_cast<size_t>(kind)], node, others.empty() ? "" : " ",
-                        fmt::join(others, " "), what.empty() ? "" : ": ", what);
-        if (value) worldspawn[key + std::string(value_suffix)] = *value;
+        std::string& text = worldspawn[key];
+        text = fmt::format("{} {}", conflict_kinds[static_cast<size_t>(conflict.kind)], conflict.node);
+        const auto append = [&](const char* word, const std::vector<NodeId>& ids) {
+            if (!ids.empty()) text += fmt::format("{} {}", word, fmt::join(ids, " "));
+        };
+        append("", conflict.others);
+        append(" mine", conflict.my_pieces);
+        append(" theirs", conflict.their_pieces);
+        if (!conflict.what.empty()) text += ": " + conflict.what;
+        if (conflict.value) worldspawn[key + std::string(value_suffix)] = *conflict.value;
     }
 }
 
@@ -128,7 +140,7 @@ std::vector<Problem> conflict_problems(const Map& map) {
     std::vector<Problem> problems;
     for (const Conflict& conflict : conflicts) {
         const NodeRef ref = ids.find(conflict.node);
-        const std::string what = "merge conflict: " + description_of(conflict, map, ids);
+        const std::string what = description_of(conflict, map, ids);
         problems.push_back(ref != root ? problem_at(map, ref, what)
                            : conflict.node == 0
                                ? Problem{.message = what}

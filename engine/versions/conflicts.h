@@ -23,6 +23,7 @@ struct Conflict {
     std::vector<NodeId> others;
     std::string what;
     std::optional<std::string> value;
+    std::vector<NodeId> my_pieces, their_pieces;  ///< What each side cut from the node, which goes with its version.
 };
 
 enum class Keeping { mine, theirs };

@@ -55,7 +55,8 @@ bool list_differences(Encoded before, Encoded after, const std::string& path, Li
     const bool is_short = std::max(old.size(), now.size()) <= 16 && !is_dictionary(first) && !is_list(first);
     if (is_short) return false;
     if (old.size() == now.size() && is_dictionary(first)) {
-        for (size_t k = 0; k < old.size(); ++k) value_differences(old[k], now[k], fmt::format("{}[{}]", path, k), lines);
+        for (size_t k = 0; k < old.size(); ++k)
+            value_differences(old[k], now[k], fmt::format("{}[{}]", path, k), lines);
     } else if (old.size() == now.size()) {
         size_t count = 0;
         for (size_t k = 0; k < old.size(); ++k) count += old[k] != now[k];
@@ -96,7 +97,8 @@ Lines content_differences(const Node& before, const Node& after) {
 std::string whereabouts(const Map& map, NodeRef ref) {
     const Node& node = map.node(ref);
     std::string text = "in " + node_title(map.node(map.parent(ref)));
-    if (const auto* entity = node.as<Entity>(); entity && !map.has_children(ref)) text += ", at " + point_text(entity->origin);
+    if (const auto* entity = node.as<Entity>(); entity && !map.has_children(ref))
+        text += ", at " + point_text(entity->origin);
     if (const auto* instance = node.as<Instance>()) text += ", at " + point_text(instance->origin);
     if (!node.bounds.empty())
         text += fmt::format(", from {} to {}", point_text(node.bounds.min), point_text(node.bounds.max));
@@ -118,7 +120,9 @@ void append_each(std::string& text, size_t count, const std::function<void(std::
 
 /// A line for each key, and for each face, output, placement and the like.
 void append_outline(std::string& text, Encoded value, const std::string& path) {
-    const auto append_line = [&](Encoded own) { text.append("    ").append(path).append(": ").append(shown(own)) += '\n'; };
+    const auto append_line = [&](Encoded own) {
+        text.append("    ").append(path).append(": ").append(shown(own)) += '\n';
+    };
     if (is_dictionary(value)) {
         for (const auto& [key, values] : members_of({{{}, value, {}}}))
             if (!path.empty() || (key != "id" && key != "type" && key != "version"))
@@ -126,7 +130,8 @@ void append_outline(std::string& text, Encoded value, const std::string& path) {
         return;
     }
     const std::vector<Encoded> elements = elements_of(value);
-    const bool has_rows = !elements.empty() && (is_dictionary(elements[0]) || (is_list(elements[0]) && elements.size() > 16));
+    const bool has_rows =
+        !elements.empty() && (is_dictionary(elements[0]) || (is_list(elements[0]) && elements.size() > 16));
     has_rows ? void(std::ranges::for_each(elements, append_line)) : append_line(value);
 }
 
@@ -151,7 +156,8 @@ std::vector<Difference> Comparison::with(const Map& after) {
         const NodeRef former = ids_.find(node.id);
         if (former == root || !same_sort(before_.kind(former), node.kind())) return;
         const Node& old = before_.node(former);
-        verdicts_[ref] = {former, ref, old.hidden != node.hidden || old.locked != node.locked || !same_content(old, node)};
+        verdicts_[ref] = {former, ref,
+                          old.hidden != node.hidden || old.locked != node.locked || !same_content(old, node)};
     });
     examined_ = after;
 
@@ -208,7 +214,11 @@ Lines details_of(const Map& before, const Map& after, const Difference& differen
 
 Lines header_differences(const MapHeader& before, const MapHeader& after) {
     Lines lines;
-    value_differences(encoded(before), encoded(after), "", lines);
+    const auto settings_of = [](MapHeader header) { return set_conflicts(header.properties, {}), encoded(header); };
+    value_differences(settings_of(before), settings_of(after), "", lines);
+    if (const size_t old = conflicts_in(before.properties).size(), now = conflicts_in(after.properties).size();
+        old != now)
+        lines.push_back(fmt::format("open merge conflicts: {} -> {}", old, now));
     if (!same_bake(before, after))
         lines.emplace_back(after.attachments->light_map.empty()    ? "lightmap: removed"
                            : before.attachments->light_map.empty() ? "lightmap: added"
@@ -242,7 +252,8 @@ std::string outline_of(const Map& map) {
     if (map.node_count() == 0) return {};
     std::string text = "map\n";
     append_outline(text, encoded(map.header()), "");
-    if (!map.header().attachments->light_map.empty()) text += fmt::format("    lightmap: {}\n", bake_summary(map.header()));
+    if (!map.header().attachments->light_map.empty())
+        text += fmt::format("    lightmap: {}\n", bake_summary(map.header()));
     std::vector<NodeRef> refs;
     map.for_each_below(root, [&](NodeRef ref) { refs.push_back(ref); });
     append_each(text, refs.size(), [&](std::string& into, size_t k) {

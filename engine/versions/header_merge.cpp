@@ -44,9 +44,9 @@ Conflict conflict_over(const Clash& clash) {
 template <class T>
 std::vector<T> joined(const BySide<std::vector<T>>& items, const BySide<std::vector<std::string>>& identities) {
     BySide<std::set<std::string_view>> known;
-    for (const Side side : {base, ours, theirs}) known[side] = {identities[side].begin(), identities[side].end()};
+    for (const MergeSide side : {base, ours, theirs}) known[side] = {identities[side].begin(), identities[side].end()};
     std::vector<T> all;
-    for (const Side side : {ours, theirs}) {
+    for (const MergeSide side : {ours, theirs}) {
         for (size_t k = 0; k < items[side].size(); ++k) {
             const std::string& own = identities[side][k];
             const bool is_new = !known[base].contains(own);
@@ -60,12 +60,13 @@ std::vector<T> joined(const BySide<std::vector<T>>& items, const BySide<std::vec
 std::vector<Conflict> unsettled_conflicts(const BySide<const Map*>& maps, const NewIds& new_ids) {
     BySide<std::vector<Conflict>> conflicts;
     BySide<std::vector<std::string>> identities;
-    for (const Side side : {base, ours, theirs}) {
+    for (const MergeSide side : {base, ours, theirs}) {
         conflicts[side] = conflicts_in(maps[side]->header().properties);
         for (Conflict& conflict : conflicts[side]) {
             if (side == theirs) {
                 conflict.node = new_ids(conflict.node);
-                for (NodeId& other : conflict.others) other = new_ids(other);
+                for (auto* ids : {&conflict.others, &conflict.my_pieces, &conflict.their_pieces})
+                    for (NodeId& id : *ids) id = new_ids(id);
             }
             Properties alone;
             set_conflicts(alone, {&conflict, 1});
@@ -103,7 +104,7 @@ UnknownKeys merged_bake(const BySide<const Map*>& maps, const NewIds& new_ids, c
 /// Each side's cuts that still hold among the merged brushes.
 std::unordered_map<NodeId, Cut> merged_cuts(const BySide<const Map*>& maps, const NewIds& new_ids, Map merged) {
     std::unordered_map<NodeId, Cut> cuts;
-    for (const Side side : {ours, theirs}) {
+    for (const MergeSide side : {ours, theirs}) {
         auto own = std::make_shared<Attachments>();
         for (const auto& [id, cut] : maps[side]->header().attachments->cuts)
             own->cuts[side == theirs ? new_ids(id) : id] = cut;
@@ -136,7 +137,7 @@ Status merge_headers(const BySide<const Map*>& maps, const NewIds& new_ids, Map&
     BySide<std::string> values;
     BySide<std::vector<UnknownChunk>> chunks;
     BySide<std::vector<std::string>> chunk_bytes;
-    for (const Side side : {base, ours, theirs}) {
+    for (const MergeSide side : {base, ours, theirs}) {
         MapHeader header = maps[side]->header();
         set_conflicts(header.properties, {});
         if (side == theirs)
@@ -147,7 +148,8 @@ Status merge_headers(const BySide<const Map*>& maps, const NewIds& new_ids, Map&
         chunk_bytes[side] = unknown_chunks_of(header);
     }
     std::vector<Clash> clashes;
-    Result<MapHeader> header = decoded_header(merged_value({values[base], values[ours], values[theirs]}, ours, clashes));
+    Result<MapHeader> header =
+        decoded_header(merged_value({values[base], values[ours], values[theirs]}, ours, clashes));
     if (!header) return header.error();
     for (const Clash& clash : clashes) conflicts.push_back(conflict_over(clash));
 

@@ -28,16 +28,16 @@ public:
         parallel_for(nodes_.size() - 1, 512, [&](size_t k) {
             if (tree_.lineages[k + 1].lives) nodes_[k + 1] = merged_node(static_cast<uint32_t>(k + 1));
         });
+        for (const auto& [index, pieces] : pieces_) merge_cut(index, pieces);
         Edit edit;
         edit.changes.reserve(nodes_.size());
         if (!place_children(edit, 0, 0))
             return Error{fmt::format("together, the two sides nest groups more than {} levels deep", max_node_depth)};
         result_.map.apply(std::move(edit));
         if (result_.map.node_count() == 0) add({.content = Layer{.name = "Default"}}, root);
+        std::vector<Conflict> conflicts = record_conflicts();
         note_unlike_copies();
         note_shared_names();
-
-        std::vector<Conflict> conflicts = record_conflicts();
         if (const Status done = merge_headers(tree_.maps, new_ids_, result_.map, conflicts, result_.notes); !done)
             return done.error();
         result_.conflicts = conflicts.size();
@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    const Map& map(Side side) const { return *tree_.maps[side]; }
+    const Map& map(MergeSide side) const { return *tree_.maps[side]; }
 
     void choose_ids() {
         next_id_ = std::max({map(base).next_id(), map(ours).next_id(), map(theirs).next_id()});
@@ -122,6 +122,37 @@ private:
         return merged;
     }
 
+    /// The pieces of a cut shape take on the other side's looks, or else stand and fall together.
+    void merge_cut(uint32_t index, const BySide<std::vector<uint32_t>>& pieces) {
+        if (!tree_.has(index, ours) || !tree_.has(index, theirs)) return;
+        const Node& flags = *nodes_[index].mine;
+        const auto version_on = [&](MergeSide side) {
+            const Node& own = tree_.node(index, side);
+            return seal({flags.id, own.content, flags.hidden, flags.locked, own.extras});
+        };
+        const BySide<NodePtr> versions = {nullptr, version_on(ours), version_on(theirs)};
+        const MergeSide cutter = pieces[ours].empty() ? theirs : ours;
+        const auto painted = [&](const NodePtr& piece) {
+            return painted_piece(tree_.node(index, base), *piece, *versions[opposite(cutter)]);
+        };
+        std::map<uint32_t, NodePtr> results = {{index, painted(versions[cutter])}};
+        for (const uint32_t piece : pieces[cutter]) results[piece] = painted(nodes_[piece].mine);
+        if (std::ranges::all_of(results, [](const auto& result) { return result.second != nullptr; })) {
+            for (const auto& [piece, node] : results) nodes_[piece] = {node};
+        } else {
+            nodes_[index] = {versions[ours], versions[theirs], "how it is cut"};
+        }
+    }
+
+    Conflict conflict_at(Conflict::Kind kind, uint32_t index) const {
+        Conflict conflict{kind, nodes_[index].mine->id};
+        if (const auto pieces = pieces_.find(index); pieces != pieces_.end() && kind != Conflict::Kind::moved) {
+            for (const uint32_t piece : pieces->second[ours]) conflict.my_pieces.push_back(nodes_[piece].mine->id);
+            for (const uint32_t piece : pieces->second[theirs]) conflict.their_pieces.push_back(nodes_[piece].mine->id);
+        }
+        return conflict;
+    }
+
     bool place_children(Edit& edit, uint32_t parent, int depth) const {
         for (const uint32_t index : tree_.children(parent)) {
             edit.changes.push_back({.ref = index, .node = nodes_[index].mine, .parent = parent});
@@ -144,7 +175,8 @@ private:
         while (layer != root && !is_conflict_layer(merged.node(layer))) layer = merged.next_sibling(layer);
         for (uint32_t index = 1; index < nodes_.size(); ++index) {
             if (!nodes_[index].theirs) continue;
-            Conflict conflict{.node = nodes_[index].mine->id, .what = nodes_[index].what};
+            Conflict conflict = conflict_at(Conflict::Kind::changed, index);
+            conflict.what = nodes_[index].what;
             Node copy = *nodes_[index].theirs;
             // Without their content, which is with our version, these would only be in the way.
             const bool is_layer = copy.kind() == NodeKind::layer;
@@ -154,10 +186,13 @@ private:
                 conflict.value = std::to_string(*std::exchange(group->link_id, std::nullopt));
             if (layer == root && !is_layer) layer = add({.content = conflict_layer()}, root);
             conflict.others = {merged.node(add(std::move(copy), is_layer ? root : layer)).id};
+            if (!conflict.their_pieces.empty())
+                for (const uint32_t piece : pieces_.at(index)[theirs])
+                    result_.map.apply({.changes = {{.ref = piece, .node = nodes_[piece].mine, .parent = layer}}});
             conflicts.push_back(std::move(conflict));
         }
         for (const auto& [kind, index, others] : tree_.conflicts) {
-            conflicts.push_back({kind, nodes_[index].mine->id});
+            conflicts.push_back(conflict_at(kind, index));
             for (const uint32_t other : others)
                 conflicts.back().others.push_back(other == 0 ? 0 : nodes_[other].mine->id);
         }
@@ -182,12 +217,12 @@ private:
     void note_shared_names() {
         std::map<std::string_view, BySide<bool>> sides_with;
         for (uint32_t index = 1; index < nodes_.size(); ++index) {
-            const auto name_on = [&](Side side) {
+            const auto name_on = [&](MergeSide side) {
                 const NodeRef ref = tree_.lineages[index].refs[side];
                 const bool is_entity = ref != root && map(side).kind(ref) == NodeKind::entity;
                 return is_entity ? property(map(side).node(ref).as<Entity>()->properties, "targetname") : "";
             };
-            for (const Side side : {base, ours, theirs})
+            for (const MergeSide side : {base, ours, theirs})
                 if (const std::string_view name = name_on(side); !name.empty())
                     sides_with[name][name_on(ours) == name_on(theirs) ? base : side] = true;
         }
@@ -198,6 +233,7 @@ private:
     }
 
     const MergeTree tree_;
+    const std::map<uint32_t, BySide<std::vector<uint32_t>>> pieces_ = tree_.find_pieces();
     std::vector<MergedNode> nodes_;  ///< By lineage.
     NewIds new_ids_;
     std::map<uint64_t, uint64_t> new_links_;

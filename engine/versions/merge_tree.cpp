@@ -7,10 +7,6 @@
 namespace trowel::versions {
 namespace {
 
-Side opposite(Side side) {
-    return side == ours ? theirs : ours;
-}
-
 /// Without a base to tell, whether two nodes with one id are likelier to be one thing edited than two things.
 bool look_related(const Node& a, const Node& b) {
     if (const auto* entity = a.as<Entity>()) return entity->classname == b.as<Entity>()->classname;
@@ -25,7 +21,7 @@ MergeTree::MergeTree(const BySide<const Map*>& versions)
     match();
     parallel_for(lineages.size() - 1, 512, [&](size_t k) {
         const auto index = static_cast<uint32_t>(k + 1);
-        for (const Side side : {ours, theirs})
+        for (const MergeSide side : {ours, theirs})
             lineages[index].edited[side] =
                 has(index, side) && !(has(index, base) && same_content(node(index, base), node(index, side)));
     });
@@ -36,11 +32,11 @@ MergeTree::MergeTree(const BySide<const Map*>& versions)
     drop_emptied();
 }
 
-uint32_t MergeTree::parent_in(uint32_t index, Side side) const {
+uint32_t MergeTree::parent_in(uint32_t index, MergeSide side) const {
     return lineage_of[side][maps[side]->parent(lineages[index].refs[side])];
 }
 
-bool MergeTree::was_moved(uint32_t index, Side side) const {
+bool MergeTree::was_moved(uint32_t index, MergeSide side) const {
     return !has(index, base) || parent_in(index, side) != parent_in(index, base);
 }
 
@@ -64,7 +60,7 @@ bool MergeTree::is_twin(NodeRef mine, NodeRef other) const {
 void MergeTree::match() {
     lineages.reserve(maps[base]->node_count() + 1024);
     lineages.push_back({.lives = true});
-    for (const Side side : {base, ours, theirs}) {
+    for (const MergeSide side : {base, ours, theirs}) {
         const Map& map = *maps[side];
         lineage_of[side].resize(map.next_ref());
         map.for_each_below(root, [&](NodeRef ref) {
@@ -88,7 +84,7 @@ void MergeTree::match() {
 void MergeTree::keep_what_was_worked_on() {
     for (uint32_t index = 1; index < lineages.size(); ++index) {
         lineages[index].lives |= !has(index, base) || (has(index, ours) && has(index, theirs));
-        for (const Side side : {ours, theirs}) {
+        for (const MergeSide side : {ours, theirs}) {
             if (!has(index, side)) continue;
             const bool is_deleted = has(index, base) && !has(index, opposite(side));
             bool moved = was_moved(index, side);
@@ -105,7 +101,7 @@ void MergeTree::keep_what_was_worked_on() {
 }
 
 /// A deletion is taken back whole, so that a door keeps all its brushes and one choice settles it.
-void MergeTree::restore(uint32_t index, Side keeper) {
+void MergeTree::restore(uint32_t index, MergeSide keeper) {
     const auto is_deleted = [&](uint32_t own) { return has(own, base) && !has(own, opposite(keeper)); };
     if (!is_deleted(index) || lineages[index].restored) return;
     while (is_deleted(parent_in(index, keeper))) index = parent_in(index, keeper);
@@ -150,7 +146,7 @@ void MergeTree::note_conflicts() {
         if (lineages[index].pinned || (was_moved(index, ours) && was_moved(index, theirs)))
             conflicts.push_back({Conflict::Kind::moved, index, {parent_in(index, theirs)}});
         // Both sides have it, so agreeing to a deletion around it must not take it along.
-        const Side deleter = has(lineages[index].parent, ours) ? theirs : ours;
+        const MergeSide deleter = has(lineages[index].parent, ours) ? theirs : ours;
         for (uint32_t above = lineages[index].parent; !has(above, deleter); above = lineages[above].parent) {
             if (!deletions.contains(above)) continue;
             std::vector<uint32_t>& spared = conflicts[deletions[above]].others;
@@ -171,7 +167,7 @@ void MergeTree::drop_emptied() {
     }
     const auto was_emptied = [&](uint32_t index) {
         if (!lineages[index].lives || holds[index] > 0) return false;
-        return std::ranges::all_of(std::array{ours, theirs}, [&](Side side) {
+        return std::ranges::all_of(std::array{ours, theirs}, [&](MergeSide side) {
             const NodeRef ref = lineages[index].refs[side];
             return ref == root || (maps[side]->has_children(ref) && maps[side]->kind(ref) != NodeKind::layer);
         });
@@ -186,7 +182,7 @@ void MergeTree::drop_emptied() {
 
 std::vector<uint32_t> MergeTree::children(uint32_t parent) const {
     BySide<std::vector<uint32_t>> lists;
-    for (const Side side : {base, ours, theirs}) {
+    for (const MergeSide side : {base, ours, theirs}) {
         if (!has(parent, side)) continue;
         const Map& map = *maps[side];
         for (NodeRef ref = map.first_child(lineages[parent].refs[side]); ref != root; ref = map.next_sibling(ref))

@@ -28,12 +28,15 @@ class MergeTree {
 public:
     explicit MergeTree(const BySide<const Map*>& versions);
 
-    bool has(uint32_t index, Side side) const { return index == 0 || lineages[index].refs[side] != root; }
-    const Node& node(uint32_t index, Side side) const { return maps[side]->node(lineages[index].refs[side]); }
+    bool has(uint32_t index, MergeSide side) const { return index == 0 || lineages[index].refs[side] != root; }
+    const Node& node(uint32_t index, MergeSide side) const { return maps[side]->node(lineages[index].refs[side]); }
     /// The lineage with this id on that side, or 0.
-    uint32_t find(NodeId id, Side side) const { return lineage_of[side][ids_[side].find(id)]; }
+    uint32_t find(NodeId id, MergeSide side) const { return lineage_of[side][ids_[side].find(id)]; }
     /// Those that survive, in their order.
     std::vector<uint32_t> children(uint32_t parent) const;
+    /// Cutting a shape leaves its id to one piece and adds the others beside it. Finds those, for each shape that one
+    /// side has cut and the other has changed or deleted.
+    std::map<uint32_t, BySide<std::vector<uint32_t>>> find_pieces() const;
 
     const BySide<const Map*> maps;
     std::vector<Lineage> lineages;  ///< The first stands for the root.
@@ -41,12 +44,12 @@ public:
     std::vector<TreeConflict> conflicts;
 
 private:
-    uint32_t parent_in(uint32_t index, Side side) const;
-    bool was_moved(uint32_t index, Side side) const;
+    uint32_t parent_in(uint32_t index, MergeSide side) const;
+    bool was_moved(uint32_t index, MergeSide side) const;
     bool is_twin(NodeRef mine, NodeRef other) const;
     void match();
     void keep_what_was_worked_on();
-    void restore(uint32_t index, Side keeper);
+    void restore(uint32_t index, MergeSide keeper);
     /// Returns false if that has changed what survives or what is pinned, and has to be done again.
     bool choose_parents();
     void note_conflicts();

@@ -12,10 +12,6 @@
 namespace trowel::versions {
 namespace {
 
-bool same_geometry(const Polygons& a, const Polygons& b) {
-    return a.vertices == b.vertices && same_topology(a, b);
-}
-
 /// Corner by corner, for shapes of one topology.
 bool merge_vertices(BySide<Node>& nodes) {
     const std::vector<Vec3>&old = nodes[base].polygons()->vertices, &other = nodes[theirs].polygons()->vertices;
@@ -53,8 +49,9 @@ std::vector<const Face*> former_faces(const Polygons& shape, const Polygons& old
 }
 
 /// One side has cut or rebuilt the shape, and the other changed at most how its faces look. Gives that one, and the
-/// base, the new shape with the looks that they had.
-bool carry_looks(BySide<Node>& nodes, Side cutter, Side painter) {
+/// base, the new shape with the looks that they had. Only a mere piece may lack a face that was changed.
+bool carry_looks(BySide<Node>& nodes, MergeSide cutter, bool is_piece = false) {
+    const MergeSide painter = opposite(cutter);
     const Polygons &shape = *nodes[cutter].polygons(), &old = *nodes[base].polygons();
     const Polygons& painted = *nodes[painter].polygons();
     const std::vector<const Face*> former = former_faces(shape, old, nodes[base].kind() == NodeKind::brush);
@@ -70,7 +67,7 @@ bool carry_looks(BySide<Node>& nodes, Side cutter, Side painter) {
         return encoded({.content = Mesh{alone}});
     };
     const std::set<const Face*> kept(former.begin(), former.end());
-    for (size_t k = 0; k < old.faces.size(); ++k)
+    for (size_t k = 0; k < old.faces.size() && !is_piece; ++k)
         if (!kept.contains(&old.faces[k]) && look_of(old.faces[k], false) != look_of(painted.faces[k], false))
             return false;
     Polygons new_old = shape, new_painted = shape;
@@ -89,16 +86,16 @@ bool carry_looks(BySide<Node>& nodes, Side cutter, Side painter) {
 bool align_shapes(BySide<Node>& nodes) {
     const Polygons &old = *nodes[base].polygons(), &mine = *nodes[ours].polygons(), &other = *nodes[theirs].polygons();
     if (same_topology(old, mine) && same_topology(old, other)) return merge_vertices(nodes);
-    if (same_geometry(old, other)) return carry_looks(nodes, ours, theirs);
-    if (same_geometry(old, mine)) return carry_looks(nodes, theirs, ours);
+    if (same_geometry(old, other)) return carry_looks(nodes, ours);
+    if (same_geometry(old, mine)) return carry_looks(nodes, theirs);
     return same_content({.content = Brush{mine}}, {.content = Brush{other}});
 }
 
 /// Points correspond only in grids of one size, and paint only with the same layers under it.
 bool are_aligned_terrains(const BySide<Node>& nodes) {
     const Terrain& old = *nodes[base].as<Terrain>();
-    for (const Side side : {ours, theirs}) {
-        const Terrain &own = *nodes[side].as<Terrain>(), &other = *nodes[side == ours ? theirs : ours].as<Terrain>();
+    for (const MergeSide side : {ours, theirs}) {
+        const Terrain &own = *nodes[side].as<Terrain>(), &other = *nodes[opposite(side)].as<Terrain>();
         const bool painted = other.splat.flattened() != old.splat.flattened();
         if (own.layers.size() < old.layers.size() && painted) return false;
         if (own.resolution != old.resolution && (painted || other.holes.flattened() != old.holes.flattened() ||
@@ -120,7 +117,7 @@ std::vector<bool> align_palettes(BySide<Node>& nodes) {
     std::map<std::pair<std::string, size_t>, uint32_t> numbers;
     std::vector<BySide<std::optional<ScatterItem>>> items;
     BySide<std::vector<uint32_t>> lists;
-    for (const Side side : {base, ours, theirs}) {
+    for (const MergeSide side : {base, ours, theirs}) {
         std::map<std::string, size_t> repeats;
         for (const ScatterItem& item : nodes[side].as<Scatter>()->items) {
             const auto [number, is_new] = numbers.try_emplace({item.source, repeats[item.source]++}, items.size());
@@ -138,7 +135,7 @@ std::vector<bool> align_palettes(BySide<Node>& nodes) {
         ranks[number] = removed.size();
         removed.push_back(items[number][base] && !(items[number][ours] && items[number][theirs]));
     }
-    for (const Side side : {base, ours, theirs}) {
+    for (const MergeSide side : {base, ours, theirs}) {
         auto& scatter = std::get<Scatter>(nodes[side].content);
         std::vector<size_t> places;
         for (const uint32_t number : lists[side]) places.push_back(ranks[number]);
@@ -176,7 +173,8 @@ NodePtr without_items(Node node, std::vector<bool> removed) {
 std::string summary_of(const std::vector<Clash>& clashes) {
     constexpr size_t most_named = 3;
     std::string text;
-    for (size_t k = 0; k < std::min(clashes.size(), most_named); ++k) text += (k > 0 ? ", " : "") + clashes[k].description();
+    for (size_t k = 0; k < std::min(clashes.size(), most_named); ++k)
+        text += (k > 0 ? ", " : "") + clashes[k].description();
     return clashes.size() > most_named ? fmt::format("{} and {} more", text, clashes.size() - most_named) : text;
 }
 
@@ -195,19 +193,30 @@ MergedNode merge_node(const Node* original, const Node& mine, const Node& other)
     if (original && mine.kind() == NodeKind::scatter) removed_items = align_palettes(nodes);
 
     MergedNode merged;
-    for (const Side winner : {ours, theirs}) {
+    for (const MergeSide winner : {ours, theirs}) {
         if (shapes_clash)
             for (Node& node : nodes) *node.polygons() = *(winner == ours ? mine : other).polygons();
-        std::vector<Clash> clashes(shapes_clash, {"its shape"});
+        std::vector<Clash> clashes(shapes_clash, {"its shape or place"});
         Result<NodePtr> node = decoded_node(merged_value(
             {original ? encoded(nodes[base]) : "", encoded(nodes[ours]), encoded(nodes[theirs])}, winner, clashes));
         // As where one side resampled a displacement that the other painted.
         if (!node) return apart("keys that depend on each other");
-        (winner == ours ? merged.mine : merged.theirs) = removed_items.empty() ? *node : without_items(**node, removed_items);
+        (winner == ours ? merged.mine : merged.theirs) =
+            removed_items.empty() ? *node : without_items(**node, removed_items);
         if (clashes.empty()) break;
         merged.what = summary_of(clashes);
     }
     return merged;
+}
+
+NodePtr painted_piece(const Node& whole, const Node& piece, const Node& painted) {
+    BySide<Node> nodes = {whole, piece, painted};
+    if (painted.kind() != whole.kind() || !same_geometry(*whole.polygons(), *painted.polygons()) ||
+        !carry_looks(nodes, ours, true))
+        return nullptr;
+    const MergedNode merged = merge_node(&nodes[base], nodes[ours], nodes[theirs]);
+    if (merged.theirs) return nullptr;
+    return seal({piece.id, merged.mine->content, piece.hidden, piece.locked, merged.mine->extras});
 }
 
 }  // namespace trowel::versions

@@ -48,19 +48,19 @@ constexpr KeyRule key_rules[] = {
 };
 
 /// The side whose value stands, unless both changed it.
-std::optional<Side> plain_winner(const BySide<Encoded>& values) {
+std::optional<MergeSide> plain_winner(const BySide<Encoded>& values) {
     if (values[ours] == values[theirs] || values[base] == values[theirs]) return ours;
     return values[base] == values[ours] ? std::optional(theirs) : std::nullopt;
 }
 
 struct ValueMerger {
-    Side winner;
+    MergeSide winner;
     std::vector<Clash>& clashes;
     std::vector<std::string> keys;
 
     std::string merge(const BySide<Encoded>& values, const std::string& path, const std::string& pattern,
                       bool is_element = false) {
-        if (const std::optional<Side> side = plain_winner(values)) return std::string(values[*side]);
+        if (const std::optional<MergeSide> side = plain_winner(values)) return std::string(values[*side]);
         const KeyRule* listed = std::ranges::find(key_rules, pattern, &KeyRule::pattern);
         KeyRule rule = is_element || listed == std::end(key_rules) ? KeyRule{} : *listed;
         if (pattern.starts_with("editor.cameras.")) rule.rule = Rule::quiet;
@@ -82,7 +82,8 @@ struct ValueMerger {
 
     std::optional<std::string> by_key(const BySide<Encoded>& values, const std::string& path,
                                       const std::string& pattern) {
-        if (!std::ranges::all_of(values, [](Encoded value) { return value.empty() || is_dictionary(value); })) return {};
+        if (!std::ranges::all_of(values, [](Encoded value) { return value.empty() || is_dictionary(value); }))
+            return {};
         gtm::VariantWriter out;
         bool is_there = !values[ours].empty() && !values[theirs].empty();
         {
@@ -101,7 +102,7 @@ struct ValueMerger {
     std::optional<std::string> as_list(const BySide<Encoded>& values, const std::string& path, const KeyRule& rule) {
         const BySide<std::string> plain = {unpacked(values[base]), unpacked(values[ours]), unpacked(values[theirs])};
         BySide<std::vector<Encoded>> lists;
-        for (const Side side : {base, ours, theirs}) {
+        for (const MergeSide side : {base, ours, theirs}) {
             if (!plain[side].empty() && !is_list(plain[side])) return {};
             lists[side] = elements_of(plain[side]);
         }
@@ -119,7 +120,7 @@ struct ValueMerger {
         const size_t known = clashes.size();
         for (size_t k = 0; k < size; ++k) {
             BySide<Encoded> own;
-            for (const Side side : {base, ours, theirs}) own[side] = k < lists[side].size() ? lists[side][k] : "";
+            for (const MergeSide side : {base, ours, theirs}) own[side] = k < lists[side].size() ? lists[side][k] : "";
             elements[k] = merge(own, fmt::format("{}[{}]", path, k), std::string(rule.pattern), true);
         }
         if (clashes.size() > known && !is_dictionary(elements[0])) {
@@ -131,7 +132,7 @@ struct ValueMerger {
 
     std::optional<std::string> as_grid(const BySide<Encoded>& values, const std::string& path, std::string_view blank) {
         BySide<std::string_view> grids;
-        for (const Side side : {base, ours, theirs}) {
+        for (const MergeSide side : {base, ours, theirs}) {
             if (!values[side].empty() && !bytes_in(values[side])) return {};
             grids[side] = bytes_in(values[side]).value_or("");
         }
@@ -141,9 +142,9 @@ struct ValueMerger {
         bool has_clash = false;
         for (size_t at = 0; at < merged.size(); at += blank.size()) {
             BySide<Encoded> cells;
-            for (const Side side : {base, ours, theirs})
+            for (const MergeSide side : {base, ours, theirs})
                 cells[side] = grids[side].empty() ? blank : grids[side].substr(at, blank.size());
-            const std::optional<Side> side = plain_winner(cells);
+            const std::optional<MergeSide> side = plain_winner(cells);
             has_clash |= !side;
             cells[side.value_or(winner)].copy(&merged[at], blank.size());
         }
@@ -159,10 +160,12 @@ struct ValueMerger {
 std::string Clash::description() const {
     constexpr size_t longest = 60;
     if (mine == theirs) return path;
-    return fmt::format("{} (mine {}, theirs {})", path, shown(mine, longest), shown(theirs, longest));
+    constexpr std::string_view usual = "properties.";
+    return fmt::format("{} (mine {}, theirs {})", path.substr(path.starts_with(usual) ? usual.size() : 0),
+                       shown(mine, longest), shown(theirs, longest));
 }
 
-std::string merged_value(const BySide<Encoded>& values, Side winner, std::vector<Clash>& clashes) {
+std::string merged_value(const BySide<Encoded>& values, MergeSide winner, std::vector<Clash>& clashes) {
     return ValueMerger{winner, clashes}.merge(values, "", "");
 }
 
@@ -175,7 +178,7 @@ std::optional<std::vector<Encoded>> merged_elements(const BySide<std::vector<Enc
     std::unordered_map<Encoded, Repeats> repeats;
     std::vector<std::pair<Encoded, BySide<bool>>> numbered;
     BySide<std::vector<uint32_t>> numbers;
-    for (const Side side : {base, ours, theirs}) {
+    for (const MergeSide side : {base, ours, theirs}) {
         for (const Encoded element : lists[side]) {
             Repeats& own = repeats[element];
             if (own.seen[side] == own.numbers.size()) {

@@ -10,12 +10,12 @@ struct Clash {
     std::vector<std::string> keys;  ///< Those on the way to it.
     std::string mine, theirs;       ///< Encoded, and both empty if it is too large to show.
 
-    /// Such as `properties.speed (mine "100", theirs "200")`.
+    /// Such as `speed (mine "100", theirs "200")`.
     std::string description() const;
 };
 
 /// Merges the encoded versions of a node or a header by key. Where they clash, `winner` has its way.
-std::string merged_value(const BySide<Encoded>& values, Side winner, std::vector<Clash>& clashes);
+std::string merged_value(const BySide<Encoded>& values, MergeSide winner, std::vector<Clash>& clashes);
 
 /// The lists with what either side added, and without what either removed. Nothing if both removed the same element and
 /// something may have taken its place, since that is two edits of one thing.
@@ -29,5 +29,9 @@ struct MergedNode {
 
 /// For a node whose content both sides changed. There is no `original` if both added it.
 MergedNode merge_node(const Node* original, const Node& mine, const Node& other);
+
+/// A piece that one side cut from `whole`, with the looks that the other gave that. Null if they did more than that, or
+/// if it clashes.
+NodePtr painted_piece(const Node& whole, const Node& piece, const Node& painted);
 
 }  // namespace trowel::versions

@@ -115,7 +115,7 @@ std::vector<Member> members_of(const BySide<Encoded>& dictionaries) {
     constexpr size_t most_searched = 16;
     std::vector<Member> members;
     std::unordered_map<std::string_view, size_t> places;  // Of those past the first few.
-    for (const Side side : {ours, theirs, base}) {
+    for (const MergeSide side : {ours, theirs, base}) {
         if (!is_dictionary(dictionaries[side])) continue;
         VariantReader in(dictionaries[side]);
         in.members([&](std::string_view key) {
@@ -230,13 +230,13 @@ std::vector<uint32_t> merged_order(const BySide<std::vector<uint32_t>>& lists) {
     };
     std::unordered_map<uint32_t, Item> items(lists[ours].size() + lists[theirs].size());
     BySide<std::vector<Item*>> listed;
-    for (const Side side : {base, ours, theirs}) {
+    for (const MergeSide side : {base, ours, theirs}) {
         for (const uint32_t number : lists[side]) {
             items[number].rank[side] = static_cast<uint32_t>(listed[side].size());
             listed[side].push_back(&items[number]);
         }
     }
-    for (const Side side : {ours, theirs}) {
+    for (const MergeSide side : {ours, theirs}) {
         std::vector<uint32_t> ranks;
         for (const Item* item : listed[side])
             if (std::ranges::count(item->rank, absent) == 0) ranks.push_back(item->rank[base]);

@@ -10,7 +10,11 @@
 
 namespace trowel::versions {
 
-enum Side : uint8_t { base, ours, theirs };
+enum MergeSide : uint8_t { base, ours, theirs };
+
+inline MergeSide opposite(MergeSide side) {
+    return side == ours ? theirs : ours;
+}
 
 template <class T>
 using BySide = std::array<T, 3>;
@@ -56,6 +60,9 @@ std::string path_to(std::string_view path, std::string_view key);
 bool same_content(const Node& a, const Node& b);
 /// Whether the faces have the same corners by number.
 bool same_topology(const Polygons& a, const Polygons& b);
+inline bool same_geometry(const Polygons& a, const Polygons& b) {
+    return a.vertices == b.vertices && same_topology(a, b);
+}
 /// Whether an edit can turn the one into the other. If not, an id that was freed has been used again.
 bool same_sort(NodeKind a, NodeKind b);
 

@@ -20,8 +20,9 @@ void work_on(const Path& file, Encoding encoding, const std::string& material, c
 }  // namespace
 
 TEST_CASE("git merges and compares two branches of a map, in a repository that one command set up", "[versions]") {
-    const auto [name, encoding] = GENERATE(std::pair("мой level.gtm", Encoding::binary), std::pair("a.GTM", Encoding::text),
-                                           std::pair("it's [new].json", Encoding::text));
+    const auto [name, encoding] =
+        GENERATE(std::pair("мой level.gtm", Encoding::binary), std::pair("a.GTM", Encoding::text),
+                 std::pair("it's [new].json", Encoding::text));
     const Scratch scratch;
     const Path top = scratch / "my game", file = top / "game" / name;
     scratch.write("my game/game/project.godot", "");
@@ -36,7 +37,8 @@ TEST_CASE("git merges and compares two branches of a map, in a repository that o
     CHECK(must(committed_version(file)).empty());
     commit_all(top);
 
-    const auto merge_branches = [&, own = encoding](const std::string& branch, const char* my_sun, const char* their_sun) {
+    const auto merge_branches = [&, own = encoding](const std::string& branch, const char* my_sun,
+                                                    const char* their_sun) {
         git(top, {"switch", "--create", branch});
         work_on(file, own, "theirs/" + branch, their_sun);
         commit_all(top);
@@ -52,6 +54,7 @@ TEST_CASE("git merges and compares two branches of a map, in a repository that o
     CHECK(property(merged.map.header().properties, "sun") == "1");
     CHECK(saved_text(must(committed_map(file, must(committed_version(file))))) == saved_text(merged.map));
     CHECK(contains(git(top, {"diff", "HEAD^"}), "+brush 4 in layer 1\n"));
+    scratch.write("my game/game/a.gtm.bak", "");
     CHECK(git(top, {"status", "--porcelain"}).empty());
 
     git(top, {"clone", ".", scratch / "clone"});
@@ -62,7 +65,7 @@ TEST_CASE("git merges and compares two branches of a map, in a repository that o
 
     const ProgramOutput clash = merge_branches("clash", "2", "3");
     CHECK(clash.status == 1);
-    CHECK(contains(clash.err, std::string("game/") + name + ": merge conflict: both changed worldspawn's sun"));
+    CHECK(contains(clash.err, std::string("game/") + name + ": conflict over worldspawn's sun"));
     const Map conflicted = must(load_map(file)).map;
     CHECK(conflicted.node_count() == 6);
     CHECK(conflict_problems(conflicted).size() == 1);

@@ -41,16 +41,19 @@ private:
 
     void draw_question() {
         if (state_ == State::lacking)
-            wrapped("This repository merges maps with Trowel, but this clone lacks the drivers. Without them git merges "
-                    "a text map line by line, which can spoil it, and a binary one not at all.",
-                    theme::warning);
+            wrapped(
+                "This repository merges maps with Trowel, but this clone lacks the drivers. Without them git merges "
+                "a text map line by line, which can spoil it, and a binary one not at all.",
+                theme::warning);
         wrapped("Git will compare and merge maps object by object, and new maps will be saved as text.");
-        wrapped("This writes to the clone's git configuration, to .gitattributes and to trowel.json.", theme::muted);
+        wrapped("This writes to the clone's git configuration, .gitattributes, .gitignore and trowel.json.",
+                theme::muted);
         ImGui::Spacing();
         ImGui::BeginDisabled(setting_up_.started());
         if (primary_button("Set Up"))
-            setting_up_.start([folder = editor_.document().file().parent_path()] { return set_up_git(folder, cli_program()); },
-                              editor_.wake);
+            setting_up_.start(
+                [folder = editor_.document().file().parent_path()] { return set_up_git(folder, cli_program()); },
+                editor_.wake);
         ImGui::SameLine();
         if (ImGui::Button(state_ == State::lacking ? "Not Now" : "Cancel") || escape_pressed())
             declined_ |= std::exchange(state_, State::closed) == State::lacking;
@@ -81,8 +84,9 @@ private:
 
 void add_versions(Editor& editor, Viewports& viewports) {
     auto& changes = editor.own<ChangeList>(editor, viewports);
-    editor.panels.push_back({Dock::below, "Changes", [&changes] { changes.draw(); }, [&changes] { return changes.shown; },
-                             [&changes] { changes.update(); }, [&changes] { return changes.idle(); }});
+    editor.panels.push_back({Dock::below, "Changes", [&changes] { changes.draw(); },
+                             [&changes] { return changes.shown; }, [&changes] { changes.update(); },
+                             [&changes] { return changes.idle(); }});
     editor.annotators.emplace_back([&changes](Overlay& overlay, const View& view) { changes.annotate(overlay, view); });
     editor.commands.add({.id = "git.changes",
                          .label = "Changes Since Last Commit",

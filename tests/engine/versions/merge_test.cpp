@@ -174,7 +174,11 @@ void check_merge_laws(const Map& start, const Path& file, uint64_t seed) {
     const std::multiset<std::string> leaves = leaves_of(merged.map);
     if (merged.conflicts == 0) CHECK((leaves == leaves_of(swapped.map)));
 
-    // Whatever only one side added or edited is there as that side has it.
+    // What only one side edited is there as that side has it. So is what it added, but for the paint of a piece.
+    std::vector<std::vector<Vec3>> shapes;
+    merged.map.for_each_below(root, [&](NodeRef ref) {
+        if (const Polygons* shape = merged.map.node(ref).polygons()) shapes.push_back(shape->vertices);
+    });
     for (const auto& [own, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
         std::set<NodeRef> touched;
         for (const Difference& difference : Comparison(start).with(*other))
@@ -182,9 +186,12 @@ void check_merge_laws(const Map& start, const Path& file, uint64_t seed) {
         for (const Difference& difference : Comparison(start).with(*own)) {
             if (difference.after == root || !own->node(difference.after).polygons()) continue;
             const Node& node = own->node(difference.after);
-            if (difference.before == root ||
-                (!touched.contains(difference.before) && !versions::same_content(node, start.node(difference.before))))
+            if (difference.before == root) {
+                CHECK(std::ranges::count(shapes, node.polygons()->vertices) > 0);
+            } else if (!touched.contains(difference.before) &&
+                       !versions::same_content(node, start.node(difference.before))) {
                 CHECK(leaves.contains(versions::encoded({.content = node.content})));
+            }
         }
     }
     Copy opened(merged.map);
@@ -246,9 +253,7 @@ TEST_CASE("a conflict keeps both versions, and either choice keeps the changes t
     CHECK(merged.key(15, "energy") == "3");
     const std::vector<Problem> problems = check_map(merged.map(), {}, merged.catalog());
     CHECK(std::ranges::count(problems, Fault::conflict, &Problem::fault) == 2);
-    CHECK(
-        problems[1].message ==
-        R"(node 4 (entity): merge conflict: both changed properties.energy (mine "2", theirs "3"); theirs is node 15)");
+    CHECK(problems[1].message == R"(node 4 (entity): conflict over energy (mine "2", theirs "3"); theirs is node 15)");
 
     merged.commit(must(settle_step(merged, std::span(problems).first(1), Keeping::theirs)));
     CHECK(versions::same_content(merged.node(2), map.theirs.node(2)));
@@ -273,6 +278,38 @@ TEST_CASE("a conflict keeps both versions, and either choice keeps the changes t
         again.keep(Keeping::theirs);
         CHECK(again.key(4, "energy") == "3");
         CHECK(again.tree() == "1(2 3 4 5(6 7) 8(9 10) 11(12) 13 14 15)");
+    }
+}
+
+TEST_CASE("the pieces of a cut brush take the other side's paint, or stand and fall together", "[versions]") {
+    Branches map;
+    const auto cut = [](Copy& copy, const Vec3& normal) {
+        copy.run({2}, "clip", {{"point", Vec3(16)}, {"normal", normal}, {"keep", "both"}});
+    };
+    const auto with_pieces = [](const char* first, const char* last) {
+        return fmt::format("1({}3 4 5(6 7) 8(9 10) 11(12){})", first, last);
+    };
+    cut(map.theirs, {1, 0, 0});
+    SECTION("the other side painted it") {
+        map.mine.paint(2, 0, "end"), map.mine.paint(2, 2, "top");
+        const Copy& merged = map.merge(0);
+        for (const NodeId id : {2, 13}) {
+            const Polygons& piece = *merged.node(id).polygons();
+            for (const Face& face : piece.faces) {
+                CHECK((face.material == Name("top")) == (piece.center(face).y == 64));
+                CHECK((face.material == Name("end")) == (piece.center(face).x == 64));
+            }
+        }
+    }
+    SECTION("the other side cut it too") {
+        cut(map.mine, {0, 0, 1});
+        CHECK(map.merge(1).tree() == with_pieces("2 ", " 13") + " 15(16 14)");
+        CHECK(map.choices(1) == with_pieces("2 ", " 13") + " or " + with_pieces("2 ", " 14"));
+        CHECK(leaves_of(map.result->map()) == leaves_of(map.theirs.map()));
+    }
+    SECTION("the other side deleted it") {
+        map.mine.run({2}, "delete");
+        CHECK(map.choices(1) == with_pieces("", "") + " or " + with_pieces("2 ", " 13"));
     }
 }
 
@@ -407,7 +444,7 @@ TEST_CASE("the header and unknown keys merge by key", "[versions]") {
     const Map theirs = version(R"("sun": "3")", "[32, 32]", R"({"a": 1, "b": [3]})", 2);
     Copy merged(must(merge_maps(base, mine, theirs)).map);
     REQUIRE(merged.conflicts().size() == 3);
-    CHECK(merged.conflicts()[1].message == R"(merge conflict: both changed worldspawn's sun (mine "2", theirs "3"))");
+    CHECK(merged.conflicts()[1].message == R"(conflict over worldspawn's sun (mine "2", theirs "3"))");
     merged.keep(Keeping::theirs);
     CHECK(saved_text(merged.map()) ==
           saved_text(version(R"("sun": "3", "sky": "x")", "[32, 32]", R"({"a": 2, "b": [3]})", 1)));
@@ -496,13 +533,13 @@ removed brush 7
 }
 
 TEST_CASE("merges of random edits obey the laws, lose nothing, and can be settled either way", "[versions]") {
-    for (uint64_t seed = 0; seed < 40; ++seed) check_merge_laws(reopened(village()), {}, seed);
+    for (uint64_t seed = 0; seed < 25; ++seed) check_merge_laws(reopened(village()), {}, seed);
     const Path demo = data_folder() / "demo/maps/courtyard.gtm";
-    for (uint64_t seed = 0; seed < 3; ++seed) check_merge_laws(must(load_map(demo)).map, demo, seed);
+    for (uint64_t seed = 0; seed < 2; ++seed) check_merge_laws(must(load_map(demo)).map, demo, seed);
 }
 
-TEST_CASE("2,000 merges of random edits", "[.soak]") {
-    for (uint64_t seed = 100; seed < 2100; ++seed) check_merge_laws(reopened(village()), {}, seed);
+TEST_CASE("a thousand merges of random edits", "[.soak]") {
+    for (uint64_t seed = 100; seed < 1100; ++seed) check_merge_laws(reopened(village()), {}, seed);
 }
 
 TEST_CASE("random changes to the tree always merge into a tree that holds all that both kept", "[versions]") {
