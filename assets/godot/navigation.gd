@@ -17,6 +17,11 @@ var _bakes := 0
 @onready var _settings := navigation_mesh
 
 
+## Godot 4.6 loses a mesh that is set while one of its threads is still taking in the one before.
+func _init() -> void:
+	NavigationServer3D.region_set_use_async_iterations(get_rid(), false)
+
+
 func _ready() -> void:
 	rebake.call_deferred()
 

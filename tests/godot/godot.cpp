@@ -48,7 +48,9 @@ Json run_in_godot(const Path& project, std::string_view script, const Json& requ
                                    scratch.write("request", request.dump()), scratch / "answer"});
     // Godot keeps logs and caches for each project, which a test should not leave behind.
     const Path data = options.data.empty() ? scratch / "data" : options.data;
-    const std::vector<std::string> environment = {"DISPLAY=" + display, "XDG_DATA_HOME=" + data.string()};
+    std::vector<std::string> environment = {"DISPLAY=" + display, "XDG_DATA_HOME=" + data.string()};
+    // Optimising the software renderer's shaders takes longer than it saves on a few small pictures.
+    if (options.forward_plus) environment.emplace_back("GALLIVM_PERF=nopt");
     const int status = Process(command, environment, scratch / "out", scratch / "err").wait();
     const std::string errors = must(read_file(scratch / "err"));
     INFO(errors);

@@ -297,7 +297,7 @@ TEST_CASE("any text in names and properties arrives as the same text", "[godot]"
     const Json answer = shop.probe();
     CHECK(answer["nodes"]["."]["meta"]["properties"]["message"] == awkward);
     CHECK(answer["nodes"].contains("World_5"));
-    CHECK(answer["nodes"].size() == 8);
+    CHECK(answer["nodes"].size() == 9);
     CHECK(all_surfaces(answer).at(0)["name"] == "../" + awkward);
     size_t carriers = 0;
     for (const Json& node : answer["nodes"]) {

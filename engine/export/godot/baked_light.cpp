@@ -13,8 +13,9 @@
 namespace trowel::godot {
 namespace {
 
-/// Metres around the level in which moving things still get its light.
-constexpr double probe_reach = 16;
+/// Metres around the level in which moving things still get its light. Far from the probes, Godot makes that too
+/// bright.
+constexpr double probe_reach = 2;
 /// LightmapGIData.ShadowmaskMode: the mask takes over where the sun's own shadows end.
 constexpr const char* mask_beyond_shadows = "1";
 
@@ -30,13 +31,15 @@ std::string atlas_resource(const glm::ivec2& size, std::vector<Texel> texels, co
 
 /// Forward+ draws no light map while these are out of view.
 Box bounds_of(const Level& level, const Probes& probes) {
-    Box all = probes.bounds();
+    Box all;
     for (const std::vector<Piece>* pieces : {&level.pieces, &level.scatter_sets})
         for (const Piece& piece : *pieces) all.add(piece.node->bounds);
     for (const LevelEntity& entity : level.entities)
         if (entity.node && entity.pieces.empty()) all.add(entity.node->as<Entity>()->origin);
     if (all.empty()) all.add(Vec3(0));
-    return all.grown(probe_reach * level.project.settings.units_per_meter);
+    all = all.grown(probe_reach * level.project.settings.units_per_meter);
+    all.add(probes.bounds());
+    return all;
 }
 
 /// One tetrahedron around `bounds`, since Godot disregards those unless there are probes.

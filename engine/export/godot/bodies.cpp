@@ -58,9 +58,10 @@ Fields body_fields(std::string_view type, uint32_t layers) {
     Fields fields;
     // A body that is synchronised stays behind when a node above it moves.
     if (type == "AnimatableBody3D") fields.emplace_back("sync_to_physics", boolean_value(false));
-    if (layers != 1)
-        fields.insert(fields.end(),
-                      {{"collision_layer", integer_value(layers)}, {"collision_mask", integer_value(layers | 1)}});
+    if (layers == 1) return fields;
+    if (type.ends_with("Body3D")) fields.emplace_back("collision_layer", integer_value(layers));
+    // A trigger has to notice the player, on the first layer, and props, on the world's.
+    if (type.ends_with("Body3D") || type == "Area3D") fields.emplace_back("collision_mask", integer_value(layers | 1));
     return fields;
 }
 
@@ -79,7 +80,7 @@ public:
         const std::string_view type = body_type(level_, *body_.entity);
         const bool has_layers = type == "StaticBody3D" || type == "AnimatableBody3D";
         const uint32_t world = layer_bits(level_.project.settings.world_layers);
-        scene_.add_node(type, "Body", body_fields(type, type.ends_with("Body3D") ? world : 1));
+        scene_.add_node(type, "Body", body_fields(type, world));
         if (is_drawn(role)) add_visuals(role == Role::mover || type == "AnimatableBody3D");
         if (has_shapes(role) && has_layers && !states_layers(*body_.entity)) {
             // Only a body has layers, so tool brushes with their own get another.
