@@ -18,7 +18,7 @@ void Application::draw_frame() {
     interface.drop(window.take_dropped_files());
     window.begin_frame(editor.settings.scale);
     interface.build_frame();
-    widget_log.end_frame();
+    widget_log.end_frame(editor.document().state());
     window.capture_pointer(editor.input.navigator.captures_pointer());
     interface.render_views();
     window.draw_interface();

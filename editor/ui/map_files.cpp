@@ -151,7 +151,7 @@ void MapFiles::update() {
         ImGui::IsAnyMouseDown() || ImGui::GetIO().WantTextInput || !GImGui->OpenPopupStack.empty())
         return;
     if (std::string trouble = guard_.journal() ? guard_.journal()->take_failure() : ""; !trouble.empty())
-        return fail("Your work is less safe than usual", trouble + "\n\nTrowel keeps trying. Saving is not affected.");
+        return fail("Your work is less safe than usual", trouble + "\n\nTrowel keeps trying. Save often meanwhile.");
     if (work_wanted_) offer_abandoned_work();
     if (!has_dialog()) notice_change();
 }

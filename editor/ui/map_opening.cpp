@@ -91,7 +91,7 @@ void MapFiles::load(const Path& file) {
                     "layer of its own that is not built.",
                     name, counted(offered->set_aside.size(), "object that breaks", "objects that break"),
                     first_few_of(offered->set_aside)),
-        {{"Set Aside and Open", [this, offered] { leave_now([this, offered] { show_damaged(*offered); }); }},
+        {{"Set Aside", [this, offered] { leave_now([this, offered] { show_damaged(*offered); }); }},
          backups,
          {"Cancel", {}, true}});
 }
@@ -106,7 +106,6 @@ void MapFiles::show(Opened& opened) {
 }
 
 void MapFiles::show_damaged(Opened& opened) {
-    opened.document->mark_unsaved();
     show(opened);
     if (opened.losses.empty()) return;
     const Path file = editor_.document().file();

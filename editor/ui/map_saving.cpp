@@ -24,6 +24,7 @@ Result<std::string> bytes_to_save(Map map, const Path& from, const Path& to, Enc
 /// Keeps what the file held among the backups, or with a `label` in a lasting copy beside it, which it returns.
 Result<Path> write_keeping(const Path& path, std::string_view bytes, FileStamp& stamp, std::string_view label,
                            Journal* journal) {
+    if (journal) journal->announce_save(bytes);
     if (!label.empty() && stamp.exists) {
         Result<Path> copy = keep_copy(path, label);
         if (!copy) return copy;

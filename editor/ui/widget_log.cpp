@@ -37,7 +37,8 @@ WidgetLog::WidgetLog() : file_(std::getenv("TROWEL_WIDGET_LOG")) {
     GImGui->TestEngineHookItems = file_ != nullptr;
 }
 
-void WidgetLog::end_frame() {
+void WidgetLog::end_frame(uint64_t edits) {
+    if (file_) listing += fmt::format("0 0 0 0 edits {}\n", edits);
     if (file_ && listing != written_) std::ofstream(file_) << listing;
     written_ = std::exchange(listing, {});
     places.clear();

@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -13,7 +14,8 @@ class WidgetLog {
 public:
     /// Needs an ImGui context.
     WidgetLog();
-    void end_frame();
+    /// The last line has no area, and counts the edits that are finished: "edits 12".
+    void end_frame(uint64_t edits);
 
 private:
     const char* file_;

@@ -161,6 +161,12 @@ Result<Recovered> load_journal(const Path& file) {
     if (!bytes) return bytes.error();
     Result<Recovered> recovered = read_journal(*bytes);
     if (!recovered) return Error{fmt::format("{}: {}", file.string(), recovered.error().message)};
+    // The editor may have ended between replacing the file and noting that it had.
+    if (JournalMark& mark = recovered->mark; mark.saving != 0 && was_touched(mark.file, mark.on_disk)) {
+        const FileStamp stamp = stamp_of(mark.file);
+        const Result<std::string> saved = read_file(mark.file);
+        if (saved && saving_hash(*saved) == mark.saving) mark.on_disk = stamp;
+    }
     return recovered;
 }
 

@@ -108,8 +108,9 @@ Status Journal::rewrite(const std::string& bytes) {
     return write_file(file.path, bytes, Backup::none, fs::exists(file.path, error) ? Sync::wait : Sync::skip);
 }
 
-Status Journal::write(const Map& map, const JournalMark& mark) {
+Status Journal::write(const Map& map, JournalMark mark) {
     File& file = *file_;
+    mark.saving = file.mark.saving;
     file.mark = mark;
     const std::optional<Map> before = std::exchange(file.map, std::nullopt);
     const std::string record = before ? journal_record(*before, map, mark) : std::string();
@@ -135,6 +136,15 @@ void Journal::record(Map map, JournalMark mark) {
     writer_->post(Worker::Job::only_latest, [this, snapshot = std::move(map), own = std::move(mark)] {
         note(unless_out_of_memory([&] { return write(snapshot, own); }), journal_failing_);
     });
+}
+
+void Journal::announce_save(std::string_view bytes) {
+    writer_->post(Worker::Job::every, [this, hash = saving_hash(bytes)] {
+        file_->mark.saving = hash;
+        if (file_->map)
+            note(unless_out_of_memory([&] { return write(Map(*file_->map), file_->mark); }), journal_failing_);
+    });
+    writer_->wait();
 }
 
 void Journal::close() {

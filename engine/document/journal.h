@@ -25,6 +25,9 @@ public:
 
     /// `map` is a later snapshot of the last one, unless `close` came between.
     void record(Map map, JournalMark mark);
+    /// Call on the thread that is about to write `bytes` to the document's file. It waits until the journal knows, so
+    /// that after a crash this save is not taken for another program's change.
+    void announce_save(std::string_view bytes);
     /// The document has been let go. If it had unsaved work, the journal goes among the backups.
     void close();
     /// Makes this the file that the next record replaces, so that recovered work is never without a journal.
@@ -52,7 +55,7 @@ private:
     class Worker;
     struct File;
 
-    Status write(const Map& map, const JournalMark& mark);
+    Status write(const Map& map, JournalMark mark);
     Status rewrite(const std::string& bytes);
     void note(const Status& outcome, bool& failing);
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <zstd.h>
 
+#include <algorithm>
+
 #include "engine/core/hash.h"
 #include "engine/core/long_work.h"
 #include "engine/formats/gtm/changes.h"
@@ -50,6 +52,7 @@ void encode_mark(gtm::VariantWriter& out, const JournalMark& mark) {
     keys["damaged"].boolean(mark.damaged);
     keys["modified"].boolean(mark.modified);
     keys["time"].integer(mark.time);
+    keys["saving"].integer(mark.saving);
     keys["edit"].bytes(mark.last_edit);
     if (std::ranges::all_of(mark.camera, [](double value) { return std::isfinite(value); }))
         keys["camera"].packed<double>(gtm::Type::float64_array, mark.camera);
@@ -66,7 +69,7 @@ Result<JournalMark> decode_mark(std::string_view payload) {
         read_fields(in, ignored, required("file", [&] { mark.file = in.blob(); }), required("text", is_text),
                     required("on_disk", stamp), required("damaged", mark.damaged), required("modified", mark.modified),
                     required("time", mark.time), required("edit", [&] { mark.last_edit = in.blob(); }),
-                    optional("camera", mark.camera));
+                    optional("camera", mark.camera), optional("saving", mark.saving));
     } catch (const gtm::FormatError& error) {
         return Error{"the journal is damaged: " + error.message()};
     }

@@ -18,7 +18,12 @@ struct JournalMark {
     int64_t time = 0;  ///< Milliseconds since 1970.
     std::string last_edit;
     std::vector<double> camera;
+    int64_t saving = 0;  ///< The `saving_hash` of what the latest save set out to write.
 };
+
+inline int64_t saving_hash(std::string_view bytes) {
+    return static_cast<int64_t>(std::hash<std::string_view>()(bytes));
+}
 
 /// A whole journal with one record.
 std::string new_journal(const Map& map, const JournalMark& mark);

@@ -43,7 +43,7 @@ void Driver::start(const Path& file) {
     std::vector<std::string> command = {built_program("trowel")};
     if (!file.empty()) command.push_back(file);
     editor_.emplace(command, prepare(file));
-    const std::string title = fmt::format("^[*]?{} - Trowel", file.empty() ? "Untitled" : file.filename().string());
+    const std::string title = fmt::format("^{} - Trowel", file.empty() ? "Untitled" : file.filename().string());
     REQUIRE(eventually([&] { return !(window_ = xdotool({"search", "--onlyvisible", "--name", title})).empty(); }));
     act({"windowmove", window_, "0", "0", "windowfocus", window_});
 }

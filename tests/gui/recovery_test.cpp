@@ -26,6 +26,13 @@ struct SmallEditor : Driver {
     }
 
     void raise_box() { act({"key", "ctrl+a", "Prior"}); }
+
+    /// How many edits of this document it has finished, or 0 while it is writing that down.
+    size_t finished_edits() const {
+        const std::string log = must(read_file(folder / "widgets"));
+        const size_t last = log.rfind(" edits ");
+        return last == std::string::npos ? 0 : std::strtoul(&log[last + 7], nullptr, 10);
+    }
 };
 
 int steps_up(const Map& map) {
@@ -43,7 +50,7 @@ void check_kills(uint64_t seed, int kills, int most_keys) {
     SmallEditor editor;
     editor.settings.backup_minutes = 0.002;
     const Path file = editor.put_box(0);
-    int height = 0, edits = 0, saves = 0, lost = 0, recoveries = 0;
+    int height = 0, edits = 0, saves = 0, lost = 0, recoveries = 0, last_saved = 0;
     bool has_work = false;
     std::chrono::duration<double> oldest_lost{};
     for (int round = 0; round < kills; ++round) {
@@ -52,16 +59,29 @@ void check_kills(uint64_t seed, int kills, int most_keys) {
         if (has_work) editor.key("Return");
         editor.raise_box();
         ++height;
-        // An edit counts from when its key is sent, which is before the editor can have finished it.
-        std::vector<Clock::time_point> sent;
+        REQUIRE(editor.finished_edits() == 1);
+        // For each nudge, the last moment at which it is known not to have been finished.
+        std::vector<Clock::time_point> pending_at;
+        size_t finished = 0;
+        const auto watch_for = [&](double milliseconds) {
+            const auto end = Clock::now() + milliseconds * 1ms;
+            for (Clock::time_point now;; std::this_thread::sleep_for(4ms)) {
+                now = Clock::now();
+                const size_t logged = editor.finished_edits();
+                if (logged > 0) std::fill(pending_at.begin() + (finished = logged - 1), pending_at.end(), now);
+                if (now >= end) return;
+            }
+        };
         for (int keys = rng.between(1, most_keys); keys > 0; --keys) {
-            const bool is_save = rng.uniform(0, 1) < (keys == 1 ? 0.5 : 0.15);
+            const bool is_save = rng.uniform(0, 1) < 0.25;
+            if (!is_save) pending_at.push_back(Clock::now());
             editor.xdotool({"key", "--delay", "0", is_save ? "ctrl+s" : "Prior"});
-            is_save ? void(++saves) : sent.push_back(Clock::now());
-            std::this_thread::sleep_for(rng.uniform(0, keys == 1 ? 40 : 160) * 1ms);
+            watch_for(rng.uniform(0, keys == 1 ? 60 : 200));
         }
-        const Clock::time_point killed = Clock::now();
         editor.kill();
+        const Clock::time_point killed = Clock::now();
+        watch_for(0);
+        REQUIRE_FALSE(editor.shows("Overwrite"));
 
         const Journal journal(editor.state());
         const std::vector<AbandonedJournal> found = journal.find_abandoned();
@@ -69,14 +89,15 @@ void check_kills(uint64_t seed, int kills, int most_keys) {
         has_work = !found.empty();
         const int saved = steps_up(file), reached = has_work ? steps_up(must(load_journal(found[0].file)).map) : saved;
         REQUIRE(reached >= std::max(height, saved));
-        REQUIRE(reached <= height + std::ssize(sent));
-        if (const size_t kept = reached - height; kept < sent.size()) {
-            oldest_lost = std::max<std::chrono::duration<double>>(oldest_lost, killed - sent[kept]);
-            lost += static_cast<int>(sent.size() - kept);
+        REQUIRE(reached <= height + std::ssize(pending_at));
+        if (const size_t kept = reached - height; kept < finished) {
+            oldest_lost = std::max<std::chrono::duration<double>>(oldest_lost, killed - pending_at[kept]);
+            lost += static_cast<int>(finished - kept);
         }
         if (fs::exists(editor.folder / "box.gtm.bak")) REQUIRE(steps_up(editor.folder / "box.gtm.bak") <= saved);
         for (const BackupFile& backup : journal.backups.list()) REQUIRE(steps_up(backup.path) <= reached);
-        edits += 1 + static_cast<int>(sent.size());
+        edits += 1 + static_cast<int>(finished);
+        saves += saved != std::exchange(last_saved, saved);
         recoveries += has_work;
         height = reached;
     }
@@ -84,11 +105,10 @@ void check_kills(uint64_t seed, int kills, int most_keys) {
     const auto cut_writes = std::ranges::count_if(fs::recursive_directory_iterator(editor.folder / ""), is_temporary);
     if (kills > 10)
         fmt::print(
-            "{} kills, {} of them inside a write; {} edits, {} saves, {} recoveries. {} keys were lost, the oldest "
-            "sent {:.3f} s before its kill.\n",
-            kills, cut_writes, edits, saves, recoveries, lost, oldest_lost.count());
-    // A few keys are all sent within a second unless the machine is stalled, which proves nothing either way.
-    if (kills > 10) CHECK(oldest_lost.count() < 1);
+            "{} kills, {} of them inside a write and {} after a save; {} recoveries. Of {} finished edits {} were "
+            "lost, the oldest at most {:.3f} s old.\n",
+            kills, cut_writes, saves, recoveries, edits, lost, oldest_lost.count());
+    CHECK(oldest_lost.count() < 1);
     CHECK(recoveries > 0);
 }
 
@@ -194,7 +214,7 @@ TEST_CASE("a damaged map opens, a refused one is offered without its bad node, a
     must(write_file(file, refused));
     editor.point_at({300, 400});
     editor.click_on("Reload");
-    editor.click_on("Set Aside and Open");
+    editor.click_on("Set Aside");
     CHECK(contains(saved_text(editor.save(file)), "trowel_set_aside"));
     CHECK(must(read_file(editor.folder / "box.gtm.damaged-2.bak")) == refused);
     CHECK(must(read_file(backup)) == "whole");

@@ -3,6 +3,7 @@
 // The difference between two versions of a map, as steps that a crash journal stores. Nodes are in the map format's own
 // encoding. docs/recovery.md describes the steps, which every later release has to read.
 
+#include "engine/core/result.h"
 #include "engine/map/map.h"
 
 namespace trowel::gtm {

@@ -145,7 +145,7 @@ Map map_with_keys(int number) {
     return map;
 }
 
-std::vector<Path> files_below(const Path& folder) {
+std::vector<Path> stored_files(const Path& folder) {
     std::vector<Path> files;
     for (const auto& entry : fs::recursive_directory_iterator(folder))
         if (entry.is_regular_file()) files.push_back(entry.path());
@@ -346,11 +346,27 @@ TEST_CASE("only unsaved work of an editor that has gone is offered, and to one e
     heir.record(map_with_keys(4), {.file = "/same.gtm", .time = 4});
     heir.close();
     heir.flush();
-    CHECK(files_below(state / "journals").empty());
+    CHECK(stored_files(state / "journals").empty());
     const std::vector<BackupFile> backups = heir.backups.list();
     REQUIRE(backups.size() == 2);
     CHECK(backups[0].origin == "/same.gtm");
     CHECK(saved_text(must(read_backup(backups[0])).map) == saved_text(map_with_keys(4)));
+}
+
+TEST_CASE("a save that the editor did not live to note is known as its own, and another program's is not") {
+    const Scratch state;
+    const Path file = state.write("level.gtm", "old");
+    {
+        Journal journal(state / "");
+        journal.record(map_with_keys(1), {.file = file, .on_disk = stamp_of(file)});
+        journal.announce_save("mine");
+        journal.record(map_with_keys(2), {.file = file, .on_disk = stamp_of(file)});
+    }
+    const Path left = Journal(state / "").find_abandoned().at(0).file;
+    for (const std::string_view content : {"old", "mine", "theirs"}) {
+        must(write_file(file, content));
+        CHECK(changed_since(file, must(load_journal(left)).mark.on_disk) == (content == "theirs"));
+    }
 }
 
 TEST_CASE("a long journal is started afresh, and one that is deleted is written again") {
@@ -370,7 +386,7 @@ TEST_CASE("a long journal is started afresh, and one that is deleted is written 
         CHECK(Journal(state / "").find_abandoned().empty());
     }
     CHECK((binary_of(only_work_in(state)) == binary_of(land.document.map())));
-    for (const Path& file : files_below(state / "journals")) CHECK(fs::file_size(file) < 200000);
+    for (const Path& file : stored_files(state / "journals")) CHECK(fs::file_size(file) < 200000);
 }
 
 TEST_CASE("a journal that runs out of room says so once, keeps what it had, and catches up when there is room") {
@@ -395,7 +411,7 @@ TEST_CASE("a journal that runs out of room says so once, keeps what it had, and 
     CHECK(contains(told[0], "File too large"));
     CHECK((told[1] + told[2]).empty());
     CHECK(journal->failing());
-    for (const Path& file : files_below(state / "journals"))
+    for (const Path& file : stored_files(state / "journals"))
         if (file.extension() == ".journal") CHECK((binary_of(must(load_journal(file)).map) == before));
     CHECK(record().empty());
     CHECK_FALSE(journal->failing());
