@@ -43,6 +43,7 @@ constexpr std::array<Effort, 4> efforts = {{{32, 1, 4}, {96, 2, 8}, {192, 3, 12}
 
 /// A larger atlas takes so long to show anything that a watcher gets a coarse one first.
 constexpr size_t quick_atlas = 400'000;
+constexpr int quick_probe_rays = 32;
 
 /// The passes over one atlas.
 class Baker {
@@ -60,9 +61,15 @@ public:
           lamps_(stage, rays, softness, sites_.lift),
           tracer_(stage, atlas, rays, lamps_, sites_.lift) {}
 
+    /// Direct light and a little of the sky's and the glowing faces'.
+    LightMapPtr sketch() {
+        light_directly();
+        gather(0, 1, 1);
+        return developed(denoised(sites_, gathered_, 1, pace_), quick_probe_rays, 0);
+    }
+
     /// `show` may be empty.
     LightMapPtr bake(const std::function<void(LightMapPtr)>& show) {
-        constexpr int quick_probe_rays = 32;
         light_directly();
         // What is only bounced is seen through the last pass, which averages it, so it needs an eighth of the rays.
         const int samples = effort_.rays / rays_a_sample, few = samples / 8;
@@ -177,7 +184,7 @@ Status run_bake(const Map& map, const Path& file, const BakeSettings& settings, 
         // A map of many small faces gains nothing from it.
         if (const Result<Atlas> draft = make_atlas(stage, atlas->layout.texel_size * coarser, pace);
             draft && 2 * draft->texel_count() < atlas->texel_count())
-            job.on_pass(Baker(stage, rays, *draft, efforts[0], settings.softness, pace, 0).bake({}));
+            job.on_pass(Baker(stage, rays, *draft, efforts[0], settings.softness, pace, 0).sketch());
     }
     const Effort& effort = efforts[std::ranges::find(bake_qualities, settings.quality) - bake_qualities.begin()];
     Baker baker(stage, rays, *atlas, effort, settings.softness, pace, 0.97);

@@ -14,7 +14,7 @@ constexpr size_t most_object_probes = 4096;
 class ProbeGrid {
 public:
     explicit ProbeGrid(const Stage& stage) : middle_(stage.middle) {
-        // The outer probes lie within the level, so that a closed room is not lit by ones outside it.
+        // The outermost traced probes lie within the level, so that a closed room is not lit by ones outside it.
         const Vec3 inset = glm::min(stage.bounds.size() / 4.0, double{stage.meter});
         Box box{stage.bounds.min + inset, stage.bounds.max - inset};
         for (const ProbeSpot& spot : stage.probe_spots)
@@ -30,6 +30,13 @@ public:
                 ticks_[axis].push_back(middle_[axis] + glm::mix(box.min[axis], box.max[axis], k / cells[axis]));
         // For whatever stands on top of it all.
         ticks_[1].push_back(std::max(ticks_[1].back(), middle_.y + stage.bounds.max.y) + probe_spacing * stage.meter);
+        // Godot overdoes the light of an object outside the grid, so a shell of probes that only copy lies around it.
+        for (int axis = 0; axis < 3; ++axis) {
+            std::vector<double>& ticks = ticks_[axis];
+            const double margin = inset[axis] + 2 * probe_spacing * stage.meter;
+            ticks.insert(ticks.begin(), ticks.front() - margin);
+            ticks.push_back(ticks.back() + margin);
+        }
         counts_ = {ticks_[0].size(), ticks_[1].size(), ticks_[2].size()};
         for (const double z : ticks_[2])
             for (const double y : ticks_[1])
@@ -42,6 +49,11 @@ public:
 
     /// Those of the grid come first.
     const std::vector<ProbeSpot>& spots() const { return spots_; }
+
+    bool is_in_shell(size_t probe) const {
+        const glm::ivec3 at = place_of(static_cast<int>(probe));
+        return at.z < counts_.z && at != glm::clamp(at, glm::ivec3(1), counts_ - 2);
+    }
 
     void insert(const ProbeSpot& spot) {
         const Vec3 wanted = Vec3(spot.position) + middle_;
@@ -105,6 +117,9 @@ public:
 
 private:
     int index(const glm::ivec3& at) const { return (at.z * counts_.y + at.y) * counts_.x + at.x; }
+    glm::ivec3 place_of(int probe) const {
+        return {probe % counts_.x, probe / counts_.x % counts_.y, probe / counts_.x / counts_.y};
+    }
     int32_t resolved(int32_t child) const { return child < 0 && cuts_[-1 - child] > 0 ? cuts_[-1 - child] : child; }
 
     int32_t add_node(const Plane& plane, int32_t above = 0, int32_t below = 0) {
@@ -159,7 +174,7 @@ private:
             filled.clear();
             for (int k = 0; k < counts_.x * counts_.y * counts_.z; ++k) {
                 if (views[k].is_usable) continue;
-                const glm::ivec3 at(k % counts_.x, k / counts_.x % counts_.y, k / counts_.x / counts_.y);
+                const glm::ivec3 at = place_of(k);
                 ProbeLight sum{};
                 float count = 0;
                 for (int way = 0; way < 6; ++way) {
@@ -197,7 +212,10 @@ Probes bake_probes(const Stage& stage, const Tracer& tracer, int ray_count, Pace
         if (is_wanted && !stage.is_buried(spot.position)) grid.insert(spot);
     }
     std::vector<Tracer::ProbeView> views(grid.spots().size());
-    pace.each(views.size(), 8, share, [&](size_t k) { views[k] = tracer.probe(grid.spots()[k], ray_count); });
+    pace.each(views.size(), 8, share, [&](size_t k) {
+        views[k] =
+            grid.is_in_shell(k) ? Tracer::ProbeView{.is_usable = false} : tracer.probe(grid.spots()[k], ray_count);
+    });
     return grid.finish(std::move(views));
 }
 

@@ -47,13 +47,12 @@ std::optional<ProbeLight> Probes::at(const Vec3& point) const {
     const glm::ivec4 corners = tetrahedra[-1 - node];
     const glm::dvec4 shares = glm::clamp(
         corner_shares({points[corners.x], points[corners.y], points[corners.z], points[corners.w]}, point), 0.0, 1.0);
-    // More than 1 only outside the tetrahedron, and no number if that is flat.
-    const double total = shares.x + shares.y + shares.z + shares.w;
-    if (!(total > 0)) return lights[corners.x];
+    // They are no numbers if the tetrahedron is flat.
+    if (!(shares.x >= 0)) return lights[corners.x];
     ProbeLight mixed{};
     for (int corner = 0; corner < 4; ++corner)
         for (size_t k = 0; k < mixed.size(); ++k)
-            mixed[k] += lights[corners[corner]][k] * static_cast<float>(shares[corner] / total);
+            mixed[k] += lights[corners[corner]][k] * static_cast<float>(shares[corner]);
     return mixed;
 }
 

@@ -456,6 +456,7 @@ TEST_CASE("the probes' tree finds the tetrahedron around any point, and each lig
     CHECK(least_share > -0.02);
     CHECK(within_3_percent(shop.probed({-100, 100, -100}, {0, 1, 0}).y, 1));
     CHECK(shop.probed({-100, 40, -100}, {0, -1, 0}).y < 0.2);
+    CHECK(within_3_percent(shop.probed({-300, 290, -270}, {0, 1, 0}).y, 1));
 }
 
 TEST_CASE("a bake is the same on any number of threads, watched or not, and can be stopped") {
@@ -494,6 +495,19 @@ TEST_CASE("a bake is the same on any number of threads, watched or not, and can 
     CHECK_FALSE(stopped.light_map);
     CHECK(stopped.problems.empty());
     CHECK(last < 0.7);
+}
+
+TEST_CASE("a large bake shows a coarse light map first") {
+    BakeShop shop;
+    shop.sun("-90 0");
+    const NodeRef floor = shop.box({{0, -16, 0}, {8000, 0, 8000}});
+    std::stop_source source;
+    LightMapPtr first;
+    const auto stop_at_once = [&](LightMapPtr pass) { first = std::move(pass), source.request_stop(); };
+    CHECK_FALSE(bake_light(shop.map, shop.folder / "level.gtm", {}, {source.get_token(), {}, stop_at_once}).light_map);
+    REQUIRE((shop.report.light_map = first));
+    CHECK(first->texel_size == 48);
+    CHECK(within_3_percent(shop.on_top(floor, 1000, 1000), 1));
 }
 
 TEST_CASE("texels grow until the map fits the atlas, and charts never overlap") {
