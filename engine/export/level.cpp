@@ -6,6 +6,7 @@
 
 #include "engine/export/godot/text_file.h"
 #include "engine/geometry/brush.h"
+#include "engine/map/entity_rules.h"
 #include "engine/project/func_godot_class.h"
 #include "engine/project/model_library.h"
 #include "engine/surfaces/mesher.h"
@@ -26,11 +27,11 @@ bool moves(std::string_view node_class) {
 }
 
 Role ruled_role(const BodyRules& rules, const Entity& entity, std::string_view node_class) {
-    const bool has_shapes = rules.shapes != BodyRules::Shapes::none;
+    const bool collides = rules.shapes != BodyRules::Shapes::none;
     if (rules.spawn == BodyRules::Spawn::in_world) return Role::world;
-    if (has_shapes && node_class == "Area3D" && !rules.drawn) return Role::trigger;
+    if (collides && node_class == "Area3D" && !rules.drawn) return Role::trigger;
     if (moves(node_class)) return rules.drawn ? Role::mover : Role::volume;
-    if (!has_shapes || node_class != "StaticBody3D") return rules.drawn ? Role::scenery : Role::volume;
+    if (!collides || node_class != "StaticBody3D") return rules.drawn ? Role::scenery : Role::volume;
     return !rules.drawn ? Role::barrier : entity.classname.str() == "worldspawn" ? Role::world : Role::solid;
 }
 
@@ -168,6 +169,30 @@ HiddenFaces find_hidden_faces(const Level& level) {
     return {nodes, [&](Name material) { return level.is_opaque(material); }};
 }
 
+/// FuncGodot's key for faces that lie against others of their material in the same entity, such as inside water.
+void hide_interior_faces(Level& level, const LevelEntity& entity) {
+    const auto* own = entity.node ? entity.node->as<Entity>() : nullptr;
+    const EntityClass& definition = level.project.entity_class(own ? own->classname : Name("worldspawn"));
+    const Properties& keys = own ? own->properties : level.map.header().properties;
+    if (!definition.func_godot || key_value_numbers(keys, definition, definition.func_godot->culling_key).x == 0)
+        return;
+    std::unordered_map<Name, std::vector<uint32_t>> users;
+    for (const uint32_t piece : entity.pieces) {
+        if (!level.pieces[piece].node->polygons()) continue;
+        for (const Face& face : level.pieces[piece].node->polygons()->faces)
+            if (auto& pieces = users[face.material]; pieces.empty() || pieces.back() != piece) pieces.push_back(piece);
+    }
+    for (const auto& [material, pieces] : users) {
+        if (level.materials.at(material).tool != ToolMaterial::none) continue;
+        std::vector<const Node*> nodes(pieces.size());
+        std::ranges::transform(pieces, nodes.begin(), [&](uint32_t piece) { return level.pieces[piece].node.get(); });
+        const HiddenFaces inner(nodes, [wanted = material](Name name) { return name == wanted; });
+        for (size_t at = 0; at < nodes.size(); ++at)
+            for (uint32_t face = 0; face < nodes[at]->polygons()->faces.size(); ++face)
+                if (inner.contains(at, face)) level.hidden.hide(pieces[at], face);
+    }
+}
+
 }  // namespace
 
 Role role_of(const Entity& entity, const Project& project) {
@@ -227,7 +252,10 @@ std::optional<Level> make_level(const Map& map, const Path& file, const Material
     if (has_error(problems)) return std::nullopt;
     for (const Piece& piece : level.pieces) level.sheets.add(piece.node);
     level.sheets.settle();
-    if (!options.keep_hidden_faces) level.hidden = find_hidden_faces(level);
+    if (options.keep_hidden_faces) return level;
+    level.hidden = find_hidden_faces(level);
+    for (const LevelEntity& entity : level.entities)
+        if (!entity.pieces.empty()) hide_interior_faces(level, entity);
     return level;
 }
 

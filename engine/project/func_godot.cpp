@@ -120,6 +120,7 @@ Result<ProjectSettings> read_map_settings(const Project& project, const std::str
                                      {"skip_texture", &to.skip_material},
                                      {"origin_texture", &to.origin_material},
                                      {"default_material_albedo_uniform", &to.albedo_uniform},
+                                     {"cull_interior_faces_property", &shared.culling_key},
                                      {"entity_smoothing_property", &shared.smoothing_key},
                                      {"entity_smoothing_angle_property", &shared.smoothing_angle_key}})
         *value = text(key, *value);

@@ -53,6 +53,7 @@ struct FuncGodotClass {
     std::vector<DisplayModel> models;
     BodyRules body;
     std::string smoothing_key = "_phong", smoothing_angle_key = "_phong_angle";
+    std::string culling_key = "_cull_interior_faces";
 };
 
 /// Null unless the entity's class is a solid one of FuncGodot's.

@@ -206,10 +206,15 @@ private:
         open_files_.erase(file.own);
     }
 
-    /// Bases first, so that what is nearer to the class wins.
+    /// In FuncGodot's order, in which a base's own bases come after it and so win over it.
     void inherit(const LinkedResource& from, size_t depth) {
         if (!visited_.insert(from.own).second) return;
+        if (depth > 0) take_tables(from);
         for (const LinkedResource& base : listed(from, "base_classes", depth)) inherit(base, depth + 1);
+        if (depth == 0) take_tables(from);
+    }
+
+    void take_tables(const LinkedResource& from) {
         if (!from.own->values.contains("meta_properties")) meta_.values.erase("size"), meta_.values.erase("color");
         for (const auto& [key, table] : {std::pair("class_properties", &properties_),
                                          {"class_property_descriptions", &descriptions_},

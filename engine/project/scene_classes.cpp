@@ -297,7 +297,7 @@ SceneRoot SceneClasses::root_of(std::string path) const {
     }
     SceneRoot top{script.value_or("")};
     for (int axis = 0; axis < 3 && transform.size() == 12; ++axis)
-        top.scale[axis] = glm::length(Vec3(transform[axis], transform[axis + 3], transform[axis + 6]));
+        top.basis[axis] = {transform[axis], transform[axis + 3], transform[axis + 6]};
     return top;
 }
 

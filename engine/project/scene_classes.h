@@ -10,7 +10,7 @@ namespace trowel {
 /// What a scene's root has, of its own or by inheritance.
 struct SceneRoot {
     std::string script;  ///< Empty if it has none in a file.
-    Vec3 scale{1};
+    Mat3 basis{1};
 };
 
 /// The scenes and scripts of a project as entity classes. A file or folder is read when it is first asked for, and is

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "engine/map/node.h"
 
 namespace trowel {
@@ -16,12 +18,16 @@ public:
 
     /// `node` is an index into the nodes given.
     bool contains(size_t node, uint32_t face) const {
+        if (!added_.empty() && added_.contains({node, face})) return true;
         return node + 1 < starts_.size() && starts_[node] + face < starts_[node + 1] && hidden_[starts_[node] + face];
     }
+    /// Also of a node that took no part.
+    void hide(size_t node, uint32_t face) { added_.emplace(node, face); }
 
 private:
     std::vector<size_t> starts_;
     std::vector<uint8_t> hidden_;
+    std::set<std::pair<size_t, uint32_t>> added_;
 };
 
 }  // namespace trowel

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/export/godot/func_godot_values.h"
+#include "engine/export/godot/ruled_body.h"
 #include "engine/map/turning.h"
 #include "engine/project/any_map.h"
 #include "engine/project/func_godot_class.h"
@@ -186,6 +187,27 @@ TEST_CASE("an image gets a copy of the material template, with the maps that the
     }
 }
 
+TEST_CASE("a solid class's rules place its node, and its keys smooth it and remove its inner faces", "[funcgodot]") {
+    FuncGodotWorkshop shop;
+    const NodeRef pool = shop.entity(
+        "lift", {{"origin", "1 2 3"}, {"_cull_interior_faces", "1"}, {"_phong", "1"}, {"_phong_angle", "90"}});
+    shop.box({0, 0, 0}, {16, 16, 16}, "glass", pool);
+    shop.box({16, 0, 0}, {32, 16, 16}, "glass", pool);
+    shop.box({32, 0, 0}, {96, 16, 16}, "wall", pool);
+    const Level level = shop.level();
+    const LevelEntity& entity = level.entities.back();
+    const Vec3 origins[] = {{32, 8, 8}, {2, 3, 1}, {50, 11, 9}, {7, 7, 7}, {48, 8, 8}, {0, 0, 0}, {96, 16, 16}};
+    for (int type = 0; type < 7; ++type)
+        CHECK(godot::ruled_origin(level, entity, {.pivot = static_cast<BodyRules::Pivot>(type)}, Vec3(7)) ==
+              origins[type]);
+
+    const godot::RuledBody body = godot::ruled_body(level, entity, whole_pieces(entity), Vec3(0), "entity_1_lift");
+    CHECK(body.batches.at(0).patches.size() == 10);
+    CHECK(body.batches.at(1).patches.size() == 6);
+    for (const GameVertex& vertex : body.batches[0].vertices)
+        if (vertex.position == glm::vec3(0)) CHECK(near(vertex.normal, glm::normalize(Vec3(-1)), 1e-6));
+}
+
 TEST_CASE("a FuncGodot game's scripts run in Godot, with no add-on", "[godot][funcgodot]") {
     FuncGodotWorkshop shop;
     for (const char* name : {"game/looks/stone.tres", "game/looks/moss.tres"})
@@ -225,6 +247,11 @@ TEST_CASE("a FuncGodot game's scripts run in Godot, with no add-on", "[godot][fu
     const godot::BuildReport report = godot::build_scene(shop.document.map(), shop.map_file());
     CHECK(report.problems.empty());
 
+    // A scene that inherits this one would save any other form of it as an override.
+    const TextResource scene = must(read_text_resource(report.scene));
+    for (const TextSection& node : scene.nodes)
+        if (node.values.contains("metadata/classname")) CHECK(node.values.contains("transform"));
+
     Properties expected;
     const auto expect = [&](std::string_view path, std::initializer_list<std::pair<const char*, const char*>> facts) {
         for (const auto& [member, value] : facts) expected[fmt::format("get_node('{}').{}", path, member)] = value;
@@ -241,6 +268,7 @@ TEST_CASE("a FuncGodot game's scripts run in Godot, with no add-on", "[godot][fu
                      {"got.tag", R"(&"a\"b")"},
                      {"got.target", R"(NodePath("%Other"))"},
                      {"got.extra", R"("12")"},
+                     {"got._tb_group", R"("4")"},
                      {"got.power", "2.5"}});
     expect("FuncGodotMap/layer_3_Wet_cellar/entity_loot",
            {{"calls", R"(["enter with 12", "apply", "ready", "complete"])"},

@@ -136,7 +136,7 @@ private:
 
     struct Scripted {
         std::string script;  ///< The value to set, if any.
-        Vec3 scale{1};       ///< Of its scene's root.
+        Mat3 basis{1};       ///< Of its scene's root.
     };
 
     /// What all entities of the FuncGodot class that is being written share.
@@ -153,12 +153,18 @@ private:
             if (script_copies_.insert(name).second) build_.files.write(name, *copy);
             path = folder_ + "/" + name;
         }
-        return known->second = {path.empty() ? "" : script(path), top.scale};
+        return known->second = {path.empty() ? "" : script(path), top.basis};
     }
 
     void set_typed_properties() {
         std::vector<std::string> flaws, applied;
-        const TextFields values = typed_properties(*entity_, *class_, flaws);
+        Entity entity = *entity_;
+        // TrenchBroom writes these, and scripts use them to find what belongs together.
+        if (const NodeRef above = placed_->source == root ? root : level_.map.parent(placed_->source);
+            above != root && above != level_.map.first_child(root))
+            entity.properties.emplace(level_.map.kind(above) == NodeKind::layer ? "_tb_layer" : "_tb_group",
+                                      std::to_string(level_.map.node(above).id));
+        const TextFields values = typed_properties(entity, *class_, flaws);
         for (const std::string& flaw : flaws) warn(flaw);
         set("metadata/func_godot_properties", dictionary_text(values));
         if (!class_->func_godot->auto_applies) return;
@@ -167,7 +173,7 @@ private:
         set("metadata/func_godot_applies", fmt::format("[{}]", fmt::join(applied, ", ")));
     }
 
-    /// Unlike a transform, these leave the rest of what a scene's root has as it is.
+    /// A scene's root keeps its own scale, and its rotation unless the class applies one.
     void place_as_func_godot() {
         const Vec3 scale = func_godot_scale(*entity_, *class_), &origin = entity_->origin;
         if (class_->node_class.ends_with("2D")) {
@@ -176,9 +182,12 @@ private:
             if (scale != Vec3(1)) set("scale", vector_text({scale.z, scale.z}));
             return;
         }
-        set("position", vector_text(level_.in_meters(origin)));
-        if (class_->func_godot->rotates) set("rotation_degrees", vector_text(effective_angles(*entity_)));
-        if (scale != Vec3(1)) set("scale", vector_text(scale * scripted().scale));
+        Mat3 basis = scripted().basis;
+        if (class_->func_godot->rotates)
+            basis = rotation_from_angles(effective_angles(*entity_)) *
+                    scaling({glm::length(basis[0]), glm::length(basis[1]), glm::length(basis[2])});
+        // Godot stores only this, and would take a position or a rotation for an override in an inherited scene.
+        set("transform", transform_text(basis * scaling(scale), level_.in_meters(origin)));
     }
 
     void set_keys() {
