@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "engine/document/journal_format.h"
+#include "engine/export/godot/func_godot_values.h"
 #include "engine/formats/cfmesh/device.h"
 #include "engine/formats/fgd/fgd.h"
 #include "engine/formats/gtm/changes.h"
@@ -14,7 +15,10 @@
 #include "engine/formats/vcm/nodes.h"
 #include "engine/formats/vmf/vmf.h"
 #include "engine/formats/wad/wad.h"
+#include "engine/project/func_godot.h"
+#include "engine/project/func_godot_class.h"
 #include "engine/project/hotspot_file.h"
+#include "engine/project/material_template.h"
 #include "engine/project/model_file.h"
 #include "engine/project/scene_classes.h"
 #include "engine/project/text_resource.h"
@@ -126,10 +130,27 @@ bool cfmesh(std::string_view bytes, const Path&) {
 
 bool gdscript_class(std::string_view bytes, const Path& folder) {
     stored(folder / "thing.gd", bytes);
-    return SceneClasses(folder).script("res://thing.gd").has_value();
+    const Project project{.root = folder, .scenes = std::make_shared<SceneClasses>(folder)};
+    return godot::editor_side_script(project, "res://thing.gd") && project.scenes->script("res://thing.gd");
+}
+
+bool func_godot(std::string_view bytes, const Path& folder) {
+    stored(folder / "thing.tres", bytes);
+    Project project{.root = folder, .scenes = std::make_shared<SceneClasses>(folder)};
+    add_func_godot(project, {.func_godot_settings = "res://thing.tres"}, false);
+    std::vector<std::string> flaws;
+    for (const auto& [name, definition] : project.entity_classes) {
+        Entity entity{name};
+        godot::typed_properties(entity, definition, flaws);
+        for (const EntityKey& key : definition.keys) entity.properties[key.name] = key.fallback;
+        godot::typed_properties(entity, definition, flaws);
+        func_godot_model(entity, project);
+    }
+    return project.problem.empty() && read_material_template(project);
 }
 
 bool godot_text(std::string_view bytes, const Path& folder) {
+    if (bytes.find("func_godot") != std::string_view::npos) return func_godot(bytes, folder);
     const Project project{.root = folder};
     const Path file = stored(folder / "thing.tscn", bytes);
     const Result<TextResource> resource = read_text_resource(file);

@@ -91,7 +91,8 @@ std::string function_source(std::string_view script, std::string_view name, bool
             if (is_setter && tokens[at].text == "set" && tokens[at + 1].kind == '=' && at + 2 < tokens.size())
                 return function_source(script, tokens[at + 2].text, false);
             if (tokens[at].text == (is_setter ? "set" : name) && tokens[at + 1].kind == '(' && text.empty()) {
-                text = std::string(line.substr(line.find('(', line.find(tokens[at].text)))) + "\n";
+                text =
+                    std::string(line.substr(std::min(line.find('(', line.find(tokens[at].text)), line.size()))) + "\n";
                 depth = indent.size();
             }
         }
