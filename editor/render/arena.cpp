@@ -13,9 +13,9 @@ Arena::Block& Arena::Block::operator=(Block&& other) noexcept {
     return *this;
 }
 
-Arena::Block Arena::take(size_t size, size_t more_to_come) {
+Arena::Block Arena::take(size_t size) {
     const auto fits = [&](const auto& gap) { return gap.second >= size; };
-    if (std::ranges::none_of(free_, fits)) grow(std::max(size + more_to_come, capacity_ / 4));
+    if (std::ranges::none_of(free_, fits)) grow(std::max(size, capacity_ / 2));
     const auto gap = free_.extract(std::ranges::find_if(free_, fits));
     if (gap.mapped() > size) free_[gap.key() + size] = gap.mapped() - size;
     Block block;
@@ -46,6 +46,7 @@ size_t Arena::bytes() const {
 }
 
 void Arena::grow(size_t by) {
+    if (by == 0) return;
     const Buffer old = std::move(buffer_);
     const auto old_bytes = static_cast<GLsizeiptr>(bytes());
     release(std::exchange(capacity_, capacity_ + by), by);

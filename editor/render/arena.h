@@ -29,8 +29,9 @@ public:
     Arena() = default;
     Arena(const Arena&) = delete;
 
-    /// If it has to grow, it makes room for `more_to_come` as well.
-    Block take(size_t size, size_t more_to_come);
+    /// Grows if it has to.
+    Block take(size_t size);
+    void grow(size_t by);
     void write(size_t place, std::span<const std::byte> bytes);
 
     const Buffer& buffer() const { return buffer_; }
@@ -39,7 +40,6 @@ public:
 
 private:
     void release(size_t first, size_t size);
-    void grow(size_t by);
 
     Buffer buffer_;
     VertexArray vertex_array_;

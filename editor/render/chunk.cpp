@@ -17,7 +17,7 @@ uint32_t ChunkStore::number_of(const Look& look) {
     return entry->second;
 }
 
-void ChunkStore::upload(Chunk& chunk, PackedBatches& packed, size_t more_to_come) {
+void ChunkStore::upload(Chunk& chunk, PackedBatches& packed) {
     std::vector<uint32_t> numbers;
     numbers.reserve(packed.looks.size());
     for (const Look& look : packed.looks) numbers.push_back(number_of(look));
@@ -31,7 +31,7 @@ void ChunkStore::upload(Chunk& chunk, PackedBatches& packed, size_t more_to_come
     chunk.flags_outdated = true;
 
     if (packed.vertices.empty()) return;
-    chunk.block = arena_.take(arena_room(packed), more_to_come);
+    chunk.block = arena_.take(arena_room(packed));
     const size_t first_index = chunk.block.first() + packed.vertices.size();
     chunk.index_start = first_index * sizeof(GpuVertex) / 4;
     arena_.write(chunk.block.first(), std::as_bytes(std::span(packed.vertices)));
@@ -44,11 +44,7 @@ void ChunkStore::rebuild(std::span<Chunk* const> chunks, const std::function<voi
     // Waking other cores costs more than a stroke's few small chunks do.
     const bool is_little = chunks.size() <= 12 &&
                            std::ranges::all_of(chunks, [](const Chunk* chunk) { return chunk->members.size() <= 4; });
-    size_t members_to_come = 0;
-    for (Chunk* chunk : chunks) {
-        chunk->block = {};
-        if (!chunk->is_slice) members_to_come += chunk->members.size();
-    }
+    for (Chunk* chunk : chunks) chunk->block = {};
     for (size_t start = 0; start < chunks.size(); start += packed.size()) {
         const size_t count = std::min(packed.size(), chunks.size() - start);
         parallel_for(count, is_little ? count : 1, [&](size_t k) {
@@ -58,12 +54,7 @@ void ChunkStore::rebuild(std::span<Chunk* const> chunks, const std::function<voi
             pack(start + k, packer);
             packer.finish(packed[k]);
         });
-        for (size_t k = 0; k < count; ++k) {
-            Chunk& chunk = *chunks[start + k];
-            if (!chunk.is_slice) members_to_come -= chunk.members.size();
-            constexpr size_t room_for_a_box = 32;
-            upload(chunk, packed[k], members_to_come * room_for_a_box);
-        }
+        for (size_t k = 0; k < count; ++k) upload(*chunks[start + k], packed[k]);
     }
 }
 

@@ -47,6 +47,8 @@ public:
     /// Fills each chunk with what `pack` adds for its index. Unless there is little, it is packed on all cores.
     void rebuild(std::span<Chunk* const> chunks, const std::function<void(size_t, BatchPacker&)>& pack);
 
+    /// Spares growing step by step. `room` is counted in vertices.
+    void reserve(size_t room) { arena_.grow(room); }
     uint32_t number_of(const Look& look);
     /// By number.
     const std::deque<Look>& looks() const { return looks_; }
@@ -57,7 +59,7 @@ public:
     LightMapPtr charts;
 
 private:
-    void upload(Chunk& chunk, PackedBatches& packed, size_t more_to_come);
+    void upload(Chunk& chunk, PackedBatches& packed);
 
     Arena arena_;
     std::deque<Look> looks_;

@@ -120,7 +120,7 @@ Image read_pixels(glm::ivec2 size) {
 }
 
 bool is_software_renderer() {
-    return std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).starts_with("llvmpipe");
+    return matches_search(reinterpret_cast<const char*>(glGetString(GL_RENDERER)), "llvmpipe");
 }
 
 }  // namespace trowel

@@ -17,9 +17,8 @@ constexpr uint32_t parts_per_slice = 512;
 constexpr uint32_t points_per_face_group = 512;
 /// Fewer nodes than this are meshed again even if they have only moved.
 constexpr size_t fewest_slid = 2000;
-constexpr size_t most_tidied_a_picture = 4;
-
-constexpr int cell_kind_shift = 60;
+/// How many chunks a picture packs again because they have slid, and because their materials have reached the pool.
+constexpr size_t most_settled = 2, most_regrouped = 24;
 
 uint64_t cell_at(const Vec3& point, double size) {
     // Half a cell down, since most maps have their floor near 0 and would otherwise be split along it.
@@ -30,6 +29,7 @@ uint64_t cell_at(const Vec3& point, double size) {
 /// Displaced brushes have cells of their own, about 16 of their quads wide, since sculpting changes them in every
 /// frame. So have instances, which would keep the rest from sliding.
 uint64_t cell_key(const Node& node, const Box& bounds, bool has_sheets) {
+    constexpr int cell_kind_shift = 60;
     if (!has_sheets || !node.polygons())
         return uint64_t{node.kind() == NodeKind::instance} << cell_kind_shift | cell_at(bounds.center(), cell_size);
     const Box base = node.polygons()->bounds();
@@ -85,11 +85,20 @@ void GpuGeometry::sync(std::span<const NodeRef> changed, const std::vector<FaceR
     const bool is_first = placed_.empty();
     placed_.resize(scene_.map().next_ref());
     if (selected_faces != selected_faces_) group_selected_faces(selected_faces);
-    std::vector<NodeRef> rest;
     // A chart is for one place, and so would not follow.
-    if (changed.size() >= fewest_slid && selected_faces.empty() && !store_.charts)
-        changed = rest = slide_cells(changed);
-    for (const NodeRef ref : changed) place(ref);
+    const bool may_slide = changed.size() >= fewest_slid && selected_faces.empty() && !store_.charts;
+    std::vector<NodeRef> refs = may_slide ? slide_cells(changed) : std::vector(changed.begin(), changed.end());
+    // A preview names again all that its drag has changed so far, most of it as it was in the last frame.
+    std::erase_if(refs, [&](NodeRef ref) { return is_as_placed(ref); });
+    std::vector<Extent> extents(refs.size());
+    parallel_for(refs.size(), 1024, [&](size_t k) { extents[k] = extent_of(refs[k]); });
+    size_t corners = 0;
+    for (size_t k = 0; k < refs.size(); ++k) {
+        place(refs[k], extents[k]);
+        corners += extents[k].corners;
+    }
+    // A corner is a vertex and its indices, which with some room to spare take half as much again.
+    if (is_first) store_.reserve(corners * 3 / 2);
     if (!is_first) outdate_seams();
     changed_rims_.clear();
     rebuild_outdated();
@@ -97,68 +106,81 @@ void GpuGeometry::sync(std::span<const NodeRef> changed, const std::vector<FaceR
 }
 
 std::vector<NodeRef> GpuGeometry::slide_cells(std::span<const NodeRef> changed) {
-    std::vector<decltype(cells_)::iterator> plain;
-    for (auto cell = cells_.begin(); cell != cells_.end(); ++cell)
-        if (cell->first >> cell_kind_shift == 0) plain.push_back(cell);
+    const Map& map = scene_.map();
+    const auto could_slide = [&](NodeRef ref) {
+        const Placed& placed = placed_[ref];
+        return placed.cell && placed.node && !placed.has_sheets && map.contains(ref) && scene_.draws(ref);
+    };
+    const auto first = std::ranges::find_if(changed, could_slide);
+    const Vec3 by = first == changed.end() ? Vec3(0) : anchor_of(map.node(*first)) - anchor_of(*placed_[*first].node);
     std::vector<uint8_t> has_slid(placed_.size());
-    parallel_for(plain.size(), 4, [&](size_t k) {
-        if (slide(plain[k]->second))
-            for (const NodeRef ref : plain[k]->second.members) has_slid[ref] = true;
+    // In the order of the nodes and not of the cells, since this is all waiting for memory.
+    parallel_for(by == Vec3(0) ? 0 : changed.size(), 1024, [&](size_t k) {
+        const NodeRef ref = changed[k];
+        has_slid[ref] = could_slide(ref) && has_only_moved(*placed_[ref].node, map.node(ref), by, map.header());
+        if (has_slid[ref]) placed_[ref].node = map.shared(ref);
     });
     std::vector<decltype(cells_)::node_type> slid;
-    for (const auto& cell : plain)
-        if (has_slid[cell->second.members[0]]) slid.push_back(cells_.extract(cell));
-    for (auto& cell : slid) {
-        if (const Box box = cell.mapped().bounds(); !box.empty()) cell.key() = cell_at(box.center(), cell_size);
-        cells_.insert(std::move(cell));
+    for (auto next = cells_.begin(); next != cells_.end();) {
+        const auto at = next++;
+        Chunk& cell = at->second;
+        const Box meshed = cell.layout.tree[0].box();
+        // From far away it would bring that place's coarse numbers along.
+        if (!meshed.empty() && glm::length(meshed.center()) < 65536 &&
+            std::ranges::all_of(cell.members, [&](NodeRef ref) { return has_slid[ref]; })) {
+            cell.slid += by;
+            slid.emplace_back(cells_.extract(at)).key() = cell_at(cell.bounds().center(), cell_size);
+            continue;
+        }
+        for (const NodeRef ref : cell.members)
+            if (std::exchange(has_slid[ref], false)) placed_[ref].node = nullptr;
     }
+    for (auto& cell : slid) cells_.insert(std::move(cell));
     std::vector<NodeRef> rest;
     for (const NodeRef ref : changed)
         if (!has_slid[ref]) rest.push_back(ref);
     return rest;
 }
 
-bool GpuGeometry::slide(Chunk& cell) {
+bool GpuGeometry::is_as_placed(NodeRef ref) const {
+    // An entity is a box only while it has no brushes.
     const Map& map = scene_.map();
-    const NodeRef first = cell.members[0];
-    const Vec3 by = map.contains(first) ? anchor_of(map.node(first)) - anchor_of(*placed_[first].node) : Vec3(0);
-    // From far away it would bring that place's coarse numbers along.
-    const Box& meshed = cell.layout.tree[0].box();
-    if (by == Vec3(0) || (!meshed.empty() && glm::length(meshed.center()) > 65536)) return false;
-    for (const NodeRef ref : cell.members)
-        if (!map.contains(ref) || !scene_.draws(ref) ||
-            !has_only_moved(*placed_[ref].node, map.node(ref), by, map.header()))
-            return false;
-    for (const NodeRef ref : cell.members) placed_[ref].node = map.shared(ref);
-    cell.slid += by;
-    return true;
+    return map.contains(ref) && map.kind(ref) != NodeKind::entity && placed_[ref].node == map.shared(ref);
+}
+
+GpuGeometry::Extent GpuGeometry::extent_of(NodeRef ref) const {
+    constexpr size_t corners_of_a_box = 24;
+    Extent extent;
+    if (!scene_.map().contains(ref)) return extent;
+    scene_.for_each_piece(ref, [&](const NodePtr& piece) {
+        extent.parts += part_count(*piece);
+        extent.corners += piece->polygons() ? piece->polygons()->indices.size() : corners_of_a_box;
+        extent.has_sheets |= has_sheets(*piece);
+    });
+    return extent;
 }
 
 void GpuGeometry::outdate(Chunk& chunk) {
     if (!std::exchange(chunk.outdated, true)) outdated_.push_back(&chunk);
 }
 
-void GpuGeometry::place(NodeRef ref) {
+void GpuGeometry::place(NodeRef ref, const Extent& extent) {
     const Map& map = scene_.map();
     const NodePtr node = map.contains(ref) ? map.shared(ref) : nullptr;
     const bool is_own = node && node->kind() != NodeKind::instance;
     Placed& placed = placed_[ref];
     const NodePtr old = std::exchange(placed.node, is_own ? node : nullptr);
-    // A preview names again all that its drag has changed so far, most of it as it was in the last frame.
-    if (is_own && old == node && node->kind() != NodeKind::entity) return;
-    note_rims(ref, old);
+    note_rims(ref, old, extent.has_sheets);
     Chunk* const old_cell = std::exchange(placed.cell, nullptr);
     if (old_cell) outdate(*old_cell);
 
-    size_t parts = 0;
-    if (node) scene_.for_each_piece(ref, [&](const NodePtr& piece) { parts += part_count(*piece); });
     const bool is_terrain = node && node->kind() == NodeKind::terrain;
-    const bool is_large = !is_terrain && parts > most_shared_parts;
+    const bool is_large = !is_terrain && extent.parts > most_shared_parts;
     if (!is_terrain) terrains_.erase(ref);
-    if (is_large) return place_in_slices(ref, parts);
+    if (is_large) return place_in_slices(ref, extent.parts);
     sliced_.erase(ref);
     if (is_terrain) return terrains_.try_emplace(ref, ref).first->second.follow(node);
-    const Box bounds = node ? scene_.own_bounds(ref) : Box();
+    const Box bounds = scene_.index().box_of(ref);
     if (bounds.empty()) return;
     const uint64_t key = cell_key(*node, bounds, placed.has_sheets);
     const auto cell = cells_.find(key);
@@ -168,11 +190,9 @@ void GpuGeometry::place(NodeRef ref) {
     outdate_selected_faces(ref, 0, ~0u);
 }
 
-void GpuGeometry::note_rims(NodeRef ref, const NodePtr& old) {
+void GpuGeometry::note_rims(NodeRef ref, const NodePtr& old, bool has_sheets) {
     Placed& placed = placed_[ref];
-    const bool had_sheets = std::exchange(placed.has_sheets, false);
-    if (scene_.map().contains(ref))
-        scene_.for_each_piece(ref, [&](const NodePtr& piece) { placed.has_sheets |= has_sheets(*piece); });
+    const bool had_sheets = std::exchange(placed.has_sheets, has_sheets);
     if (had_sheets && placed.has_sheets && old && placed.node)
         return changed_rims_.push_back(changed_rims(*old, *placed.node));
     if (had_sheets) changed_rims_.push_back(old ? old->bounds : instance_sheets_.extract(ref).mapped());
@@ -296,14 +316,17 @@ bool GpuGeometry::could_pool_more(Chunk& chunk) const {
 void GpuGeometry::prepare(const View& view, const std::vector<Plane>& volume, GpuMaterials& materials) {
     const bool is_other_pool = std::exchange(store_.pool, materials.pool().places()) != materials.pool().places();
     const bool has_all_images = materials.loader().idle();
-    std::vector<std::pair<double, Chunk*>> unasked, untidy;
+    using ByDistance = std::vector<std::pair<double, Chunk*>>;
+    ByDistance unasked, slid, ungrouped;
     for_each_chunk([&](Chunk& chunk) {
         if (is_other_pool) chunk.has_asked_for_materials = false;
         if (!chunk.pooled_materials.empty() && chunk.pool_generation != store_.pool->generation) return outdate(chunk);
-        const bool is_untidy = chunk.slid != Vec3(0) || (has_all_images && could_pool_more(chunk));
-        if ((is_untidy || !chunk.has_asked_for_materials) && may_see(volume, chunk.bounds()))
-            (chunk.has_asked_for_materials ? untidy : unasked)
-                .emplace_back(distance_to(chunk.bounds(), view.eye()), &chunk);
+        const auto add_to = [&](ByDistance& list) {
+            if (may_see(volume, chunk.bounds())) list.emplace_back(distance_to(chunk.bounds(), view.eye()), &chunk);
+        };
+        if (!chunk.has_asked_for_materials) add_to(unasked);
+        if (chunk.slid != Vec3(0)) add_to(slid);
+        if (has_all_images && could_pool_more(chunk)) add_to(ungrouped);
     });
     // What is behind a wall is loaded too, so that it is not grey when it comes out. The latest request is served
     // first.
@@ -314,8 +337,12 @@ void GpuGeometry::prepare(const View& view, const std::vector<Plane>& volume, Gp
             if (const Name material = store_.looks()[run.look].material; !material.empty())
                 materials.get_pooled(material);
     }
-    std::ranges::sort(untidy);
-    for (size_t k = 0; k < std::min(untidy.size(), most_tidied_a_picture); ++k) outdate(*untidy[k].second);
+    const auto outdate_nearest = [&](ByDistance& list, size_t most) {
+        std::ranges::sort(list);
+        for (size_t k = 0; k < std::min(list.size(), most); ++k) outdate(*list[k].second);
+    };
+    outdate_nearest(slid, most_settled);
+    outdate_nearest(ungrouped, most_regrouped);
     rebuild_outdated();
 }
 

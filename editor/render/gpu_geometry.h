@@ -42,15 +42,22 @@ private:
         bool has_sheets = false;
     };
 
+    /// What a node's place depends on.
+    struct Extent {
+        size_t parts = 0, corners = 0;
+        bool has_sheets = false;
+    };
+
     /// Visits all but terrain's and the selected faces'.
     void for_each_chunk(const auto& visit);
     /// Returns the nodes that are left to be placed.
     std::vector<NodeRef> slide_cells(std::span<const NodeRef> changed);
-    bool slide(Chunk& cell);
+    bool is_as_placed(NodeRef ref) const;
     void refresh_flags(Chunk& chunk) const;
     bool could_pool_more(Chunk& chunk) const;
-    void place(NodeRef ref);
-    void note_rims(NodeRef ref, const NodePtr& old);
+    Extent extent_of(NodeRef ref) const;
+    void place(NodeRef ref, const Extent& extent);
+    void note_rims(NodeRef ref, const NodePtr& old, bool has_sheets);
     void place_in_slices(NodeRef ref, size_t parts);
     void outdate(Chunk& chunk);
     void outdate_seams();

@@ -43,8 +43,10 @@ std::optional<ClusterRange> clusters_of(const Vec3& center, double radius, const
 }  // namespace
 
 void SceneLights::sync(const Scene& scene, std::span<const NodeRef> changed) {
+    auto next = lights_.begin();
     for (const NodeRef ref : changed) {
-        lights_.erase(ref);
+        if (next != lights_.end() && next->first < ref) next = lights_.lower_bound(ref);
+        while (next != lights_.end() && next->first == ref) next = lights_.erase(next);
         if (!scene.map().contains(ref) || scene.map().kind(ref) == NodeKind::brush) continue;
         scene.for_each_piece(ref, [&](const NodePtr& piece) {
             const auto* entity = piece->as<Entity>();

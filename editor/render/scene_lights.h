@@ -14,6 +14,7 @@ struct PlacedLight {
 /// The point and spot lights of a scene, those in its instances included.
 class SceneLights {
 public:
+    /// `changed` is sorted.
     void sync(const Scene& scene, std::span<const NodeRef> changed);
 
     const std::multimap<NodeRef, PlacedLight>& by_node() const { return lights_; }

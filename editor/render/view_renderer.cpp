@@ -75,6 +75,7 @@ struct ViewRenderer::Kit {
     SunShadows shadows;
     LightClusters lights;
     Sieve sieve;
+    const bool is_software = is_software_renderer();
     std::vector<DrawList> by_look;  ///< These two are empty between uses.
     DrawList list;
 };
@@ -234,9 +235,7 @@ void ViewRenderer::Frame::draw_surfaces(const Pass& pass, const Sightings& sight
 
 std::optional<size_t> ViewRenderer::Frame::price_of_depth(std::span<const Pass> passes) {
     if (picture_.culling == Culling::none) return std::nullopt;
-    const size_t price = picture_.culling == Culling::eager ? 1
-                         : is_software_renderer()           ? Sieve::sample_count() / 8
-                                                            : 300000;
+    const size_t price = picture_.culling == Culling::eager ? 1 : kit_.is_software ? Sieve::sample_count() / 8 : 300000;
     size_t triangles = 0;
     for (const Pass& pass : passes) {
         for (const Sighting& sighting : pass.in_view) triangles += triangles_in(sighting);

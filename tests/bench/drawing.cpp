@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "editor/app/application.h"
+#include "editor/render/gpu_geometry.h"
 #include "editor/render/windowless.h"
 #include "tests/bench/city.h"
 #include "tests/bench/mixed_scene.h"
@@ -72,7 +73,7 @@ void time_processor(const Table& table, const Map& small, const Map& large) {
     table.for_city(10000).add(work, few);
     const Table city = table.for_city(100000);
     city.add(work, many, {.limit = 2});
-    city.add("That over the same at 10,000", many / few, {.is_time = false, .limit = 2, .unit = "times"});
+    city.add("The same, as a multiple of 10,000 brushes", many / few, {.is_time = false, .limit = 2, .unit = "x"});
 }
 
 struct Scenario {
@@ -97,6 +98,7 @@ void time_frames(const Table& table, const std::string& name, Document& document
     const WindowlessContext context;
     const bool has_gpu = !is_software_renderer();
     test::Easel easel(document);
+    easel.materials.set_anisotropic(has_gpu);
     const Box bounds = document.scene().index().bounds();
     Selection all;
     document.map().for_each_below(root, [&](NodeRef ref) {
@@ -109,13 +111,13 @@ void time_frames(const Table& table, const std::string& name, Document& document
         Camera& camera = scenario.picture.view.camera;
         document.select(scenario.selects_all ? all : Selection());
         easel.load_for(scenario.picture);
-        // Each picture packs a few chunks again for the materials that have loaded.
-        for (size_t before = SIZE_MAX, calls = 0;
-             (calls = easel.draw({{.camera = camera, .size = {16, 11}}}).calls) < before && calls > 500;)
-            before = calls;
+        easel.draw(scenario.picture);
+        // As each picture does, which packs a few chunks again for the materials that have loaded.
+        for (int k = 0; k < 40; ++k)
+            easel.chunks.geometry().prepare(scenario.picture.view, scenario.picture.view.volume(), easel.materials);
         DrawCounts counts;
         const double figure = milliseconds([&] { counts = easel.draw(scenario.picture), glFinish(); },
-                                           [&] { camera.position.x += 4, camera.center.x += 4; }, has_gpu ? 51 : 5);
+                                           [&] { camera.position.x += 4, camera.center.x += 4; }, has_gpu ? 51 : 3);
         most_calls = std::max(most_calls, counts.calls);
         return figure;
     };

@@ -55,7 +55,9 @@ void time_editor(const Table& table, const Path& file) {
     const auto move = [&] { run("move", {{"by", Vec3(16, 0, 0)}}); };
     table.add("Editor: select all", milliseconds([&] { run("select.all"); }, [&] { run("select.none"); }));
     run("select.all");
-    table.add("Editor: move all", milliseconds(move, [&] { run("undo"); }, 3));
+    table.add("Editor: move all", milliseconds(move, [&] { run("undo"); }, 3), {{{10000, 290}, {100000, 3570}}, 20});
+    const auto turn = [&] { run("rotate", {{"degrees", 15.0}}); };
+    if (Table::detailed) table.add("Editor: rotate all", milliseconds(turn, [&] { run("undo"); }, 3));
     document.select({.objects = {document.selection().objects[document.selection().objects.size() / 2]}});
     table.add("Editor: move one brush", milliseconds(move, {}, 21));
 }

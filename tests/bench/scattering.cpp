@@ -49,6 +49,11 @@ double frame_without_drawing(Application& application) {
         drawn += instances;
         real(mode, std::min(count, 3), type, indices, 1);
     };
+    // With nothing drawn, the depth that culling reads is that of an empty picture.
+    const auto real_read =
+        std::exchange(glad_glReadPixels, [](GLint, GLint, GLsizei width, GLsizei height, GLenum, GLenum, void* depths) {
+            std::fill_n(static_cast<float*>(depths), width * height, 1.0f);
+        });
     glEnable(GL_RASTERIZER_DISCARD);
     const auto frame = [&] {
         editor.workspace.camera.position.x += 4;
@@ -61,6 +66,7 @@ double frame_without_drawing(Application& application) {
     glDisable(GL_RASTERIZER_DISCARD);
     target.end();
     glad_glDrawElementsInstanced = real;
+    glad_glReadPixels = real_read;
     if (drawn < 41 * model_count / 2) throw std::runtime_error("the scatter set is not in view");
     return time;
 }
