@@ -36,6 +36,7 @@ struct Chunks::Seen {
     std::vector<Name> world_projected;
     bool shows_bases = false;
     std::optional<Box> cordon;
+    std::vector<glm::vec3> layer_colors;
 };
 
 Chunks::Chunks()
@@ -68,18 +69,25 @@ void Chunks::sync(Document& document) {
     geometry_->forget_unseen();
     // A change of the header alone, such as a material's size, meshes nothing and still changes the picture.
     const bool edited = differs(seen_->map_revision, document.map_revision());
-    if (models_->sync(document.scene(), changed, moved_house) || edited) revision_ = new_revision();
+    const bool awaited_images = models_->is_loading();
+    const bool remodelled = models_->sync(document.scene(), changed, moved_house);
     const bool reselected = differs(seen_->selection_revision, document.selection_revision());
     const bool recordoned = differs(seen_->cordon, map.header().active_cordon());
-    if (changed.empty() && !reselected && !recordoned && !relit) return;
-
-    geometry_->sync(changed, document.selection().faces);
-    lights_->sync(document.scene(), changed);
-    flags_->reserve(map);
-    flags_->follow(document, changed);
-    baked_->sync(document.scene(), changed, *flags_);
-    geometry_->note_new_flags(flags_->upload());
+    if (!changed.empty() || reselected || recordoned || relit) {
+        geometry_->sync(changed, document.selection().faces);
+        lights_->sync(document.scene(), changed);
+        flags_->reserve(map);
+        flags_->follow(document, changed);
+        baked_->sync(document.scene(), changed, *flags_);
+        geometry_->note_new_flags(flags_->upload());
+    } else if (!edited && !remodelled) {
+        return;
+    }
+    const std::span<const glm::vec3> colors = flags_->layer_colors();
+    if (differs(seen_->layer_colors, std::vector(colors.begin(), colors.end())) || awaited_images || relit)
+        geometry_->touched().add_everything();
     revision_ = new_revision();
+    geometry_->touched().close(revision_);
 }
 
 std::vector<Name> Chunks::materials() const {

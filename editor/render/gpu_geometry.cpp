@@ -84,6 +84,17 @@ void GpuGeometry::for_each_chunk(const auto& visit) {
 void GpuGeometry::sync(std::span<const NodeRef> changed, const std::vector<FaceRef>& selected_faces) {
     const bool is_first = placed_.empty();
     placed_.resize(scene_.map().next_ref());
+    for (const NodeRef ref : changed) {
+        note_touched(ref);
+        Box box = scene_.index().box_of(ref);
+        // The lines round a model that is turned reach past it.
+        if (!box.empty() &&
+            (scene_.map().kind(ref) == NodeKind::entity || scene_.map().kind(ref) == NodeKind::instance))
+            box = box.grown(glm::length(box.size()));
+        placed_[ref].min = box.min;
+        placed_[ref].max = box.max;
+        touched_.add(box);
+    }
     if (selected_faces != selected_faces_) group_selected_faces(selected_faces);
     // A chart is for one place, and so would not follow.
     const bool may_slide = changed.size() >= fewest_slid && selected_faces.empty() && !store_.charts;
@@ -100,6 +111,7 @@ void GpuGeometry::sync(std::span<const NodeRef> changed, const std::vector<FaceR
     // A corner is a vertex and its indices, which with some room to spare take half as much again.
     if (is_first) store_.reserve(corners * 3 / 2);
     if (!is_first) outdate_seams();
+    if (!changed_rims_.empty()) touched_.add_everything();
     changed_rims_.clear();
     rebuild_outdated();
     rebuild_selected_faces();
@@ -140,6 +152,10 @@ std::vector<NodeRef> GpuGeometry::slide_cells(std::span<const NodeRef> changed) 
     for (const NodeRef ref : changed)
         if (!has_slid[ref]) rest.push_back(ref);
     return rest;
+}
+
+void GpuGeometry::note_touched(NodeRef ref) {
+    touched_.add({placed_[ref].min, placed_[ref].max});
 }
 
 bool GpuGeometry::is_as_placed(NodeRef ref) const {
@@ -252,7 +268,8 @@ void GpuGeometry::rebuild_outdated() {
 }
 
 void GpuGeometry::group_selected_faces(const std::vector<FaceRef>& faces) {
-    selected_faces_ = faces;
+    for (const FaceRef& face : std::exchange(selected_faces_, faces)) note_touched(face.node);
+    for (const FaceRef& face : faces) note_touched(face.node);
     face_groups_.clear();
     uint32_t points = points_per_face_group;
     for (uint32_t k = 0; k < faces.size(); ++k) {
@@ -288,8 +305,10 @@ void GpuGeometry::rebuild_selected_faces() {
 }
 
 void GpuGeometry::note_new_flags(std::span<const NodeRef> refs) {
-    for (const NodeRef ref : refs)
+    for (const NodeRef ref : refs) {
+        note_touched(ref);
         if (placed_[ref].cell) placed_[ref].cell->flags_outdated = true;
+    }
 }
 
 void GpuGeometry::refresh_flags(Chunk& chunk) const {

@@ -3,6 +3,7 @@
 #include "editor/render/gpu_materials.h"
 #include "editor/render/node_flags.h"
 #include "editor/render/terrain_chunks.h"
+#include "editor/render/touched_places.h"
 #include "engine/map/selection.h"
 
 namespace trowel {
@@ -27,6 +28,7 @@ public:
     std::vector<const Chunk*> visible(const TerrainSight& sight);
     /// These hold the selected faces a second time, to be drawn over the rest.
     std::vector<const Chunk*> selected_faces() const;
+    TouchedPlaces& touched() { return touched_; }
     const ChunkStore& store() const { return store_; }
     std::vector<Name> materials();
     Box bounds() const { return scene_.index().bounds(); }
@@ -40,6 +42,7 @@ private:
         Chunk* cell = nullptr;
         NodePtr node;  ///< As it is shown, unless it is an instance.
         bool has_sheets = false;
+        glm::vec3 min{infinity}, max{-infinity};  ///< Around all that is drawn for it.
     };
 
     /// What a node's place depends on.
@@ -52,6 +55,7 @@ private:
     void for_each_chunk(const auto& visit);
     /// Returns the nodes that are left to be placed.
     std::vector<NodeRef> slide_cells(std::span<const NodeRef> changed);
+    void note_touched(NodeRef ref);
     bool is_as_placed(NodeRef ref) const;
     void refresh_flags(Chunk& chunk) const;
     bool could_pool_more(Chunk& chunk) const;
@@ -69,7 +73,8 @@ private:
     const Scene& scene_;
     const NodeFlags& flags_;
     bool bases_;
-    ChunkStore store_;                                ///< Before the chunks, so that it outlasts them.
+    ChunkStore store_;  ///< Before the chunks, so that it outlasts them.
+    TouchedPlaces touched_;
     std::vector<Placed> placed_;                      ///< By node.
     std::unordered_multimap<uint64_t, Chunk> cells_;  ///< One may have slid onto another.
     std::map<NodeRef, Slices> sliced_;

@@ -20,6 +20,13 @@ void for_each_mipmap(glm::ivec2 size, const Visit& visit) {
 
 }  // namespace
 
+std::vector<std::pair<Name, Vec2>> texture_sizes(const MapHeader& header) {
+    std::vector<std::pair<Name, Vec2>> sizes;
+    for (const auto& [name, settings] : header.textures)
+        if (settings.size) sizes.emplace_back(name, *settings.size);
+    return sizes;
+}
+
 glm::vec3 finish_of(const Material& material) {
     return {material.roughness, !material.is_shader && material.metallic_image.empty() ? material.metallic : 0,
             !material.is_shader};
@@ -106,9 +113,7 @@ void MaterialPool::set_anisotropic(bool on) {
 
 void MaterialPool::prepare(const MapHeader& header, GpuMaterials& materials) {
     if (pages_.empty()) return;
-    std::vector<std::pair<Name, Vec2>> sizes;
-    for (const auto& [name, settings] : header.textures)
-        if (settings.size) sizes.emplace_back(name, *settings.size);
+    const std::vector<std::pair<Name, Vec2>> sizes = texture_sizes(header);
     if (std::exchange(sizes_in_rows_, sizes) == sizes) return;
     // As in surface.vert.
     std::vector<std::array<glm::vec4, 3>> rows(pages_.size() * page_layers);

@@ -53,6 +53,9 @@ inline size_t texture_bytes(glm::ivec2 size) {
     return size_t{16} * size.x * size.y / 3;
 }
 
+/// Those that the map gives materials in place of their own.
+std::vector<std::pair<Name, Vec2>> texture_sizes(const MapHeader& header);
+
 /// Roughness, how metallic, and 1 for Burley's diffuse or 0 for Lambert's, of a face with just this material.
 glm::vec3 finish_of(const Material& material);
 

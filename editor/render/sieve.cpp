@@ -15,37 +15,30 @@ constexpr float pixel_margin = 1;
 /// Sixteen steps of the depth buffer, for rounding here and on the GPU, and for the offset of decals.
 constexpr float depth_margin = 0x1p-20f;
 
-GLint integer_state(GLenum name) {
-    GLint value = 0;
-    glGetIntegerv(name, &value);
-    return value;
-}
-
-glm::ivec4 viewport_state() {
-    glm::ivec4 viewport(0);
-    glGetIntegerv(GL_VIEWPORT, &viewport.x);
-    return viewport;
-}
-
 }  // namespace
 
-size_t Sieve::sample_count() {
-    const glm::ivec4 viewport = viewport_state();
-    return size_t{1} * viewport.z * viewport.w * std::max(integer_state(GL_SAMPLES), 1);
+TargetState TargetState::now() {
+    TargetState state;
+    GLint viewport[4] = {};
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &state.framebuffer);
+    glGetIntegerv(GL_SAMPLES, &state.samples);
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    state.size = {viewport[2], viewport[3]};
+    return state;
 }
 
-void Sieve::begin(const View& view) {
-    const glm::ivec4 viewport = viewport_state();
+void Sieve::begin(const View& view, const PixelArea& area) {
     clip_matrix_ = view.clip_matrix();
     origin_ = view.origin();
-    size_ = {viewport.z, viewport.w};
+    target_ = TargetState::now();
+    low_ = area.low;
+    high_ = area.high;
     has_depth_ = false;
     boxes_left_ = most_judged_boxes;
 }
 
 void Sieve::read_depth(const std::function<Program&(const std::string&)>& program, int unit) {
-    const glm::ivec2 pixels = size_;
-    const GLint picture = integer_state(GL_DRAW_FRAMEBUFFER_BINDING), samples = integer_state(GL_SAMPLES);
+    const auto [picture, samples, pixels] = target_;
     GLint depth = 0;
     glGetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT,
                                           GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &depth);
@@ -69,12 +62,14 @@ void Sieve::read_depth(const std::function<Program&(const std::string&)>& progra
     glBindTexture(kind, depth);
     glViewport(0, 0, tiles.x, tiles.y);
     glDisable(GL_CULL_FACE);
+    glDisable(GL_SCISSOR_TEST);
     glBindVertexArray(no_vertices_.id());
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glReadPixels(0, 0, tiles.x, tiles.y, GL_RED, GL_FLOAT, levels_[0].depths.data());
     glBindTexture(kind, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, picture);
     glViewport(0, 0, pixels.x, pixels.y);
+    glEnable(GL_SCISSOR_TEST);
     reduce_levels();
     if (!std::exchange(has_depth_, true)) boxes_left_ = most_judged_boxes;
 }
@@ -125,14 +120,15 @@ Sieve::Shows Sieve::judge(const glm::vec3& min, const glm::vec3& max) const {
         high = glm::max(high, seen);
     }
     if (too_near > 0) return too_near == 8 ? Shows::not_at_all : Shows::perhaps;
-    const glm::vec2 first = (glm::vec2(low) + 0.5f) * size_ - pixel_margin,
-                    last = (glm::vec2(high) + 0.5f) * size_ + pixel_margin;
-    if (last.x < 0 || last.y < 0 || first.x >= size_.x || first.y >= size_.y) return Shows::not_at_all;
+    const glm::vec2 size = target_.size, first = (glm::vec2(low) + 0.5f) * size - pixel_margin,
+                    last = (glm::vec2(high) + 0.5f) * size + pixel_margin;
+    if (last.x < low_.x || last.y < low_.y || first.x >= high_.x || first.y >= high_.y) return Shows::not_at_all;
     if (!has_depth_)
-        return first.x > 0 && first.y > 0 && last.x < size_.x && last.y < size_.y ? Shows::wholly : Shows::perhaps;
-    // In this order, what is no number becomes the picture's edge.
-    const glm::ivec2 start(std::max(0.0f, first.x), std::max(0.0f, first.y)),
-        end(std::min(size_.x - 1, last.x), std::min(size_.y - 1, last.y));
+        return first.x > low_.x && first.y > low_.y && last.x < high_.x && last.y < high_.y ? Shows::wholly
+                                                                                            : Shows::perhaps;
+    // In this order, what is no number becomes the area's edge.
+    const glm::ivec2 start(std::max(low_.x, first.x), std::max(low_.y, first.y)),
+        end(std::min(high_.x - 1, last.x), std::min(high_.y - 1, last.y));
     return is_behind(start, end, low.z + 0.5f - depth_margin) ? Shows::not_at_all : Shows::perhaps;
 }
 

@@ -2,6 +2,7 @@
 
 #include <glm/ext/matrix_clip_space.hpp>
 
+#include "editor/render/sieve.h"
 #include "engine/map/lighting.h"
 
 namespace trowel {
@@ -50,9 +51,7 @@ void SunShadows::update(const std::optional<Mat3>& sun_basis, const Vec3& eye, c
 }
 
 void SunShadows::render(int layer, const Casters& casters, const Vec3& eye) {
-    GLint picture = 0, viewport[4] = {};
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &picture);
-    glGetIntegerv(GL_VIEWPORT, viewport);
+    const TargetState picture = TargetState::now();
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.id());
     glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, maps_.id(), 0, layer);
     glDrawBuffer(GL_NONE);
@@ -63,8 +62,8 @@ void SunShadows::render(int layer, const Casters& casters, const Vec3& eye) {
     const Vec3 low = cube.center - eye * cube.basis - cube.half_width, high = low + 2 * cube.half_width;
     casters.draw(glm::ortho(low.x, high.x, low.y, high.y, -high.z, -low.z) * glm::dmat4(glm::transpose(cube.basis)));
     glDisable(GL_DEPTH_CLAMP);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, picture);
-    glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, picture.framebuffer);
+    glViewport(0, 0, picture.size.x, picture.size.y);
 }
 
 void SunShadows::set_uniforms(Program& program, int unit) const {

@@ -7,6 +7,7 @@
 #include "editor/render/draw_list.h"
 #include "editor/render/gpu_geometry.h"
 #include "editor/render/gpu_models.h"
+#include "editor/render/kept_picture.h"
 #include "editor/render/material_pool.h"
 #include "editor/render/scene_lights.h"
 #include "editor/render/sieve.h"
@@ -75,8 +76,8 @@ struct ViewRenderer::Kit {
     SunShadows shadows;
     LightClusters lights;
     Sieve sieve;
-    const bool is_software = is_software_renderer();
-    std::vector<DrawList> by_look;  ///< These two are empty between uses.
+    std::array<KeptPicture, 4> kept;  ///< By kind of view.
+    std::vector<DrawList> by_look;    ///< These two are empty between uses.
     DrawList list;
 };
 
@@ -98,6 +99,7 @@ public:
 private:
     using Passes = std::array<Pass, 2>;
 
+    DrawCounts draw_area(const PixelArea& area, bool is_widespread);
     Program& program(const std::string& name, const std::string& defines = {});
     /// What stays where it is, and what is selected, wherever it is being dragged.
     Passes passes_in(const std::vector<Plane>& volume) const;
@@ -127,6 +129,9 @@ private:
     const SurfaceStyles styles_;
     std::optional<Daylight> daylight_;  ///< In the lit view.
     std::vector<uint8_t> stages_;       ///< By look: a bit for each stage that draws it, once that is known.
+    const TargetState target_ = TargetState::now();
+    const bool is_software_ = is_software_renderer();
+    bool is_whole_ = true;  ///< Of the area that is being drawn.
     DrawCounts counts_;
 };
 
@@ -235,7 +240,9 @@ void ViewRenderer::Frame::draw_surfaces(const Pass& pass, const Sightings& sight
 
 std::optional<size_t> ViewRenderer::Frame::price_of_depth(std::span<const Pass> passes) {
     if (picture_.culling == Culling::none) return std::nullopt;
-    const size_t price = picture_.culling == Culling::eager ? 1 : kit_.is_software ? Sieve::sample_count() / 8 : 300000;
+    const size_t price = picture_.culling == Culling::eager ? 1
+                         : is_software_ ? size_t{1} * target_.size.x * target_.size.y * std::max(target_.samples, 1) / 8
+                                        : 300000;
     size_t triangles = 0;
     for (const Pass& pass : passes) {
         for (const Sighting& sighting : pass.in_view) triangles += triangles_in(sighting);
@@ -273,8 +280,9 @@ void ViewRenderer::Frame::draw_opaque(std::span<Pass> passes) {
                 room *= 4;
             }
             const ClusterSet shown = kit_.sieve.sift(*sighting.chunk, sighting.clusters, pass.shift);
-            if (const ClusterSet fresh = shown & ~std::exchange(last_seen(pass, sighting), shown))
-                triangles += triangles_in(wave.emplace_back(Sighting{sighting.chunk, fresh}));
+            ClusterSet& seen = last_seen(pass, sighting);
+            if (shown & ~seen) triangles += triangles_in(wave.emplace_back(Sighting{sighting.chunk, shown & ~seen}));
+            seen = is_whole_ ? shown : seen | shown;
             return shown;
         });
         draw_surfaces(pass, wave, ModelPass::opaque);
@@ -438,13 +446,34 @@ void ViewRenderer::Frame::prepare_lighting() {
 
 DrawCounts ViewRenderer::Frame::draw() {
     const View& view = picture_.view;
-    chunks_.geometry().prepare(view, view.volume(), materials_);
+    const std::vector<Plane> volume = view.volume();
+    chunks_.geometry().prepare(view, volume, materials_);
     materials_.pool().prepare(styles_.header, materials_);
-    kit_.sieve.begin(view);
-    Passes passes = passes_in(view.volume());
+    const bool is_widespread =
+        view.is_3d() && chunks_.geometry().visible({view, volume, picture_.shift.by, true}).size() > 8;
+    // Light and shadow reach far from an edit.
+    if (styles_.is_lit || picture_.culling != Culling::automatic)
+        return draw_area({{0, 0}, target_.size}, is_widespread);
+    const KeptPicture::Key key{picture_,
+                               {materials_.pool().places()->generation, materials_.revision(), is_widespread},
+                               texture_sizes(styles_.header)};
+    const size_t dear = is_software_ ? size_t{1} * target_.size.x * target_.size.y / 4 : 1000000;
+    return kit_.kept[static_cast<size_t>(view.kind)].update(
+        key, chunks_, dear, [&](const PixelArea& area) { return draw_area(area, is_widespread); });
+}
+
+DrawCounts ViewRenderer::Frame::draw_area(const PixelArea& area, bool is_widespread) {
+    const View& view = picture_.view;
+    is_whole_ = area == PixelArea{{0, 0}, target_.size};
+    kit_.sieve.begin(view, area);
+    const auto in_pane = [&](glm::ivec2 pixel) {
+        return Vec2(pixel.x, target_.size.y - pixel.y) * view.size / Vec2(target_.size);
+    };
+    // A line may colour a pixel that it only passes near.
+    Passes passes =
+        passes_in(picture_.culling == Culling::none ? std::vector<Plane>()
+                                                    : view.volume(in_pane(area.low - 1), in_pane(area.high + 1)));
     auto& [still, selected] = passes;
-    const bool is_widespread = selected.in_view.size() > 8;
-    if (picture_.culling == Culling::none) passes = passes_in({});
     for (Pass& pass : passes) {
         const auto is_in_view = [&](const Sighting& sighting) {
             return kit_.sieve.sift(*sighting.chunk, sighting.clusters, pass.shift);
@@ -461,6 +490,8 @@ DrawCounts ViewRenderer::Frame::draw() {
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
     if (styles_.is_lit) prepare_lighting();
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(area.low.x, area.low.y, area.high.x - area.low.x, area.high.y - area.low.y);
     glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
     draw_opaque(with_surfaces(passes));
     glDepthMask(GL_FALSE);
@@ -489,11 +520,12 @@ DrawCounts ViewRenderer::Frame::draw() {
     if (picture_.caged) selected.wire_color = glm::vec4(view.is_3d() ? glm::vec3(0.04f) : selection_color, 0.85f);
     draw_selection(selected, is_widespread);
 
+    glDisable(GL_SCISSOR_TEST);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDepthMask(GL_TRUE);
     glActiveTexture(GL_TEXTURE0);
     glBindVertexArray(0);
-    return counts_;
+    return std::exchange(counts_, {});
 }
 
 ViewRenderer::ViewRenderer() : kit_(std::make_unique<Kit>()) {}

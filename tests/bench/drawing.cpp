@@ -80,18 +80,23 @@ struct Scenario {
     const char* name;
     Picture picture;
     bool selects_all = false;
+    enum { moving, zooming, editing } between = moving;  ///< What changes from one frame to the next.
 };
 
 std::vector<Scenario> scenarios(const Box& map, const Vec2& size) {
     const View street{.camera = in_the_street, .size = size};
-    const Camera over = framing({}, map, size);
+    const Camera over = framing({}, map, size), near{.zoom = size.x / 2048};
     return {{"from the street", {street}},
             {"with everything selected", {street}, true},
             {"dragging everything", {street, {{64, 0, 32}}}, true},
-            {"a top view of a few blocks", {{ViewKind::top, {.zoom = size.x / 2048}, size}}},
-            {"a front view of a few blocks", {{ViewKind::front, {.zoom = size.x / 2048}, size}}},
-            {"over the whole map", {{ViewKind::perspective, over, size}}},
-            {"a top view of the whole map", {{ViewKind::top, over, size}}}};
+            {"zooming a top view of a few blocks", {{ViewKind::top, near, size}}, false, Scenario::zooming},
+            {"panning a front view of them", {{ViewKind::front, near, size}}},
+            {"zooming it", {{ViewKind::front, near, size}}, false, Scenario::zooming},
+            {"flying over the whole map", {{ViewKind::perspective, over, size}}},
+            {"moving a brush in that view", {{ViewKind::perspective, over, size}}, false, Scenario::editing},
+            {"panning a top view of the whole map", {{ViewKind::top, over, size}}},
+            {"moving a brush in that view", {{ViewKind::top, over, size}}, false, Scenario::editing},
+            {"zooming it", {{ViewKind::top, over, size}}, false, Scenario::zooming}};
 }
 
 void time_frames(const Table& table, const std::string& name, Document& document) {
@@ -116,8 +121,20 @@ void time_frames(const Table& table, const std::string& name, Document& document
         for (int k = 0; k < 40; ++k)
             easel.chunks.geometry().prepare(scenario.picture.view, scenario.picture.view.volume(), easel.materials);
         DrawCounts counts;
-        const double figure = milliseconds([&] { counts = easel.draw(scenario.picture), glFinish(); },
-                                           [&] { camera.position.x += 4, camera.center.x += 4; }, has_gpu ? 51 : 3);
+        const auto change = [&] {
+            if (scenario.between == Scenario::editing) {
+                const NodeRef ref = all.objects[all.objects.size() / 3];
+                const Node moved =
+                    transformed(document.map().node(ref), Transform::move({16, 0, 0}), Alignment::locked);
+                document.commit({"Move", {{{ref, seal(moved)}}}});
+            } else if (scenario.between == Scenario::zooming) {
+                camera.zoom *= 1.01;
+            } else {
+                scenario.picture.view.is_3d() ? camera.position.x += 4 : camera.center.x += 8 / camera.zoom;
+            }
+        };
+        const double figure =
+            milliseconds([&] { change(), counts = easel.draw(scenario.picture), glFinish(); }, {}, has_gpu ? 51 : 5);
         most_calls = std::max(most_calls, counts.calls);
         return figure;
     };

@@ -231,6 +231,48 @@ TEST_CASE("moving a whole map meshes nothing, and looks the same as meshing it w
     check(false);
 }
 
+TEST_CASE("after an edit or a pan, a dear picture is drawn only where it differs", "[gui]") {
+    const WindowlessContext context;
+    Document document(bench::make_city(1200, 1));
+    const Map& map = document.map();
+    Easel easel(document);
+    load_all(easel);
+    Rng rng(3);
+    const ViewKind kind = GENERATE(ViewKind::perspective, ViewKind::top);
+    Picture picture{.view = {kind, framing({}, document.scene().index().bounds(), small_size), small_size}};
+    picture.view.camera.lens = 2;
+    const size_t whole = easel.draw(picture).triangles;
+    size_t drawn = 0;
+    constexpr int rounds = 22;
+    for (int round = 0; round < rounds; ++round) {
+        const NodeRef ref = rng.between(2, 1200);
+        const auto lift = [&](Node& node) {
+            node = transformed(node, Transform::move(random_vector(rng, 400)), Alignment::locked);
+        };
+        const auto hide = [](Node& node) { node.hidden = true; };
+        switch (round % 8) {
+            case 0: document.select({.objects = {ref}}); break;
+            case 1: document.commit({"Move", changed(map, document.selection().objects[0], lift)}); break;
+            case 2: document.commit({"Hide", changed(map, ref, hide)}); break;
+            case 3: document.commit({"Delete", {{{ref, nullptr}}}}); break;
+            case 4: document.undo(); break;
+            case 5: document.select({.faces = {{map.node(ref).polygons() ? ref : ref + 1, 2}}}); break;
+            default:
+                picture.view.camera.center +=
+                    Vec3(rng.between(-9, 9), 0, rng.between(-9, 9)) / picture.view.camera.zoom;
+        }
+        // At the end come fine frames, with rough ones between them as in a drag.
+        easel.samples = round < 16 || round == 18 || round == 20 ? 0 : 4;
+        drawn += easel.draw(picture).triangles;
+        if (easel.samples == 0 && round > 16) continue;
+        const Image patched = easel.pixels(small_size);
+        CAPTURE(kind, round);
+        CHECK(differing_pixels(patched, take(easel, picture, Culling::none).image, 8) <= 4);
+    }
+    CHECK(drawn < whole * rounds / 2);
+    CHECK(glGetError() == GL_NO_ERROR);
+}
+
 TEST_CASE("hundreds of materials are drawn in a few calls, each as itself", "[gui]") {
     const WindowlessContext context;
     Workshop shop;
