@@ -10,6 +10,8 @@
 namespace trowel::gtm {
 
 constexpr int newest_map_version = 2;
+/// A node with a larger id gets a new one, so that counting on cannot overflow.
+constexpr NodeId largest_id = NodeId{1} << 62;
 
 /// The values of Scatter's enumerations, and what a packed placement's eight fields are multiplied by.
 constexpr std::array<std::string_view, 2> scatter_kinds = {"props", "foliage"};

@@ -46,7 +46,7 @@ struct Chunk {
 
     std::string_view tag() const { return {header.tag.data(), 4}; }
     std::string damaged(std::string_view why, std::string_view result) const {
-        return fmt::format("the {} chunk at byte {} is damaged ({}), so {}", trim(tag()), offset, why, result);
+        return fmt::format("the {} chunk at byte {} is damaged ({}), so {}", trim(tag()), offset, as_utf8(why), result);
     }
 };
 

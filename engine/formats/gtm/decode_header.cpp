@@ -93,6 +93,9 @@ MapHeader decode_header(VariantReader in, std::span<const std::string_view> form
     read_fields(in, header.unknown, optional("format", header.format), optional("version", version),
                 optional("properties", header.properties), optional("editor", [&] { read_editor_state(in, header); }),
                 optional("textures", [&] { in.members(read_texture); }));
+    // Only a binary file can have these here, and in text they would be taken for the real ones.
+    for (UnknownKey& entry : header.unknown)
+        if (entry.key == "layers" || entry.key == "lightmap") entry.key += '_';
     return header;
 }
 
@@ -105,7 +108,7 @@ UnknownKeys decode_light_map(VariantReader in) {
             case Type::int32_array: repack<int32_t>(in, out, type); break;
             case Type::int64_array: repack<int64_t>(in, out, type); break;
             case Type::float32_array: repack<float>(in, out, type); break;
-            default: out.raw(in.skip());
+            default: out.raw(in.skip_to_keep());
         }
         keys.push_back({std::string(checked_utf8(key)), std::string(out.view())});
     });

@@ -42,8 +42,6 @@ static void read(VariantReader& in, ScatterItem& item) {
 
 namespace {
 
-constexpr NodeId largest_id = NodeId{1} << 62;
-
 /// Takes a node's keys that are not its type's own.
 struct CommonKeys {
     VariantReader& in;
@@ -55,12 +53,13 @@ struct CommonKeys {
         if (key == "id" || key == "type") {
             in.skip();
         } else if (key == "cut" && node.kind() == NodeKind::brush) {
-            cut = in.skip();
+            cut = in.skip_to_keep();
         } else if (key == "graph") {
             read_graph(VariantReader(in.skip()));
         } else if (!optional("hidden", node.hidden).take(in, key) && !optional("locked", node.locked).take(in, key) &&
                    !optional("label", extras.label).take(in, key)) {
-            keep_unknown(in, key, extras.unknown);
+            // Only a binary file can have "children" here, and in text they would be taken for nodes.
+            keep_unknown(in, key == "children" ? "children_" : key, extras.unknown);
         }
     }
 
@@ -270,7 +269,7 @@ void find_identity(VariantReader in, std::optional<NodeId>& id, std::optional<st
             in.skip_leniently();
         }
     }
-    if (!id || *id < 0 || *id > largest_id) throw FormatError{"it needs an \"id\" that is a whole number, 0 or more"};
+    if (!id || *id < 0) throw FormatError{"it needs an \"id\" that is a whole number, 0 or more"};
     if (!type) throw FormatError{"it needs a \"type\" that is text"};
 }
 
@@ -310,7 +309,7 @@ NodeId id_in(const Record& record) {
     try {
         find_identity(VariantReader(record.encoded), id, type);
     } catch (const FormatError&) {
-        if (!id || *id < 0 || *id > largest_id) return 0;
+        if (!id || *id < 0) return 0;
     }
     return *id;
 }

@@ -97,7 +97,7 @@ Field<Target> optional(std::string_view key, Target&& target) {
 }
 
 inline void keep_unknown(VariantReader& in, std::string_view key, UnknownKeys& unknown) {
-    unknown.push_back({std::string(checked_utf8(key)), std::string(in.skip())});
+    unknown.push_back({std::string(checked_utf8(key)), std::string(in.skip_to_keep())});
 }
 
 /// Reads a dictionary. `other` takes the keys that are not among `fields`: an UnknownKeys, or a function of the key.

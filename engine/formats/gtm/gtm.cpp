@@ -21,14 +21,15 @@ NodeId make_ids_unique(std::deque<Record>& records, std::vector<std::string>& no
     NodeId largest = 0;
     bool rising = true;
     for (const Record& record : records) {
-        rising &= record.node->id > largest;
-        largest = std::max(largest, record.node->id);
+        const NodeId id = record.node->id > largest_id ? 0 : record.node->id;
+        rising &= id > largest;
+        largest = std::max(largest, id);
     }
     if (rising) return largest + 1;
     NodeId next = largest + 1;
     std::unordered_set<NodeId> taken = {0};
     for (Record& record : records) {
-        if (taken.insert(record.node->id).second) continue;
+        if (record.node->id <= largest_id && taken.insert(record.node->id).second) continue;
         Node renumbered = *record.node;
         renumbered.id = next++;
         record.node = seal(std::move(renumbered));

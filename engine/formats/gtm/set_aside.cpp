@@ -38,7 +38,7 @@ void set_aside(std::deque<Record>& records, std::string_view format) {
     NodeId largest = 0;
     for (Record& record : records) {
         if (record.parent != Record::top_level) has_children[++record.parent] = true;
-        largest = std::max(largest, id_in(record));
+        if (const NodeId id = id_in(record); id <= largest_id) largest = std::max(largest, id);
     }
     records.push_front({.node = seal({.id = ++largest, .content = Layer{"Set aside", 0xe05050ff, true}})});
     for (size_t k = 1; k < has_children.size(); ++k) {

@@ -66,6 +66,8 @@ public:
     std::string blob();
     /// Passes over one value and returns its encoding.
     std::string_view skip() { return pass(true, 0); }
+    /// The same for one that will be written again, which leaves room for the levels around it in either encoding.
+    std::string_view skip_to_keep() { return pass(true, 8); }
     /// The same, letting numbers that are not finite through.
     std::string_view skip_leniently() { return pass(false, 0); }
 

@@ -186,6 +186,30 @@ TEST_CASE("a number that is not finite in a binary map costs its node, not its c
     CHECK(contains(nth<Entity>(loaded.map).properties.at("text"), R"("vertices":[[null,)"));
 }
 
+TEST_CASE("what one encoding accepts survives a save in the other") {
+    const auto crosses = [](const std::string& file) {
+        const Result<LoadedMap> loaded = read_map(file, "a");
+        if (loaded)
+            CHECK(parsed(saved_text(parsed(saved_binary(loaded->map)))).node_count() == loaded->map.node_count());
+        return loaded ? saved_text(loaded->map) : "";
+    };
+    const std::string mesh = replaced(replaced(bent_mesh, "9]", "2]"), "mine", "chilDren");
+    std::vector<Chunk> chunks = chunks_of(saved_binary(parsed(map_text(mesh, R"("laYers":1,"liGhtmap":2,)"))));
+    for (Chunk& chunk : chunks)
+        chunk.payload =
+            replaced(replaced(replaced(chunk.payload, "laYers", "layers"), "liGht", "light"), "chilD", "child");
+    const std::string text = crosses(container_of(chunks));
+    CHECK(
+        (contains(text, R"("layers_": 1)") && contains(text, R"("lightmap_": 2)") && contains(text, R"("children_")")));
+
+    for (size_t depth = 118; depth < 132; ++depth) {
+        const std::string deep = "\"x\":" + std::string(depth, '[') + std::string(depth, ']') + ",";
+        CHECK(crosses(map_text(replaced(mesh, "\"indices\"", deep + "\"indices\""), deep)).empty() == (depth > 121));
+    }
+    for (const char* id : {":4611686018427387904", ":9223372036854775807"})
+        CHECK_FALSE(crosses(map_text(replaced(mesh + "," + mesh, ":7", id))).empty());
+}
+
 TEST_CASE("the bake's settings survive a save, and poor ones do not refuse the map") {
     const std::string bake = R"("bake":{"quality":"high","texel_size":8.0,"softness":0.5,"backend":"gpu","x":1})";
     const Map map = parsed(saved_binary(parsed(map_text("", "\"editor\":{" + bake + "},"))));
