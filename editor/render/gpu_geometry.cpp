@@ -91,9 +91,7 @@ void GpuGeometry::sync(std::span<const NodeRef> changed, const std::vector<FaceR
         if (!box.empty() &&
             (scene_.map().kind(ref) == NodeKind::entity || scene_.map().kind(ref) == NodeKind::instance))
             box = box.grown(glm::length(box.size()));
-        placed_[ref].min = box.min;
-        placed_[ref].max = box.max;
-        touched_.add(box);
+        touched_.add(placed_[ref].bounds = box);
     }
     if (selected_faces != selected_faces_) group_selected_faces(selected_faces);
     // A chart is for one place, and so would not follow.
@@ -155,7 +153,7 @@ std::vector<NodeRef> GpuGeometry::slide_cells(std::span<const NodeRef> changed) 
 }
 
 void GpuGeometry::note_touched(NodeRef ref) {
-    touched_.add({placed_[ref].min, placed_[ref].max});
+    touched_.add(placed_[ref].bounds);
 }
 
 bool GpuGeometry::is_as_placed(NodeRef ref) const {

@@ -42,7 +42,7 @@ private:
         Chunk* cell = nullptr;
         NodePtr node;  ///< As it is shown, unless it is an instance.
         bool has_sheets = false;
-        glm::vec3 min{infinity}, max{-infinity};  ///< Around all that is drawn for it.
+        Box bounds;  ///< Around all that is drawn for it.
     };
 
     /// What a node's place depends on.

@@ -85,7 +85,7 @@ struct Scenario {
 
 std::vector<Scenario> scenarios(const Box& map, const Vec2& size) {
     const View street{.camera = in_the_street, .size = size};
-    const Camera over = framing({}, map, size), near{.zoom = size.x / 2048};
+    const Camera over = framing({}, map, size), near{.zoom = size.x / 2048}, far{.zoom = size.x / 32768};
     return {{"from the street", {street}},
             {"with everything selected", {street}, true},
             {"dragging everything", {street, {{64, 0, 32}}}, true},
@@ -94,9 +94,9 @@ std::vector<Scenario> scenarios(const Box& map, const Vec2& size) {
             {"zooming it", {{ViewKind::front, near, size}}, false, Scenario::zooming},
             {"flying over the whole map", {{ViewKind::perspective, over, size}}},
             {"moving a brush in that view", {{ViewKind::perspective, over, size}}, false, Scenario::editing},
-            {"panning a top view of the whole map", {{ViewKind::top, over, size}}},
-            {"moving a brush in that view", {{ViewKind::top, over, size}}, false, Scenario::editing},
-            {"zooming it", {{ViewKind::top, over, size}}, false, Scenario::zooming}};
+            {"panning a top view that the city fills", {{ViewKind::top, far, size}}},
+            {"moving a brush in that view", {{ViewKind::top, far, size}}, false, Scenario::editing},
+            {"zooming it", {{ViewKind::top, far, size}}, false, Scenario::zooming}};
 }
 
 void time_frames(const Table& table, const std::string& name, Document& document) {
@@ -141,7 +141,7 @@ void time_frames(const Table& table, const std::string& name, Document& document
     for (const Scenario& scenario : scenarios(bounds, {500, 338}))
         table.add(fmt::format("{}: a frame at 500 x 338, {}", name, scenario.name), time(scenario));
     table.add(name + ": draw calls in any of those", static_cast<double>(most_calls),
-              {.is_time = false, .limit = 1000, .unit = "calls"});
+              {.is_time = false, .limit = 1000, .unit = " calls"});
 
     const std::string work = fmt::format("{}: a frame at 1920 x 1080 on a GPU", name);
     easel.samples = has_gpu ? 4 : 0;
