@@ -196,8 +196,9 @@ void SettingsDialog::save_project() {
     if (!saved) return;
     editor_.invoke("material.reload");
     // Other map settings give other values, which the next save must not take for changes.
-    draft_ = editor_.document().project().settings;
-    if (const std::string& problem = editor_.document().project().problem; !problem.empty()) notice_ = {problem, true};
+    project = find_project(project.settings_file());
+    if (project.problem.empty()) draft_ = project.settings;
+    if (!project.problem.empty()) notice_ = {project.problem, true};
 }
 
 }  // namespace trowel

@@ -60,7 +60,14 @@ std::string find_map_settings(Project& project) {
     project.scenes->watch(project.root / "project.godot");
     if (named.starts_with("uid://")) {
         const std::vector<std::string> files = resources_headed(project, '"' + named + '"');
-        named = files.empty() ? "" : files[0];
+        // Any other settings would give a level that looks right and is not.
+        if (files.empty())
+            project.problem = fmt::format(
+                "{}: no .tres file has the id {} of func_godot/default_map_settings. Name the map settings in the "
+                "project's settings",
+                (project.root / "project.godot").string(), named);
+        if (files.empty()) return "";
+        named = files[0];
     }
     if (!named.empty() && !named.starts_with(add_on)) return named;
     const std::vector<std::string> files = resources_headed(project, R"("FuncGodotMapSettings")");
@@ -150,17 +157,15 @@ void take_world_rules(const BodyRules& world, ProjectSettings& settings) {
 
 }  // namespace
 
-void add_func_godot(Project& project, const ProjectSettings& chosen, bool search) {
-    const std::string path =
-        chosen.func_godot_settings.empty() && search ? find_map_settings(project) : chosen.func_godot_settings;
+void add_func_godot(Project& project, const FuncGodotChoice& chosen) {
+    const std::string path = chosen.settings.empty() && chosen.searches ? find_map_settings(project) : chosen.settings;
     FuncGodotClass shared;
     if (!path.empty()) {
         Result<ProjectSettings> settings = read_map_settings(project, path, shared);
         if (!settings) return void(project.problem = settings.error().message);
         project.settings = std::move(*settings);
     }
-    const std::string& definitions =
-        chosen.entity_definitions.empty() ? project.settings.entity_definitions : chosen.entity_definitions;
+    const std::string definitions = chosen.definitions.value_or(project.settings.entity_definitions);
     if (!definitions.empty()) add_func_godot_classes(project, definitions, shared);
     if (path.empty()) return;
     if (const BodyRules* world = body_rules(project, {Name("worldspawn")})) take_world_rules(*world, project.settings);

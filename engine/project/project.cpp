@@ -223,7 +223,9 @@ Project find_project(const Path& map_file, const Properties& worldspawn) {
             return status;
         });
         // A game config comes from a descendant of FuncGodot, and already holds what its resources say.
-        add_func_godot(project, chosen, config.empty());
+        FuncGodotChoice choice{chosen.func_godot_settings, config.empty()};
+        if (stated.contains("entity_definitions")) choice.definitions = chosen.entity_definitions;
+        add_func_godot(project, choice);
         if (const Status laid = read_settings(stated, false, project.settings); !laid)
             project.problem = laid.error().message;
     }
@@ -290,9 +292,10 @@ ToolMaterial tool_material(const ProjectSettings& settings, Name material) {
     if (name == fold_case(settings.skip_material)) return ToolMaterial::absent;
     if (name == fold_case(settings.sky_material)) return ToolMaterial::sky;
     if (name == fold_case(settings.clip_material)) return ToolMaterial::solid;
-    if (!settings.usual_tool_materials) return ToolMaterial::none;
 
     std::string_view leaf = std::string_view(name).substr(name.rfind('/') + 1);
+    // No game draws this one, and a mapper has to see through it.
+    if (!settings.usual_tool_materials && leaf != "trigger") return ToolMaterial::none;
     if (constexpr std::string_view hammer = "tools/tools"; name.starts_with(hammer)) {
         leaf = std::string_view(name).substr(hammer.size());
         if (leaf.starts_with("skybox")) return ToolMaterial::sky;

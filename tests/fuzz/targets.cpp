@@ -137,7 +137,7 @@ bool gdscript_class(std::string_view bytes, const Path& folder) {
 bool func_godot(std::string_view bytes, const Path& folder) {
     stored(folder / "thing.tres", bytes);
     Project project{.root = folder, .scenes = std::make_shared<SceneClasses>(folder)};
-    add_func_godot(project, {.func_godot_settings = "res://thing.tres"}, false);
+    add_func_godot(project, {"res://thing.tres"});
     std::vector<std::string> flaws;
     for (const auto& [name, definition] : project.entity_classes) {
         Entity entity{name};

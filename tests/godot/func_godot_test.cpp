@@ -98,6 +98,9 @@ TEST_CASE("trowel.json keeps only what differs from FuncGodot's map settings", "
     CHECK_FALSE(shop.project().func_godot);
     shop.folder.write("trowel.json", R"({"func_godot_settings": "res://game/settings.tres"})");
     CHECK(shop.project().settings.units_per_meter == 64);
+    shop.folder.write("trowel.json",
+                      R"({"func_godot_settings": "res://game/settings.tres", "entity_definitions": ""})");
+    CHECK_FALSE(shop.project().has_class(Name("lift")));
 }
 
 TEST_CASE("damaged and endless FuncGodot resources are named", "[funcgodot]") {
@@ -109,6 +112,10 @@ TEST_CASE("damaged and endless FuncGodot resources are named", "[funcgodot]") {
         shop.folder.write("game/settings.tres", swapped(func_godot_game().at("game/settings.tres"), "16.0", "0.0"));
         CHECK(contains(shop.project().problem, "settings.tres: units_per_meter"));
         CHECK(has_error(shop.problems()));
+    }
+    SECTION("and so does their loss") {
+        shop.folder.write("game/settings.tres", "");
+        CHECK(contains(shop.project().problem, "no .tres file has the id uid://cabc"));
     }
     SECTION("a class is left out") {
         shop.folder.write("game/zone.tres",
@@ -247,8 +254,10 @@ TEST_CASE("a FuncGodot game's scripts run in Godot, with no add-on", "[godot][fu
     const godot::BuildReport report = godot::build_scene(shop.document.map(), shop.map_file());
     CHECK(report.problems.empty());
 
-    // A scene that inherits this one would save any other form of it as an override.
     const TextResource scene = must(read_text_resource(report.scene));
+    // Only a class's default names it.
+    CHECK(std::ranges::count(scene.external_paths, "res://game/template.tres", &Properties::value_type::second) == 1);
+    // A scene that inherits this one would save any other form of a place as an override.
     for (const TextSection& node : scene.nodes)
         if (node.values.contains("metadata/classname")) CHECK(node.values.contains("transform"));
 

@@ -102,6 +102,8 @@ void add_dependencies(const SceneParts& parts) {
         // A built-in prop's model has become a mesh, which needs no importing.
         for (const auto& [key, value] : entity.properties)
             if (key != "model" || !built_in_classes().contains(entity.classname)) named.look_in(value);
+        if (const EntityClass& definition = level.project.entity_class(entity.classname); definition.func_godot)
+            for (const auto& [key, value] : with_defaults(definition, entity.properties)) named.look_in(value);
         for (const Output& output : entity.outputs) named.look_in(output.parameter);
     }
     for (const std::string& name : parts.files.names())
