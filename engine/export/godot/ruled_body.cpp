@@ -1,6 +1,7 @@
 #include "engine/export/godot/ruled_body.h"
 
 #include <fmt/format.h>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 
