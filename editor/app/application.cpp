@@ -38,7 +38,7 @@ void Application::run() {
         const ImGuiContext& gui = *GImGui;
         if (gui.HoverItemDelayId != 0 && gui.HoverItemDelayTimer < 1) editor.redraw_in(0.15);  // A tooltip is coming.
         if (gui.IO.WantTextInput) editor.redraw_in(0.4);                                       // The caret blinks.
-        const bool busy = --frames_owed > 0 || busy_screen_->was_shown() || !gui.InputEventsQueue.empty();
+        const bool busy = --frames_owed > 0 || busy_screen_->has_polled() || !gui.InputEventsQueue.empty();
         const bool woken = window.wait(busy ? 0 : editor.next_frame_in);
         if (woken || !gui.InputEventsQueue.empty()) frames_owed = frames_after_event;
     }

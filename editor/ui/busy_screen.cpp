@@ -11,8 +11,9 @@
 namespace trowel {
 namespace {
 
-/// Until then the user has had no time to read anything, so an Esc is typed ahead like any other key.
-constexpr double deaf_seconds = 0.4;
+/// Work that lasts this long dims the window and offers Cancel. Until then the user has had no time to read anything,
+/// so an Esc or a click is typed ahead like any other key.
+constexpr double lasting_seconds = 0.4;
 /// Without a GPU a picture takes a core from the work for a while.
 constexpr double seconds_a_picture = 0.1;
 
@@ -36,10 +37,16 @@ BusyScreen::BusyScreen(std::function<void()> poll, std::function<void()> present
 void BusyScreen::begin_frame() {
     attendant_.note_frame();
     drawn_at_.reset();
+    polled_ = false;
+    button_min_ = button_max_ = {};
 }
 
 void BusyScreen::keep_frame() {
-    const ImVector<ImDrawList*>& lists = ImGui::GetDrawData()->CmdLists;
+    // Without the menu or dialog that starts the work, whose buttons would look alive.
+    ImVector<ImDrawList*> lists = ImGui::GetDrawData()->CmdLists;
+    for (const ImGuiWindow* window : GImGui->Windows)
+        if (window->Active && (window->RootWindow->Flags & (ImGuiWindowFlags_Popup | ImGuiWindowFlags_Tooltip)))
+            lists.find_erase(window->DrawList);
     last_frame_.resize(lists.Size);
     for (int k = 0; k < lists.Size; ++k) {
         if (!last_frame_[k]) last_frame_[k] = std::make_unique<ImDrawList>(ImGui::GetDrawListSharedData());
@@ -50,31 +57,38 @@ void BusyScreen::keep_frame() {
 }
 
 bool BusyScreen::show(const WorkReport& work) {
-    const bool cancels = hears_cancel(work.cancellable && work.seconds >= deaf_seconds);
-    if (!drawn_at_ || work.seconds - *drawn_at_ >= seconds_a_picture) {
+    const bool cancels = hears_cancel() && work.cancellable;
+    // What was typed ahead was meant for the work's result. Releases stay, so that no key sticks.
+    ImVector<ImGuiInputEvent>& queue = GImGui->InputEventsQueue;
+    if (cancels) queue.shrink(static_cast<int>(std::remove_if(queue.begin(), queue.end(), is_press) - queue.begin()));
+    // Work without a title is a slow frame of a drag or the like. They come in runs, in which the bar would flicker.
+    const bool is_due = drawn_at_ ? work.seconds - *drawn_at_ >= seconds_a_picture
+                                  : work.seconds >= lasting_seconds || !(work.title.empty() || last_frame_.empty());
+    if (is_due) {
         drawn_at_ = work.seconds;
-        // The first frames are slow for having to fill caches, and have no picture to put the progress on.
-        if (!last_frame_.empty() || work.seconds >= deaf_seconds) draw(work);
+        draw(work);
     }
     return cancels;
 }
 
-bool BusyScreen::hears_cancel(bool listens) {
+bool BusyScreen::hears_cancel() {
     ImVector<ImGuiInputEvent>& queue = GImGui->InputEventsQueue;
     const int known = queue.Size;
     poll_();
+    polled_ = true;
     pointer_ = ImGui::GetIO().MousePos;
+    const bool offers_cancel = button_max_.x > 0;
     bool cancels = false;
     for (int k = 0; k < queue.Size; ++k) {
         const ImGuiInputEvent& event = queue[k];
         if (event.Type == ImGuiInputEventType_MousePos) pointer_ = {event.MousePos.PosX, event.MousePos.PosY};
-        if (k < known || !listens || !is_press(event)) continue;
-        cancels |= event.Type == ImGuiInputEventType_Key ? event.Key.Key == ImGuiKey_Escape
-                                                         : event.Type == ImGuiInputEventType_MouseButton &&
-                                                               ImRect(button_min_, button_max_).Contains(pointer_);
+        if (k < known || !offers_cancel || !is_press(event)) continue;
+        const bool is_click = event.Type == ImGuiInputEventType_MouseButton;
+        const bool is_escape = event.Type == ImGuiInputEventType_Key && event.Key.Key == ImGuiKey_Escape;
+        cancels |= is_escape || (is_click && ImRect(button_min_, button_max_).Contains(pointer_));
+        // One that misses the button, or comes too late, must not land on the map.
+        if (is_click || is_escape) queue.erase(&queue[k--]);
     }
-    // What was typed ahead was meant for the work's result. Releases stay, so that no key sticks.
-    if (cancels) queue.shrink(static_cast<int>(std::remove_if(queue.begin(), queue.end(), is_press) - queue.begin()));
     return cancels;
 }
 
@@ -82,7 +96,7 @@ void BusyScreen::paint(const WorkReport& work, ImDrawList& list) {
     ImFont& font = *ImGui::GetIO().Fonts->Fonts.front();
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     const float top = size.y - font.FontSize - px(12);
-    const bool lasts = work.seconds >= deaf_seconds;
+    const bool lasts = work.seconds >= lasting_seconds;
     if (lasts) list.AddRectFilled({0, 0}, size, IM_COL32(0, 0, 0, 70));
     list.AddRectFilled({0, top}, size, theme::panel);
     float x = px(10);
@@ -110,7 +124,6 @@ void BusyScreen::paint(const WorkReport& work, ImDrawList& list) {
                                                   : work.title),
           theme::text, 14);
 
-    button_min_ = button_max_ = {};
     if (lasts && work.cancellable && !work.cancelling) {
         button_min_ = {x, top + px(3)};
         button_max_ = {x + width_of("Cancel") + width_of("Esc") + px(30), size.y - px(3)};

@@ -19,19 +19,20 @@ public:
     /// Call once the frame's interface has been rendered.
     void keep_frame();
     /// Whether it has handled events since the frame began, among which may have been a call to wake up.
-    bool was_shown() const { return drawn_at_.has_value(); }
+    bool has_polled() const { return polled_; }
 
 private:
     bool show(const WorkReport& work);
     /// Handles events, and returns whether one of them cancels. The others stay queued for the frames that follow.
-    bool hears_cancel(bool listens);
+    bool hears_cancel();
     void paint(const WorkReport& work, ImDrawList& list);
     void draw(const WorkReport& work);
 
     const std::function<void()> poll_, present_;
     std::vector<std::unique_ptr<ImDrawList>> last_frame_;
     std::optional<double> drawn_at_;
-    ImVec2 pointer_{}, button_min_{}, button_max_{};
+    bool polled_ = false;
+    ImVec2 pointer_{}, button_min_{}, button_max_{};  ///< The button keeps its place until the frame ends.
     Attendant attendant_;
 };
 
