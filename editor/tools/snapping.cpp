@@ -98,16 +98,19 @@ std::optional<Vec3> geometry_point_near(const Workspace& workspace, const Pointe
     Document& document = *workspace.document;
     const std::vector<Plane> volume = volume_in_sight(document, pointer, accept);
     std::vector<Candidate> found;
-    document.scene().index().search([&](const Box& box) { return may_see(volume, box); },
-                                    [&](NodeRef ref) {
-                                        const Polygons* shape = document.map().node(ref).polygons();
-                                        if (!shape || !accept(ref)) return;
-                                        for (const Face& face : shape->faces)
-                                            for (uint32_t k = 0; k < face.count; ++k)
-                                                add_edge_points(found, pointer, shape->corner(face, k),
-                                                                shape->corner(face, (k + 1) % face.count),
-                                                                workspace.snap_step(pointer));
-                                    });
+    const auto look_at = [&](NodeRef ref) {
+        const Polygons* shape = document.map().node(ref).polygons();
+        if (!shape || !accept(ref)) return;
+        for (const Face& face : shape->faces) {
+            Box bounds;
+            for (const uint32_t index : shape->indices_of(face)) bounds.add(shape->vertices[index]);
+            if (!may_see(volume, bounds)) continue;  // Far cheaper than projecting each edge of a large mesh.
+            for (uint32_t k = 0; k < face.count; ++k)
+                add_edge_points(found, pointer, shape->corner(face, k), shape->corner(face, (k + 1) % face.count),
+                                workspace.snap_step(pointer));
+        }
+    };
+    document.scene().index().search([&](const Box& box) { return may_see(volume, box); }, look_at);
     const View& view = pointer.view;
     std::ranges::sort(found, {}, [&](const Candidate& candidate) {
         return std::tuple(candidate.rank, std::round(candidate.pixels), glm::dot(candidate.point, view.forward()));

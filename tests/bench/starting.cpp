@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <ctime>
 #include <thread>
 
 #include "editor/app/application.h"
@@ -17,11 +18,11 @@ double steady_milliseconds() {
 
 /// In milliseconds, of all its threads.
 double processor_time_of(const Process& process) {
-    double nanoseconds = 0;
-    for (const auto& thread : std::filesystem::directory_iterator(fmt::format("/proc/{}/task", process.id())))
-        if (const Result<std::string> figures = read_file(thread.path() / "schedstat"))
-            nanoseconds += std::stod(*figures);
-    return nanoseconds / 1e6;
+    clockid_t clock{};
+    timespec time{};
+    if (clock_getcpuclockid(process.id(), &clock) != 0 || clock_gettime(clock, &time) != 0)
+        throw std::runtime_error("the editor's processor time cannot be read");
+    return 1e3 * static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e6;
 }
 
 }  // namespace
@@ -59,7 +60,7 @@ void time_resting(const Table& table, const Path& file) {
             const double before = processor_time_of(editor);
             std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
             if (!editor.running()) throw std::runtime_error("the editor did not stay open");
-            return 100 * std::max(processor_time_of(editor) - before, 0.0) / milliseconds;
+            return 100 * (processor_time_of(editor) - before) / milliseconds;
         };
         for (int waits = 0; waits < 60 && percent_over(500) > 10; ++waits) continue;
         table.add("Processor use while idle", percent_over(4000), {.limit = 1, .unit = "%"});

@@ -104,7 +104,7 @@ private:
         Cost& cost = costs_[name];
         cost.is_large = specimen.is_large;
         cost.blocked = std::max(cost.blocked, blocked_);
-        cost.cancelled |= std::exchange(cancelled_, false);
+        cost.cancelled |= std::exchange(cancelled_, false) && time > 1000 * survey_patience;
         return time;
     }
 
