@@ -1,14 +1,8 @@
 extends LightmapGI
-## Shows a bake as Trowel's editor does.
-
-## Turns Godot's bicubic filter off for the whole game, since that reaches through thin walls.
-@export var bilinear := true
-
-
 ## Godot gives probe light only to meshes whose GI mode is dynamic, which those inside models and scenes seldom are.
+
+
 func _ready() -> void:
-	if bilinear:
-		RenderingServer.lightmaps_set_bicubic_filter(false)
 	var mapped := {}
 	for user: int in light_data.get_user_count():
 		mapped[get_node_or_null(light_data.get_user_path(user))] = true

@@ -9,6 +9,7 @@
 #include "engine/export/godot/binary_resource.h"
 #include "engine/formats/gtm/light_map.h"
 #include "engine/map/lighting.h"
+#include "engine/project/text_resource.h"
 
 namespace trowel::godot {
 namespace {
@@ -40,6 +41,14 @@ Box bounds_of(const Level& level, const Probes& probes) {
     all = all.grown(probe_reach * level.project.settings.units_per_meter);
     all.add(probes.bounds());
     return all;
+}
+
+/// A script could switch the filter, but Godot then waits for and discards all of the game's pipelines.
+bool filters_bilinearly(const Project& project) {
+    const auto sections = read_text_sections(project.root / "project.godot");
+    return sections && std::ranges::any_of(*sections, [](const TextSection& section) {
+               return property(section.values, "lightmapping/lightmap_gi/use_bicubic_filter") == "false";
+           });
 }
 
 /// One tetrahedron around `bounds`, since Godot disregards those unless there are probes.
@@ -119,6 +128,11 @@ LightmapUvs BakedLight::uvs(std::span<const GameBatch> batches, const Vec3& orig
 
 void BakedLight::add_node(const SceneParts& parts, std::span<const std::string> users) const {
     if (!bake_) return;
+    if (!filters_bilinearly(level_.project))
+        parts.problems.push_back(
+            {false, root,
+             "baked light will leak through thin walls until you turn off Rendering > Lightmapping > "
+             "Lightmap GI > Use Bicubic Filter in Godot's project settings"});
     const Environment look = read_environment(level_.map.header().properties);
     const bool has_mask = look.has_sun && look.sun_mode == BakeMode::bounce;
     std::vector<Value> placements;

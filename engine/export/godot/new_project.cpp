@@ -13,7 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* project_text = "config_version=5\n\n[application]\n\nconfig/name={}\n";
+constexpr const char* project_text =
+    "config_version=5\n\n[application]\n\nconfig/name={}\n\n[rendering]\n\nlightmapping/lightmap_gi/"
+    "use_bicubic_filter=false\n";
 
 /// Ground under a sun, with the camera above it, so that Play works at once.
 Map first_map() {
