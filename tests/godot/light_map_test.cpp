@@ -1,13 +1,11 @@
 #include "engine/formats/gtm/light_map.h"
 
-#include <glm/trigonometric.hpp>
-
 #include "editor/render/windowless.h"
 #include "engine/formats/gtm/derived.h"
 #include "engine/formats/gtm/gtm.h"
 #include "engine/light/bake.h"
 #include "tests/engine/surfaces/ground_shapes.h"
-#include "tests/godot/godot.h"
+#include "tests/godot/lit_photograph.h"
 #include "tests/gui/easel.h"
 #include "tests/gui/screen.h"
 
@@ -159,18 +157,7 @@ reflections/sky_reflections/roughness_layers=3
     REQUIRE_FALSE(has_error(godot::build_scene(studio.document.map(), studio.map_file()).problems));
     for (const bool forward_plus : {false, true}) {
         CAPTURE(forward_plus);
-        const Json answer = run_in_godot(studio.folder / "", "photograph.gd",
-                                         {{"scene", "res://maps/level.tscn"},
-                                          {"file", studio.folder / "godot.png"},
-                                          {"lit", true},
-                                          {"width", view.size.x},
-                                          {"height", view.size.y},
-                                          {"eye", json_of(view.eye() / 32.0)},
-                                          {"angles", {view.camera.pitch, 0, 0}},
-                                          {"fov", glm::degrees(2 * std::atan(view.size.y / 2 / view.focal_length()))}},
-                                         {.display = screen.display(), .forward_plus = forward_plus});
-        REQUIRE(answer["renderer"] == (forward_plus ? "forward_plus" : "gl_compatibility"));
-        const Image theirs = must(read_image(studio.folder / "godot.png"));
+        const Image theirs = lit_photograph(studio, view, {.display = screen.display(), .forward_plus = forward_plus});
         std::vector<double> gaps;
         const auto gap_at = [&](const glm::ivec2& at) {
             const Vec3 gap = glm::abs(color_at(ours, {at.x, ours.size.y - 1 - at.y}) - color_at(theirs, at));

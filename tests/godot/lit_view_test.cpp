@@ -1,7 +1,5 @@
-#include <glm/trigonometric.hpp>
-
 #include "tests/engine/surfaces/ground_shapes.h"
-#include "tests/godot/godot.h"
+#include "tests/godot/lit_photograph.h"
 #include "tests/gui/in_process.h"
 
 namespace trowel::test {
@@ -63,18 +61,8 @@ TEST_CASE("the lit view shows the sun, shadows, sky, fog and lights as Godot doe
     editor.sync();
     const Image ours = studio.render(picture);
     REQUIRE_FALSE(has_error(godot::build_scene(document.map(), studio.map_file()).problems));
-    const View& view = picture.view;
-    run_in_godot(studio.folder / "", "photograph.gd",
-                 {{"scene", "res://maps/level.tscn"},
-                  {"file", studio.folder / "godot.png"},
-                  {"lit", true},
-                  {"width", view.size.x},
-                  {"height", view.size.y},
-                  {"eye", json_of(view.eye() / 32.0)},
-                  {"angles", {view.camera.pitch, 0, 0}},
-                  {"fov", glm::degrees(2 * std::atan(view.size.y / 2 / view.focal_length()))}},
-                 {.display = studio.screen.display()});
-    const std::vector<int> gaps = differences(ours, must(read_image(studio.folder / "godot.png")));
+    const std::vector<int> gaps =
+        differences(ours, lit_photograph(studio, picture.view, {.display = studio.screen.display()}));
     CHECK(gaps[gaps.size() / 2] <= 3);
     CHECK(gaps[gaps.size() * 95 / 100] <= 12);
 }
