@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <ctime>
+
 #include "editor/app/application.h"
 #include "editor/render/gpu_geometry.h"
 #include "editor/render/windowless.h"
@@ -11,7 +13,12 @@
 namespace trowel::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+/// Of processor time, on this thread alone.
+double thread_milliseconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
+}
 
 const Camera in_the_street = {.position = {8, 56, 464}, .yaw = -1.45, .pitch = 0};
 
@@ -19,12 +26,12 @@ const Camera in_the_street = {.position = {8, 56, 464}, .yaw = -1.45, .pitch = 0
 template <auto& Function>
 class CallTimer {
 public:
-    explicit CallTimer(Clock::duration& sum) {
+    explicit CallTimer(double& sum) {
         sum_ = &sum;
         real_ = std::exchange(Function, [](auto... arguments) {
-            const Clock::time_point start = Clock::now();
+            const double start = thread_milliseconds();
             real_(arguments...);
-            *sum_ += Clock::now() - start;
+            *sum_ += thread_milliseconds() - start;
         });
     }
     CallTimer(const CallTimer&) = delete;
@@ -32,7 +39,7 @@ public:
 
 private:
     static inline std::remove_reference_t<decltype(Function)> real_;
-    static inline Clock::duration* sum_;
+    static inline double* sum_;
 };
 
 /// A whole frame of the editor, without the calls in which a software renderer does a GPU's work. All other calls
@@ -41,17 +48,17 @@ double frame_outside_opengl(Application& application) {
     std::vector<double> times;
     for (int frame = 0; frame < 15; ++frame) {
         application.interface.editor.workspace.camera.position.x += 4;
-        Clock::duration inside{};
+        double inside = 0;
         const std::tuple<CallTimer<glMultiDrawElementsBaseVertex>, CallTimer<glDrawElementsInstanced>,
                          CallTimer<glDrawArrays>, CallTimer<glReadPixels>, CallTimer<glClear>,
                          CallTimer<glBlitFramebuffer>, CallTimer<glBindFramebuffer>>
             timers(inside, inside, inside, inside, inside, inside, inside);
-        const Clock::time_point start = Clock::now();
+        const double start = thread_milliseconds();
         application.window.begin_frame(1);
         application.interface.build_frame();
         application.interface.render_views();
         ImGui::Render();
-        times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start - inside).count());
+        times.push_back(thread_milliseconds() - start - inside);
         glFinish();
     }
     std::ranges::sort(times);
