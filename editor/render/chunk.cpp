@@ -1,5 +1,6 @@
 #include "editor/render/chunk.h"
 
+#include "engine/core/long_work.h"
 #include "engine/core/parallel.h"
 
 namespace trowel {
@@ -46,6 +47,7 @@ void ChunkStore::rebuild(std::span<Chunk* const> chunks, const std::function<voi
                            std::ranges::all_of(chunks, [](const Chunk* chunk) { return chunk->members.size() <= 4; });
     for (Chunk* chunk : chunks) chunk->block = {};
     for (size_t start = 0; start < chunks.size(); start += packed.size()) {
+        if (start > 0) checkpoint();
         const size_t count = std::min(packed.size(), chunks.size() - start);
         parallel_for(count, is_little ? count : 1, [&](size_t k) {
             thread_local BatchPacker packer;

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "editor/render/material_pool.h"
+#include "engine/core/long_work.h"
 #include "engine/core/parallel.h"
 #include "engine/surfaces/seams.h"
 
@@ -103,6 +104,7 @@ void GpuGeometry::sync(std::span<const NodeRef> changed, const std::vector<FaceR
     parallel_for(refs.size(), 1024, [&](size_t k) { extents[k] = extent_of(refs[k]); });
     size_t corners = 0;
     for (size_t k = 0; k < refs.size(); ++k) {
+        if (k % 4096 == 4095) checkpoint();
         place(refs[k], extents[k]);
         corners += extents[k].corners;
     }

@@ -1,6 +1,7 @@
 #include "editor/ui/statistics.h"
 
 #include <fmt/format.h>
+#include <imgui_internal.h>
 
 #include <fstream>
 
@@ -20,7 +21,8 @@ std::optional<size_t> resident_bytes() {
     return std::nullopt;
 }
 
-/// In the top right corner of the pane that is being annotated.
+}  // namespace
+
 void draw_statistics(const Editor& editor, const Viewports::Cost& cost) {
     const auto mebibytes = [](size_t bytes) {
         return fmt::format("{:.0f} MiB", static_cast<double>(bytes) / (1 << 20));
@@ -48,33 +50,20 @@ void draw_statistics(const Editor& editor, const Viewports::Cost& cost) {
     }
 }
 
-struct Statistics {
-    bool shown = false;
-    int drawn_in_frame = -1;
-};
-
-}  // namespace
-
 void add_statistics(Editor& editor, Viewports& viewports) {
-    auto& statistics = editor.own<Statistics>();
+    bool& shown = editor.own<bool>(false);
     editor.add_switch(
         {.id = "view.statistics",
          .label = "Frame Statistics",
          .help = "Shows the time, draw calls and triangles of the last frame that drew a view, and memory.",
          .menu = "View"},
-        statistics.shown);
+        shown);
     editor.panels.push_back({.dock = Dock::dialog,
                              .draw = [] {},
                              .update =
                                  [&] {
-                                     if (statistics.shown) viewports.measure_from = std::chrono::steady_clock::now();
+                                     if (shown) viewports.measure_from = std::chrono::steady_clock::now();
                                  }});
-    editor.annotators.emplace_back([&](Overlay&, const View&) {
-        // In the first pane only.
-        if (statistics.shown &&
-            std::exchange(statistics.drawn_in_frame, ImGui::GetFrameCount()) != ImGui::GetFrameCount())
-            draw_statistics(editor, viewports.cost);
-    });
 }
 
 }  // namespace trowel

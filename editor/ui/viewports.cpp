@@ -8,6 +8,7 @@
 #include "editor/ui/overlay_painter.h"
 #include "editor/ui/picture.h"
 #include "editor/ui/shortcuts.h"
+#include "editor/ui/statistics.h"
 #include "editor/ui/widgets.h"
 
 namespace trowel {
@@ -94,6 +95,7 @@ void Viewports::draw(ImVec2 corner, ImVec2 size) {
         if (panes_[index].size.x == 0) continue;
         ImGui::PushClipRect(panes_[index].corner, panes_[index].corner + panes_[index].size, true);
         annotate(index);
+        if (measure_from && index == (maximised ? active_ : 0)) draw_statistics(editor_, cost);
         draw_pane_header(index);
         ImGui::PopClipRect();
     }
