@@ -28,7 +28,7 @@ public:
         parallel_for(nodes_.size() - 1, 512, [&](size_t k) {
             if (tree_.lineages[k + 1].lives) nodes_[k + 1] = merged_node(static_cast<uint32_t>(k + 1));
         });
-        for (const auto& [index, pieces] : pieces_) merge_cut(index, pieces);
+        for (const auto& [index, pieces] : tree_.pieces) merge_cut(index, pieces);
         Edit edit;
         edit.changes.reserve(nodes_.size());
         if (!place_children(edit, 0, 0))
@@ -124,7 +124,7 @@ private:
 
     /// The pieces of a cut shape take on the other side's looks, or else stand and fall together.
     void merge_cut(uint32_t index, const BySide<std::vector<uint32_t>>& pieces) {
-        if (!tree_.has(index, ours) || !tree_.has(index, theirs)) return;
+        if (!tree_.both_edited(index)) return;
         const Node& flags = *nodes_[index].mine;
         const auto version_on = [&](MergeSide side) {
             const Node& own = tree_.node(index, side);
@@ -132,21 +132,17 @@ private:
         };
         const BySide<NodePtr> versions = {nullptr, version_on(ours), version_on(theirs)};
         const MergeSide cutter = pieces[ours].empty() ? theirs : ours;
-        const auto painted = [&](const NodePtr& piece) {
-            return painted_piece(tree_.node(index, base), *piece, *versions[opposite(cutter)]);
-        };
-        std::map<uint32_t, NodePtr> results = {{index, painted(versions[cutter])}};
-        for (const uint32_t piece : pieces[cutter]) results[piece] = painted(nodes_[piece].mine);
-        if (std::ranges::all_of(results, [](const auto& result) { return result.second != nullptr; })) {
-            for (const auto& [piece, node] : results) nodes_[piece] = {node};
-        } else {
-            nodes_[index] = {versions[ours], versions[theirs], "how it is cut"};
-        }
+        std::vector<NodePtr> cut = {versions[cutter]};
+        for (const uint32_t piece : pieces[cutter]) cut.push_back(nodes_[piece].mine);
+        const std::vector<NodePtr> painted = painted_pieces(tree_.node(index, base), cut, *versions[opposite(cutter)]);
+        if (painted.empty()) nodes_[index] = {versions[ours], versions[theirs], "how it is cut"};
+        for (size_t k = 0; k < painted.size(); ++k) nodes_[k == 0 ? index : pieces[cutter][k - 1]] = {painted[k]};
     }
 
     Conflict conflict_at(Conflict::Kind kind, uint32_t index) const {
         Conflict conflict{kind, nodes_[index].mine->id};
-        if (const auto pieces = pieces_.find(index); pieces != pieces_.end() && kind != Conflict::Kind::moved) {
+        if (const auto pieces = tree_.pieces.find(index);
+            pieces != tree_.pieces.end() && kind != Conflict::Kind::moved) {
             for (const uint32_t piece : pieces->second[ours]) conflict.my_pieces.push_back(nodes_[piece].mine->id);
             for (const uint32_t piece : pieces->second[theirs]) conflict.their_pieces.push_back(nodes_[piece].mine->id);
         }
@@ -187,7 +183,7 @@ private:
             if (layer == root && !is_layer) layer = add({.content = conflict_layer()}, root);
             conflict.others = {merged.node(add(std::move(copy), is_layer ? root : layer)).id};
             if (!conflict.their_pieces.empty())
-                for (const uint32_t piece : pieces_.at(index)[theirs])
+                for (const uint32_t piece : tree_.pieces.at(index)[theirs])
                     result_.map.apply({.changes = {{.ref = piece, .node = nodes_[piece].mine, .parent = layer}}});
             conflicts.push_back(std::move(conflict));
         }
@@ -233,7 +229,6 @@ private:
     }
 
     const MergeTree tree_;
-    const std::map<uint32_t, BySide<std::vector<uint32_t>>> pieces_ = tree_.find_pieces();
     std::vector<MergedNode> nodes_;  ///< By lineage.
     NewIds new_ids_;
     std::map<uint64_t, uint64_t> new_links_;

@@ -28,8 +28,15 @@ MergeTree::MergeTree(const BySide<const Map*>& versions)
     keep_what_was_worked_on();
     while (!choose_parents()) {
     }
+    find_pieces();
+    move_pieces_along();
     note_conflicts();
     drop_emptied();
+}
+
+bool MergeTree::both_edited(uint32_t index) const {
+    const BySide<bool>& edited = lineages[index].edited;
+    return edited[ours] && edited[theirs] && !same_content(node(index, ours), node(index, theirs));
 }
 
 uint32_t MergeTree::parent_in(uint32_t index, MergeSide side) const {
@@ -189,7 +196,10 @@ std::vector<uint32_t> MergeTree::children(uint32_t parent) const {
             if (const uint32_t index = lineage_of[side][ref]; lineages[index].lives && lineages[index].parent == parent)
                 lists[side].push_back(index);
     }
-    return merged_order(lists);
+    std::vector<uint32_t> order = merged_order(lists);
+    if (const auto moved = moved_along_.find(parent); moved != moved_along_.end())
+        order.insert(order.end(), moved->second.begin(), moved->second.end());
+    return order;
 }
 
 }  // namespace trowel::versions

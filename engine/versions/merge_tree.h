@@ -34,14 +34,16 @@ public:
     uint32_t find(NodeId id, MergeSide side) const { return lineage_of[side][ids_[side].find(id)]; }
     /// Those that survive, in their order.
     std::vector<uint32_t> children(uint32_t parent) const;
-    /// Cutting a shape leaves its id to one piece and adds the others beside it. Finds those, for each shape that one
-    /// side has cut and the other has changed or deleted.
-    std::map<uint32_t, BySide<std::vector<uint32_t>>> find_pieces() const;
+    /// Whether the two sides gave it different new content.
+    bool both_edited(uint32_t index) const;
 
     const BySide<const Map*> maps;
     std::vector<Lineage> lineages;  ///< The first stands for the root.
     BySide<std::vector<uint32_t>> lineage_of;
     std::vector<TreeConflict> conflicts;
+    /// Cutting a shape leaves its id to one piece and adds the others beside it. These are those, for each shape that
+    /// one side has cut and the other has changed, moved or deleted.
+    std::map<uint32_t, BySide<std::vector<uint32_t>>> pieces;
 
 private:
     uint32_t parent_in(uint32_t index, MergeSide side) const;
@@ -52,10 +54,13 @@ private:
     void restore(uint32_t index, MergeSide keeper);
     /// Returns false if that has changed what survives or what is pinned, and has to be done again.
     bool choose_parents();
+    void find_pieces();
+    void move_pieces_along();
     void note_conflicts();
     void drop_emptied();
 
     BySide<IdIndex> ids_;
+    std::map<uint32_t, std::vector<uint32_t>> moved_along_;  ///< Pieces by their new parent, where no side has them.
 };
 
 }  // namespace trowel::versions

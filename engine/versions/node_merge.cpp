@@ -48,28 +48,39 @@ std::vector<const Face*> former_faces(const Polygons& shape, const Polygons& old
     return former;
 }
 
+/// All that a face has besides its corners, or with `by_corner` only what depends on those.
+std::string look_of(const Face& face, bool by_corner) {
+    Polygons alone{.faces = {{.count = 1}}};
+    alone.indices = {0};
+    if (by_corner && face.extras) {
+        const FaceExtras& all = *face.extras;
+        alone.faces[0].extras = std::make_shared<FaceExtras>(FaceExtras{{}, all.displacement, all.colors, all.uvs});
+    } else if (!by_corner) {
+        alone.faces[0] = {0, 1, face.material, face.uv, face.extras};
+    }
+    return encoded({.content = Mesh{alone}});
+}
+
+/// Whether each face of `whole` that looks different in `painted` is still there in one of `pieces`.
+bool keeps_painted_faces(const Node& whole, const Node& painted, std::span<const Polygons* const> pieces) {
+    const Polygons& old = *whole.polygons();
+    std::set<const Face*> kept;
+    for (const Polygons* piece : pieces)
+        for (const Face* face : former_faces(*piece, old, whole.kind() == NodeKind::brush)) kept.insert(face);
+    for (size_t k = 0; k < old.faces.size(); ++k)
+        if (!kept.contains(&old.faces[k]) &&
+            look_of(old.faces[k], false) != look_of(painted.polygons()->faces[k], false))
+            return false;
+    return true;
+}
+
 /// One side has cut or rebuilt the shape, and the other changed at most how its faces look. Gives that one, and the
-/// base, the new shape with the looks that they had. Only a mere piece may lack a face that was changed.
-bool carry_looks(BySide<Node>& nodes, MergeSide cutter, bool is_piece = false) {
+/// base, the new shape with the looks that they had.
+bool carry_looks(BySide<Node>& nodes, MergeSide cutter) {
     const MergeSide painter = opposite(cutter);
     const Polygons &shape = *nodes[cutter].polygons(), &old = *nodes[base].polygons();
     const Polygons& painted = *nodes[painter].polygons();
     const std::vector<const Face*> former = former_faces(shape, old, nodes[base].kind() == NodeKind::brush);
-    const auto look_of = [](const Face& face, bool by_corner) {
-        Polygons alone{.faces = {{.count = 1}}};
-        alone.indices = {0};
-        if (by_corner && face.extras) {
-            const FaceExtras& all = *face.extras;
-            alone.faces[0].extras = std::make_shared<FaceExtras>(FaceExtras{{}, all.displacement, all.colors, all.uvs});
-        } else if (!by_corner) {
-            alone.faces[0] = {0, 1, face.material, face.uv, face.extras};
-        }
-        return encoded({.content = Mesh{alone}});
-    };
-    const std::set<const Face*> kept(former.begin(), former.end());
-    for (size_t k = 0; k < old.faces.size() && !is_piece; ++k)
-        if (!kept.contains(&old.faces[k]) && look_of(old.faces[k], false) != look_of(painted.faces[k], false))
-            return false;
     Polygons new_old = shape, new_painted = shape;
     for (size_t k = 0; k < former.size(); ++k) {
         if (!former[k]) continue;
@@ -86,9 +97,24 @@ bool carry_looks(BySide<Node>& nodes, MergeSide cutter, bool is_piece = false) {
 bool align_shapes(BySide<Node>& nodes) {
     const Polygons &old = *nodes[base].polygons(), &mine = *nodes[ours].polygons(), &other = *nodes[theirs].polygons();
     if (same_topology(old, mine) && same_topology(old, other)) return merge_vertices(nodes);
-    if (same_geometry(old, other)) return carry_looks(nodes, ours);
-    if (same_geometry(old, mine)) return carry_looks(nodes, theirs);
+    for (const MergeSide cutter : {ours, theirs}) {
+        const Polygons* shape = nodes[cutter].polygons();
+        if (const Node& painted = nodes[opposite(cutter)]; same_geometry(old, *painted.polygons()))
+            return keeps_painted_faces(nodes[base], painted, {&shape, 1}) && carry_looks(nodes, cutter);
+    }
     return same_content({.content = Brush{mine}}, {.content = Brush{other}});
+}
+
+/// Gives all three the winner's shape, and the alignment that went along with it. Where their faces still correspond,
+/// each keeps its own materials.
+void impose_shape(BySide<Node>& nodes, const BySide<const Polygons*>& shapes, MergeSide winner) {
+    const bool correspond =
+        same_topology(*shapes[base], *shapes[ours]) && same_topology(*shapes[base], *shapes[theirs]);
+    for (const MergeSide side : {base, ours, theirs}) {
+        Polygons& own = *nodes[side].polygons() = *shapes[winner];
+        for (size_t k = 0; correspond && k < own.faces.size(); ++k)
+            own.faces[k].material = shapes[side]->faces[k].material;
+    }
 }
 
 /// Points correspond only in grids of one size, and paint only with the same layers under it.
@@ -112,7 +138,8 @@ void renumber_items(Scatter& scatter, std::span<const size_t> places) {
             scatter.placements.edit(k).item = static_cast<double>(places[static_cast<size_t>(item)]);
 }
 
-/// Gives all three one palette, in which an item is known by its model. Returns which of its items a side removed.
+/// Gives all three one palette, in which an item is known by its model. Returns which of its items a side removed,
+/// and the other has not changed.
 std::vector<bool> align_palettes(BySide<Node>& nodes) {
     std::map<std::pair<std::string, size_t>, uint32_t> numbers;
     std::vector<BySide<std::optional<ScatterItem>>> items;
@@ -133,7 +160,11 @@ std::vector<bool> align_palettes(BySide<Node>& nodes) {
     std::vector<bool> removed;
     for (const uint32_t number : order) {
         ranks[number] = removed.size();
-        removed.push_back(items[number][base] && !(items[number][ours] && items[number][theirs]));
+        const auto& [old, mine, other] = items[number];
+        const std::optional<ScatterItem>& left = mine ? mine : other;
+        removed.push_back(
+            old && !(mine && other) &&
+            (!left || same_content({.content = Scatter{.items = {*old}}}, {.content = Scatter{.items = {*left}}})));
     }
     for (const MergeSide side : {base, ours, theirs}) {
         auto& scatter = std::get<Scatter>(nodes[side].content);
@@ -194,12 +225,10 @@ MergedNode merge_node(const Node* original, const Node& mine, const Node& other)
 
     MergedNode merged;
     for (const MergeSide winner : {ours, theirs}) {
-        if (shapes_clash)
-            for (Node& node : nodes) *node.polygons() = *(winner == ours ? mine : other).polygons();
+        if (shapes_clash) impose_shape(nodes, {original->polygons(), mine.polygons(), other.polygons()}, winner);
         std::vector<Clash> clashes(shapes_clash, {"its shape or place"});
         Result<NodePtr> node = decoded_node(merged_value(
             {original ? encoded(nodes[base]) : "", encoded(nodes[ours]), encoded(nodes[theirs])}, winner, clashes));
-        // As where one side resampled a displacement that the other painted.
         if (!node) return apart("keys that depend on each other");
         (winner == ours ? merged.mine : merged.theirs) =
             removed_items.empty() ? *node : without_items(**node, removed_items);
@@ -209,14 +238,21 @@ MergedNode merge_node(const Node* original, const Node& mine, const Node& other)
     return merged;
 }
 
-NodePtr painted_piece(const Node& whole, const Node& piece, const Node& painted) {
-    BySide<Node> nodes = {whole, piece, painted};
+std::vector<NodePtr> painted_pieces(const Node& whole, std::span<const NodePtr> pieces, const Node& painted) {
+    std::vector<const Polygons*> shapes;
+    for (const NodePtr& piece : pieces) shapes.push_back(piece->polygons());
     if (painted.kind() != whole.kind() || !same_geometry(*whole.polygons(), *painted.polygons()) ||
-        !carry_looks(nodes, ours, true))
-        return nullptr;
-    const MergedNode merged = merge_node(&nodes[base], nodes[ours], nodes[theirs]);
-    if (merged.theirs) return nullptr;
-    return seal({piece.id, merged.mine->content, piece.hidden, piece.locked, merged.mine->extras});
+        !keeps_painted_faces(whole, painted, shapes))
+        return {};
+    std::vector<NodePtr> results;
+    for (const NodePtr& piece : pieces) {
+        BySide<Node> nodes = {whole, *piece, painted};
+        if (!carry_looks(nodes, ours)) return {};
+        const MergedNode merged = merge_node(&nodes[base], nodes[ours], nodes[theirs]);
+        if (merged.theirs) return {};
+        results.push_back(seal({piece->id, merged.mine->content, piece->hidden, piece->locked, merged.mine->extras}));
+    }
+    return results;
 }
 
 }  // namespace trowel::versions

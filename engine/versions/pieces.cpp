@@ -22,16 +22,13 @@ bool lies_within(const Node& piece, const Node& whole) {
 
 }  // namespace
 
-std::map<uint32_t, BySide<std::vector<uint32_t>>> MergeTree::find_pieces() const {
-    std::map<uint32_t, BySide<std::vector<uint32_t>>> pieces;
+void MergeTree::find_pieces() {
     for (const MergeSide side : {ours, theirs}) {
         const MergeSide other = opposite(side);
         BoxTree wholes;
         for (uint32_t index = 1; index < lineages.size(); ++index) {
             if (!lineages[index].edited[side] || !has(index, base) || !node(index, base).polygons()) continue;
-            if (has(index, other) &&
-                (!lineages[index].edited[other] || same_content(node(index, side), node(index, other))))
-                continue;
+            if (has(index, other) && !was_moved(index, other) && !both_edited(index)) continue;
             const Node &whole = node(index, base), &rest = node(index, side);
             if (rest.polygons()->vertices != whole.polygons()->vertices && lies_within(rest, whole))
                 wholes.set(index, whole.bounds);
@@ -49,7 +46,24 @@ std::map<uint32_t, BySide<std::vector<uint32_t>>> MergeTree::find_pieces() const
                           });
         }
     }
-    return pieces;
+}
+
+/// A wall that one side cut and the other made a door of is all door.
+void MergeTree::move_pieces_along() {
+    for (const auto& [whole, by_side] : pieces) {
+        const uint32_t parent = lineages[whole].parent;
+        // Agreeing to a deletion would take them with it.
+        uint32_t above = parent;
+        while (above != 0 && !lineages[above].restored) above = lineages[above].parent;
+        if (above != 0) continue;
+        for (const MergeSide side : {ours, theirs}) {
+            for (const uint32_t piece : by_side[side]) {
+                if (was_moved(whole, side) || lineages[piece].parent == parent) continue;
+                lineages[piece].parent = parent;
+                moved_along_[parent].push_back(piece);
+            }
+        }
+    }
 }
 
 }  // namespace trowel::versions

@@ -53,6 +53,49 @@ std::optional<MergeSide> plain_winner(const BySide<Encoded>& values) {
     return values[base] == values[ours] ? std::optional(theirs) : std::nullopt;
 }
 
+/// The lists with what either side added, and without what either removed. Nothing if both removed the same element and
+/// something may have taken its place, since that is two edits of one thing.
+std::optional<std::vector<Encoded>> merged_elements(const BySide<std::vector<Encoded>>& lists) {
+    // Each element gets a number, and so does each repeat of it.
+    struct Repeats {
+        std::vector<uint32_t> numbers;
+        BySide<size_t> seen{};
+    };
+    std::unordered_map<Encoded, Repeats> repeats;
+    std::vector<std::pair<Encoded, BySide<bool>>> numbered;
+    BySide<std::vector<uint32_t>> numbers;
+    for (const MergeSide side : {base, ours, theirs}) {
+        for (const Encoded element : lists[side]) {
+            Repeats& own = repeats[element];
+            if (own.seen[side] == own.numbers.size()) {
+                own.numbers.push_back(static_cast<uint32_t>(numbered.size()));
+                numbered.emplace_back(element, BySide<bool>{});
+            }
+            numbers[side].push_back(own.numbers[own.seen[side]++]);
+            numbered[numbers[side].back()].second[side] = true;
+        }
+    }
+    bool both_removed = false, one_added = false;
+    for (const auto& [element, is_in] : numbered) {
+        both_removed |= !is_in[ours] && !is_in[theirs];
+        one_added |= !is_in[base] && is_in[ours] != is_in[theirs];
+    }
+    if (both_removed && one_added) return {};
+    std::vector<Encoded> merged;
+    for (const uint32_t number : merged_order(numbers))
+        if (const auto& [element, is_in] = numbered[number]; !is_in[base] || (is_in[ours] && is_in[theirs]))
+            merged.push_back(element);
+    return merged;
+}
+
+/// Whether both sides still have a displacement, and all that have it have as many points, which then correspond.
+bool are_aligned_displacements(const BySide<Encoded>& values) {
+    const std::vector<Member> members = members_of(values);
+    const auto power = std::ranges::find(members, "power", &Member::key);
+    return power != members.end() && power->values[ours] == power->values[theirs] &&
+           (values[base].empty() || power->values[base] == power->values[ours]);
+}
+
 struct ValueMerger {
     MergeSide winner;
     std::vector<Clash>& clashes;
@@ -64,7 +107,7 @@ struct ValueMerger {
         const KeyRule* listed = std::ranges::find(key_rules, pattern, &KeyRule::pattern);
         KeyRule rule = is_element || listed == std::end(key_rules) ? KeyRule{} : *listed;
         if (pattern.starts_with("editor.cameras.")) rule.rule = Rule::quiet;
-        if (pattern == "faces.disp" && (values[ours].empty() || values[theirs].empty())) rule.rule = Rule::whole;
+        if (pattern == "faces.disp" && !are_aligned_displacements(values)) rule.rule = Rule::whole;
 
         std::optional<std::string> merged;
         switch (rule.rule) {
@@ -167,39 +210,6 @@ std::string Clash::description() const {
 
 std::string merged_value(const BySide<Encoded>& values, MergeSide winner, std::vector<Clash>& clashes) {
     return ValueMerger{winner, clashes}.merge(values, "", "");
-}
-
-std::optional<std::vector<Encoded>> merged_elements(const BySide<std::vector<Encoded>>& lists) {
-    // Each element gets a number, and so does each repeat of it.
-    struct Repeats {
-        std::vector<uint32_t> numbers;
-        BySide<size_t> seen{};
-    };
-    std::unordered_map<Encoded, Repeats> repeats;
-    std::vector<std::pair<Encoded, BySide<bool>>> numbered;
-    BySide<std::vector<uint32_t>> numbers;
-    for (const MergeSide side : {base, ours, theirs}) {
-        for (const Encoded element : lists[side]) {
-            Repeats& own = repeats[element];
-            if (own.seen[side] == own.numbers.size()) {
-                own.numbers.push_back(static_cast<uint32_t>(numbered.size()));
-                numbered.emplace_back(element, BySide<bool>{});
-            }
-            numbers[side].push_back(own.numbers[own.seen[side]++]);
-            numbered[numbers[side].back()].second[side] = true;
-        }
-    }
-    bool both_removed = false, one_added = false;
-    for (const auto& [element, is_in] : numbered) {
-        both_removed |= !is_in[ours] && !is_in[theirs];
-        one_added |= !is_in[base] && is_in[ours] != is_in[theirs];
-    }
-    if (both_removed && one_added) return {};
-    std::vector<Encoded> merged;
-    for (const uint32_t number : merged_order(numbers))
-        if (const auto& [element, is_in] = numbered[number]; !is_in[base] || (is_in[ours] && is_in[theirs]))
-            merged.push_back(element);
-    return merged;
 }
 
 }  // namespace trowel::versions

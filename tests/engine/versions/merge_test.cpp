@@ -281,6 +281,16 @@ TEST_CASE("a conflict keeps both versions, and either choice keeps the changes t
     }
 }
 
+TEST_CASE("a new material outlives a conflict over where its brush is", "[versions]") {
+    Branches map;
+    map.mine.run({2}, "move", {{"by", Vec3(0, 16, 0)}});
+    map.theirs.run({2}, "move", {{"by", Vec3(0, 0, 16)}});
+    map.theirs.paint(2, 1, "wood");
+    map.merge(1).keep(Keeping::mine);
+    map.mine.paint(2, 1, "wood");
+    CHECK(versions::same_content(map.result->node(2), map.mine.node(2)));
+}
+
 TEST_CASE("the pieces of a cut brush take the other side's paint, or stand and fall together", "[versions]") {
     Branches map;
     const auto cut = [](Copy& copy, const Vec3& normal) {
@@ -300,6 +310,17 @@ TEST_CASE("the pieces of a cut brush take the other side's paint, or stand and f
                 CHECK((face.material == Name("end")) == (piece.center(face).x == 64));
             }
         }
+    }
+    SECTION("the other side painted a face that no piece has") {
+        map.mine.paint(2, 2, "top");
+        map.theirs.run({2, 13}, "clip", {{"point", Vec3(48)}, {"normal", Vec3(0, -1, 0)}, {"keep", "front"}});
+        map.merge(1).keep(Keeping::mine);
+        CHECK(leaves_of(map.result->map()) == leaves_of(map.mine.map()));
+    }
+    SECTION("the other side made it part of a door") {
+        map.mine.put(2, 5);
+        CHECK(map.merge(0).tree() == "1(3 4 5(6 7 2 13) 8(9 10) 11(12))");
+        CHECK(leaves_of(map.result->map()) == leaves_of(map.theirs.map()));
     }
     SECTION("the other side cut it too") {
         cut(map.mine, {0, 0, 1});
@@ -476,6 +497,16 @@ TEST_CASE("ground merges by point, and scatter sets by placement", "[versions]")
         };
         map.mine.edit<Brush>(2, raise(1)), map.theirs.edit<Brush>(2, raise(2));
         CHECK(std::ranges::count(map.merge(0).node(2).polygons()->faces[2].displacement()->heights, 4) == 2);
+
+        // Point 2 of a finer grid is another point.
+        map.mine.edit<Brush>(2, [](Brush& brush) {
+            auto extras = std::make_shared<FaceExtras>(*brush.shape.faces[2].extras);
+            REQUIRE(extras->displacement->power < 4);
+            extras->displacement = Displacement{.power = 4, .heights = std::vector<float>(17 * 17)};
+            brush.shape.faces[2].extras = extras;
+        });
+        map.merge(1).keep(Keeping::theirs);
+        CHECK(versions::same_content(map.result->node(2), map.theirs.node(2)));
     }
     SECTION("a scatter set whose palette both changed") {
         const auto set = [](const std::vector<ScatterItem>& items, const std::vector<Placement>& placed) {
@@ -486,6 +517,10 @@ TEST_CASE("ground merges by point, and scatter sets by placement", "[versions]")
         const Map theirs = set({{"bush"}, {"oak", 2}, {"elm"}}, {{0, Vec3(1)}, {1, Vec3(3)}, {2, Vec3(5)}});
         CHECK(saved_text(must(merge_maps(base, mine, theirs)).map) ==
               saved_text(set({{"oak", 2}, {"fir"}, {"elm"}}, {{0, Vec3(3)}, {1, Vec3(4)}, {2, Vec3(5)}})));
+        // An item that one side removed stays if the other changed it.
+        const Map tuned = set({{"bush", 3}, {"oak"}}, {{0, Vec3(1)}, {1, Vec3(2)}, {1, Vec3(3)}});
+        CHECK(saved_text(must(merge_maps(base, tuned, mine)).map) ==
+              saved_text(set({{"bush", 3}, {"oak"}, {"fir"}}, {{1, Vec3(2)}, {1, Vec3(3)}, {2, Vec3(4)}})));
     }
 }
 
