@@ -2,8 +2,11 @@
 
 #include "editor/cli/jobs.h"
 #include "editor/cli/verbs.h"
+#include "engine/core/hash.h"
+#include "engine/core/limits.h"
 #include "engine/core/text.h"
 #include "engine/document/repository.h"
+#include "engine/formats/import/source_text.h"
 #include "engine/versions/conflicts.h"
 #include "engine/versions/diff.h"
 #include "engine/versions/merge.h"
@@ -18,14 +21,30 @@ Result<LoadedMap> load_version(const Path& file) {
     return load_map(file);
 }
 
+Status print_whole(const std::string& text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
+        return Error{"standard output cannot be written"};
+    return {};
+}
+
+/// Git gives up on a whole diff or log if this fails, so a version that is no sound map is shown by its hash.
+Status print_outline(const Path& file) {
+    const Result<LoadedMap> loaded = load_version(file);
+    if (loaded) return print_whole(outline_of(loaded->map));
+    const Result<std::string> bytes = read_file_up_to(file, limits::map_mebibytes);
+    if (!bytes) return bytes.error();
+    fmt::print(stderr, "{}\n", loaded.error().message);
+    Fnv1a hash;
+    hash.add(*bytes);
+    return print_whole(fmt::format("unreadable map with the hash {:016x}\n", hash.value()));
+}
+
 Status print_differences(const Path& old_file, const Path& new_file) {
     const Result<LoadedMap> before = load_version(old_file);
     if (!before) return before.error();
-    const Result<LoadedMap> after = new_file.empty() ? LoadedMap{} : load_version(new_file);
+    const Result<LoadedMap> after = load_version(new_file);
     if (!after) return after.error();
-    const std::string text = new_file.empty() ? outline_of(before->map) : describe_differences(before->map, after->map);
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) return Error{"standard output cannot be written"};
-    return {};
+    return print_whole(describe_differences(before->map, after->map));
 }
 
 Status merge_files(const Path& base_file, const Path& our_file, const Path& their_file, const std::string& name) {
@@ -70,9 +89,12 @@ void add_version_verbs(CLI::App& app, Status& status) {
     const auto given = std::make_shared<Arguments>();
 
     CLI::App* verb = app.add_subcommand("diff", "Say what changed between two maps, by node");
-    verb->add_option("OLD", given->base, "The earlier map; alone, it is printed as text for git to compare")->required();
+    verb->add_option("OLD", given->base, "The earlier map; alone, it is printed as text for git to compare")
+        ->required();
     verb->add_option("NEW", given->ours, "The later map");
-    verb->callback([given, &status] { status = print_differences(given->base, given->ours); });
+    verb->callback([given, &status] {
+        status = given->ours.empty() ? print_outline(given->base) : print_differences(given->base, given->ours);
+    });
 
     verb = app.add_subcommand("merge", "Merge two versions of a map into OURS; the exit status is 1 on a conflict");
     verb->add_option("BASE", given->base, "The map that both started from, or an empty file")->required();

@@ -15,6 +15,8 @@ namespace {
 
 /// `-text` keeps git from converting line ends, which ruins a binary map.
 constexpr std::string_view map_attributes = " merge=trowel diff=trowel -text";
+/// Git may append a map's own path, which may begin with a hyphen.
+constexpr std::string_view converter_arguments = " diff --";
 
 /// Its output, or else its complaint.
 Result<std::string> git(const Path& folder, const std::vector<std::string>& arguments) {
@@ -91,7 +93,7 @@ Status add_drivers(const Path& top, const Path& cli, std::vector<std::string>& d
     const std::pair<std::string, std::string> settings[] = {
         {"merge.trowel.name", "Trowel maps, by node"},
         {"merge.trowel.driver", replaced_all(program, "%", "%") + " merge %O %A %B --name %P"},
-        {"diff.trowel.textconv", program + " diff"},
+        {"diff.trowel.textconv", program + std::string(converter_arguments)},
         {"diff.trowel.xfuncname", "^[^ ].*"},
     };
     bool changed = false;
@@ -132,7 +134,9 @@ Result<std::vector<std::string>> set_up_git(const Path& folder, const Path& cli)
     Status status = add_drivers(*top, cli, done);
     if (status) status = add_attributes(*top, done);
     if (status)
-        status = add_lines(Path(*top) / ".gitignore", {"*.gtm*.bak", "*.tdm*.bak"}, "Left out the maps' backups", done);
+        status = add_lines(Path(*top) / ".gitignore",
+                           {"*.gtm*.bak", "*.GTM*.bak", "*.tdm*.bak", "*.TDM*.bak", "*.json*.bak"},
+                           "Left out the maps' backups", done);
     if (status) status = prefer_text(*top, done);
     if (!status) return status.error();
     return done;
@@ -148,7 +152,7 @@ bool lacks_git_drivers(const Path& map_file) {
     // Trowel may have been moved since. A driver that someone wrote themselves is taken on trust.
     const size_t end = converter.find('\'', 1);
     std::error_code error;
-    return converter.starts_with('\'') && end != converter.npos && converter.substr(end) == "' diff" &&
+    return converter.starts_with('\'') && end != converter.npos && converter.substr(end + 1) == converter_arguments &&
            !std::filesystem::exists(converter.substr(1, end - 1), error);
 }
 

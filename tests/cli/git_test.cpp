@@ -54,7 +54,7 @@ TEST_CASE("git merges and compares two branches of a map, in a repository that o
     CHECK(property(merged.map.header().properties, "sun") == "1");
     CHECK(saved_text(must(committed_map(file, must(committed_version(file))))) == saved_text(merged.map));
     CHECK(contains(git(top, {"diff", "HEAD^"}), "+brush 4 in layer 1\n"));
-    scratch.write("my game/game/a.gtm.bak", "");
+    scratch.write(std::string("my game/game/") + name + ".bak", "");
     CHECK(git(top, {"status", "--porcelain"}).empty());
 
     git(top, {"clone", ".", scratch / "clone"});
@@ -70,6 +70,19 @@ TEST_CASE("git merges and compares two branches of a map, in a repository that o
     CHECK(conflicted.node_count() == 6);
     CHECK(conflict_problems(conflicted).size() == 1);
     CHECK(contains(git(top, {"status", "--porcelain"}), "UU"));
+}
+
+TEST_CASE("git shows a map whose name begins with a hyphen, and a history with an unreadable version", "[versions]") {
+    const Scratch scratch;
+    const Path file = scratch.write("game/-old.gtm", "<<<<<<< ours\n"), top = file.parent_path();
+    git(top, {"init"});
+    CHECK(run_program("trowel-cli", {"setup-git", top}).status == 0);
+    commit_all(top);
+    std::filesystem::remove(file);
+    work_on(file, Encoding::text, "wood");
+    const std::string changes = git(top, {"diff"});
+    CHECK(contains(changes, "\n-unreadable map with the hash "));
+    CHECK(contains(changes, "\n+brush 2 in layer 1\n"));
 }
 
 TEST_CASE("diff and merge take the files that git hands them, and a bad one changes nothing", "[versions]") {
