@@ -171,7 +171,11 @@ void MapFiles::recover(const std::function<Result<Recovered>()>& read, const Aba
     if (!opened) return fail("The work cannot be recovered", opened.error().message);
     const bool is_whole = opened->notes.empty();
     if (mark.damaged) guard_.set_damaged(mark.file, true);
-    if (journal) guard_.take_over(*journal);
+    if (journal) {
+        AbandonedJournal inherited = *journal;
+        if (!is_whole) inherited.problem = opened->notes.front().text;
+        guard_.take_over(std::move(inherited));
+    }
     show(*opened);
     if (!is_whole) return;
     const bool is_outdated = guard_.take_change().value_or(FileStamp()).exists;

@@ -34,8 +34,8 @@ Result<Path> write_keeping(const Path& path, std::string_view bytes, FileStamp& 
     }
     Result<SavedVersion> old = journal ? saved_version(path) : Error();
     if (const Status written = replace_file(path, bytes, stamp); !written) return written.error();
-    // Only now, so that it cannot take room that the save needs.
-    if (old) journal->back_up(std::move(*old));
+    // Only now, so that it cannot take room that the save needs. Copies of one version would push out the others.
+    if (old && old->bytes != bytes) journal->back_up(std::move(*old));
     return Path();
 }
 
@@ -71,6 +71,7 @@ void MapFiles::choose_save_path() {
 
 void MapFiles::save_to(const Path& path, Encoding encoding, std::optional<FileStamp> replaced) {
     finish_saving();
+    may_leave_ = false;  // Leaving waits for this save too, or its result would go to the next document.
     const Document& document = editor_.document();
     std::error_code absent;
     const bool is_own = path == document.file() || std::filesystem::equivalent(path, document.file(), absent);
@@ -106,7 +107,8 @@ void MapFiles::finish_saving() {
     unstoppable_work("Saving", [&] { saved = saving_.take(); });
     editor_.workspace.message = {};
     if (saved.changed) {
-        guard_.take_change();  // Asking once is enough.
+        // Asking once is enough. Unless the user overwrites, no file holds the document.
+        if (guard_.take_change()) editor_.document().mark_unsaved();
         return ask_to_overwrite(saved);
     }
     if (!saved.status)

@@ -151,15 +151,21 @@ void Journal::close() {
     writer_->post(Worker::Job::every, [this] {
         const File file = std::exchange(*file_, {});
         if (file.path.empty()) return;
-        if (std::error_code error; file.mark.modified && fs::exists(file.path, error))
-            note(backups.add_discarded(file.path, file.mark.file), backups_failing_);
-        remove_journal(file.path);
+        std::error_code error;
+        if (!file.mark.modified || !fs::exists(file.path, error)) return remove_journal(file.path);
+        note(retire(file.path, file.mark.file), backups_failing_);
     });
 }
 
 void Journal::adopt(AbandonedJournal abandoned) {
     close();
     writer_->post(Worker::Job::every, [this, taken = std::move(abandoned)] {
+        if (!taken.problem.empty()) {
+            const Result<Path> copy = keep_copy(taken.file, "damaged");
+            // Without a copy it stays as it is, and the next record starts another journal.
+            if (!copy) return note(copy.error(), backups_failing_);
+            note(retire(*copy, taken.mark.file), backups_failing_);
+        }
         *file_ = {.path = taken.file, .lock = taken.lock, .mark = taken.mark};
     });
 }
@@ -235,8 +241,12 @@ std::vector<AbandonedJournal> Journal::find_abandoned() const {
 }
 
 Status Journal::discard(const AbandonedJournal& abandoned) const {
-    Status moved = backups.add_discarded(abandoned.file, abandoned.mark.file);
-    if (moved) remove_journal(abandoned.file);
+    return retire(abandoned.file, abandoned.mark.file);
+}
+
+Status Journal::retire(const Path& journal, const Path& origin) const {
+    Status moved = backups.add_discarded(journal, origin);
+    if (moved) remove_journal(journal);
     return moved;
 }
 

@@ -11,7 +11,7 @@ struct AbandonedJournal {
     Path file;
     FileLock lock;
     JournalMark mark;
-    std::string problem;  ///< Why it cannot be read, if it cannot.
+    std::string problem;  ///< Why it cannot be read, or not all of it.
 };
 
 /// Keeps one editor's document safe: each finished edit in a journal of its own, and older versions among the backups.
@@ -28,9 +28,10 @@ public:
     /// Call on the thread that is about to write `bytes` to the document's file. It waits until the journal knows, so
     /// that after a crash this save is not taken for another program's change.
     void announce_save(std::string_view bytes);
-    /// The document has been let go. If it had unsaved work, the journal goes among the backups.
+    /// The document has been let go. If it had unsaved work, the journal goes among the backups, or failing that stays.
     void close();
     /// Makes this the file that the next record replaces, so that recovered work is never without a journal.
+    /// One with a problem holds more than was recovered, so a copy of it goes among the backups.
     void adopt(AbandonedJournal abandoned);
     void back_up(Map map, Path origin);
     void back_up(SavedVersion version);
@@ -57,6 +58,8 @@ private:
 
     Status write(const Map& map, JournalMark mark);
     Status rewrite(const std::string& bytes);
+    /// Moves it among the backups, or leaves it as it is.
+    Status retire(const Path& journal, const Path& origin) const;
     void note(const Status& outcome, bool& failing);
 
     const Path folder_;

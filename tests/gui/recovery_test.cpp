@@ -1,4 +1,7 @@
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include <thread>
 
@@ -155,6 +158,7 @@ TEST_CASE("a file that another program changes is reloaded or overwritten only o
     editor.click_on("Reload");
     editor.raise_box();
     CHECK(steps_up(editor.save(file)) == 11);
+    editor.key("ctrl+s");  // This replaces no other version, so it makes no backup.
 
     // This change comes while the editor is dead.
     editor.raise_box();
@@ -173,6 +177,46 @@ TEST_CASE("a file that another program changes is reloaded or overwritten only o
     for (const BackupFile& backup : Journal(editor.state()).backups.list())
         earlier.push_back(steps_up(must(read_backup(backup)).map));
     CHECK(earlier == std::vector{0, 10});  // By when it was reloaded, and when it was saved.
+}
+
+TEST_CASE("a save that is refused or repeated leaves each document with its own file and state", "[gui]") {
+    SmallEditor editor;
+    const Path file = editor.put_box(0);
+    editor.start(file);
+    // With a menu open, the save is the first to see the change.
+    editor.click_on("File");
+    editor.put_box(10);
+    editor.click_on("Save");
+    editor.click_on("Cancel");
+    CHECK(editor.title() == "*box.gtm - Trowel");
+
+    editor.put_box(0);
+    editor.raise_box();
+    editor.key("ctrl+n");
+    // Saves into a folder take turns, so this holds the first one up until the second has been asked for.
+    const int folder = open(file.parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+    REQUIRE(flock(folder, LOCK_EX) == 0);
+    editor.key("Return");
+    editor.xdotool({"key", "ctrl+s"});
+    std::this_thread::sleep_for(300ms);
+    close(folder);
+    REQUIRE(eventually([&] { return editor.title() == "Untitled - Trowel"; }));
+    editor.point_at({300, 400});
+    CHECK(editor.title() == "Untitled - Trowel");
+    CHECK(steps_up(file) == 1);
+}
+
+TEST_CASE("a journal that is recovered only in part is kept whole among the backups", "[gui]") {
+    SmallEditor editor;
+    const std::string damaged = new_journal(must(load_map(editor.put_box(5))).map, {}) + std::string(64, '\0');
+    editor.folder.write("state/trowel/journals/1.journal", damaged);
+    editor.start();
+    editor.click_on("Recover");
+    editor.kill();
+    const Journal journal(editor.state());
+    CHECK(must(read_file(journal.backups.list().at(0).path)) == damaged);
+    const Recovered again = must(load_journal(journal.find_abandoned().at(0).file));
+    CHECK((steps_up(again.map) == 5 && again.notes.empty()));
 }
 
 TEST_CASE("a recovered model keeps its file, and an imported map is still never saved over", "[gui]") {

@@ -353,6 +353,17 @@ TEST_CASE("only unsaved work of an editor that has gone is offered, and to one e
     CHECK(saved_text(must(read_backup(backups[0])).map) == saved_text(map_with_keys(4)));
 }
 
+TEST_CASE("discarded work that the backups cannot take keeps its journal") {
+    const Scratch state;
+    state.write("backups", "in the way");
+    Journal journal(state / "");
+    journal.record(map_with_keys(1), {});
+    journal.close();
+    journal.flush();
+    CHECK(contains(journal.take_failure(), "backup"));
+    CHECK(saved_text(only_work_in(state)) == saved_text(map_with_keys(1)));
+}
+
 TEST_CASE("a save that the editor did not live to note is known as its own, and another program's is not") {
     const Scratch state;
     const Path file = state.write("level.gtm", "old");
