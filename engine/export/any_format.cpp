@@ -19,13 +19,13 @@
 namespace trowel {
 namespace {
 
-Result<Notes> save_own(const Map& map, const Path& out, Encoding encoding) {
+Result<Notes> save_own(const Map& map, const Path& out, Encoding encoding, Backup backup) {
     Notes notes;
     const size_t chunks = map.header().attachments->chunks.size();
     if (encoding == Encoding::text && chunks > 0)
         notes.push_back({Note::Kind::skipped,
                          fmt::format("text has no room for {} of the binary file", counted(chunks, "unknown chunk"))});
-    if (const Status saved = save_map(map, out, encoding, Backup::keep); !saved) return saved.error();
+    if (const Status saved = save_map(map, out, encoding, backup); !saved) return saved.error();
     return notes;
 }
 
@@ -133,7 +133,7 @@ Result<Notes> save_any_map(Map map, const Path& source, const Path& out, const E
     }
     // From one of Trowel's encodings to the other, nothing else changes.
     map.apply(is_imported(source) ? relocation(map, source, out) : match_format_to(map, out));
-    return save_own(map, out, extension == ".json" ? Encoding::text : Encoding::binary);
+    return save_own(map, out, extension == ".json" ? Encoding::text : Encoding::binary, options.backup);
 }
 
 }  // namespace trowel

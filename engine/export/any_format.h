@@ -12,6 +12,7 @@ struct ExportOptions {
     WireframeOptions wireframe;
     bool squash = false;                       ///< A VCM model loses its skeleton in a .glb or an .obj.
     std::optional<vcm::Convention> vcm_sides;  ///< What a VCM file is written for. Nothing keeps a model's own.
+    Backup backup = Backup::keep;              ///< Of a file in one of Trowel's own encodings that is replaced.
 };
 
 /// With its instances as groups. `source` is where the map is stored, or empty.
