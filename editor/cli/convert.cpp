@@ -26,6 +26,7 @@ Result<Notes> converted(const Path& in, const Path& out, VcmSides sides, ExportO
         const Result<Path> copy = keep_copy(in, "damaged");
         if (!copy) return copy.error();
         warn(in, "the original is kept as " + copy->filename().string());
+        options.backup = Backup::none;  // The .bak may be the last good version.
     }
     if (sides && !options.vcm_sides) options.vcm_sides = vcm::is_model_file(in) ? vcm::Convention::v0_32 : sides;
     return save_any_map(std::move(loaded->map), in, out, options);

@@ -230,7 +230,9 @@ TEST_CASE("convert recovers a damaged map and keeps the original, check lists th
     const Finished checked = run_program("trowel-cli", {"check", file});
     CHECK((checked.status == 1 && contains(checked.out, "error: " + file + ": " + loss)));
     CHECK(run_program("trowel-cli", {"build", file}).status == 1);
+    const Path last_good = scratch.write("level.gtm.bak", sound);
     const Finished converted = run_program("trowel-cli", {"convert", file, file});
+    CHECK((must(read_file(last_good)) == sound));
     CHECK((converted.status == 0 && contains(converted.err, loss)));
     CHECK(all_of_kind<Brush>(must(load_map(file)).map).size() >= 120 - chunks[2].ids.size());
     CHECK(run_program("trowel-cli", {"convert", file, file}).status == 0);
