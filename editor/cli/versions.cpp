@@ -48,17 +48,19 @@ Status print_differences(const Path& old_file, const Path& new_file) {
 }
 
 Status merge_files(const Path& base_file, const Path& our_file, const Path& their_file, const std::string& name) {
-    const auto failure = [&](std::string_view cause) { return Error{fmt::format("{}: not merged: {}", name, cause)}; };
+    const auto not_merged = [&](std::string_view cause) {
+        return Error{fmt::format("{}: not merged: {}", name, cause)};
+    };
     FileStamp stamp = stamp_of(our_file);
     const Result<LoadedMap> original = load_version(base_file), mine = load_map(our_file), other = load_map(their_file);
-    if (!original) return failure("the base, " + original.error().message);
-    if (!mine) return failure("ours, " + mine.error().message);
-    if (!other) return failure("theirs, " + other.error().message);
+    if (!original) return not_merged("the base, " + original.error().message);
+    if (!mine) return not_merged("ours, " + mine.error().message);
+    if (!other) return not_merged("theirs, " + other.error().message);
 
     const Result<Merged> merged = merge_maps(original->map, mine->map, other->map);
-    if (!merged) return failure(merged.error().message);
+    if (!merged) return not_merged(merged.error().message);
     const Result<std::string> bytes = write_map(merged->map, mine->encoding);
-    if (!bytes) return failure(bytes.error().message);
+    if (!bytes) return not_merged(bytes.error().message);
     if (Status written = replace_file(our_file, *bytes, stamp, Backup::none); !written) return written;
 
     for (const std::string& note : merged->notes) warn(name, note);

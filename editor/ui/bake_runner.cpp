@@ -1,5 +1,7 @@
 #include "editor/ui/bake_runner.h"
 
+#include <imgui_internal.h>
+
 #include "engine/formats/gtm/light_map.h"
 #include "engine/light/settings.h"
 
@@ -22,16 +24,23 @@ void BakeRunner::cancel() {
 void BakeRunner::update() {
     if (const std::scoped_lock lock(pass_mutex_); pass_ && !stop_.stop_requested())
         editor_.chunks->bake_in_progress = std::exchange(pass_, nullptr);
-    // A step would end the user's drag, and a snapshot would hold half of it.
-    if (editor_.document().previewing() || editor_.input.drag()) return;
-    if (job_.finished()) finish_job();
+    // A step would end the user's drag, or outdate what a dialog or a script is working on.
+    if (editor_.document().previewing() || editor_.input.drag() || ImGui::GetTopMostPopupModal() || held()) return;
+    if (job_.finished()) store();
     if (wanted_ && !job_.started()) start_job();
     if (job_.started()) editor_.redraw_in(0.2);
+}
+
+bool BakeRunner::held() const {
+    const Document& document = editor_.document();
+    return job_.finished() && !stop_.stop_requested() && !document.redo_label().empty() &&
+           document.state() != started_on_;
 }
 
 void BakeRunner::start_job() {
     const Document& document = editor_.document();
     wanted_ = false;
+    started_on_ = document.state();
     stop_ = {};
     progress_ = 0;
     pass_ = nullptr;
@@ -47,7 +56,7 @@ void BakeRunner::start_job() {
                editor_.wake);
 }
 
-void BakeRunner::finish_job() {
+void BakeRunner::store() {
     const BakeReport report = job_.take();
     pass_ = nullptr;
     if (stop_.stop_requested()) return;

@@ -22,18 +22,21 @@ public:
     /// Takes up passes and finished work. Call once a frame.
     void update();
 
-    bool idle() const { return !job_.started() && !wanted_; }
+    bool idle() const { return held() || (!job_.started() && !wanted_); }
     /// False as soon as it is cancelled.
     bool baking() const { return wanted_ || (job_.started() && !stop_.stop_requested()); }
+    /// It has finished, but as a step it would end Redo of what the user has undone meanwhile.
+    bool held() const;
+    void store();
     double progress() const { return wanted_ ? 0.0 : progress_.load(); }
 
 private:
     void start_job();
-    void finish_job();
 
     Editor& editor_;
     Problems& problems_;
     bool wanted_ = false;
+    uint64_t started_on_ = 0;  ///< The document's state.
     BakeSettings settings_;
     std::stop_source stop_;
     std::atomic<double> progress_ = 0;

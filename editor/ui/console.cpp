@@ -18,7 +18,6 @@ using Line = ScriptRunner::Line;
 
 constexpr const char* copy_glyph = "\ue14d";
 constexpr const char* clear_glyph = "\ue16c";
-constexpr const char* close_glyph = "\ue5cd";
 
 }  // namespace
 
@@ -107,7 +106,7 @@ void Console::draw_buttons() {
     if (icon_button(clear_glyph)) runner_.clear();
     tooltip("Clear the output and the variables");
     ImGui::SameLine(0, px(2));
-    if (icon_button(close_glyph)) toggle();
+    if (icon_button(icon::remove)) toggle();
     tooltip("Close the console", editor_.key_of(*editor_.commands.find("script.console")));
 }
 

@@ -11,7 +11,6 @@ namespace {
 
 constexpr const char* report_title = "Report";
 constexpr const char* copy_icon = "\ue14d";
-constexpr const char* close_icon = "\ue5cd";
 /// Wrapped text has to be measured in every frame, on screen or not.
 constexpr size_t most_rows = 300;
 
@@ -51,7 +50,7 @@ void FileReport::draw() {
     }
     tooltip("Copy the report");
     ImGui::SameLine(0, px(2));
-    if (icon_button(close_icon)) shown_ = false;
+    if (icon_button(icon::remove)) shown_ = false;
     tooltip("Close the report");
 
     ImGui::BeginChild("notes");

@@ -10,8 +10,6 @@
 namespace trowel {
 namespace {
 
-constexpr const char* close_icon = "\ue5cd";
-
 class ProblemList {
 public:
     ProblemList(Editor& editor, Viewports& viewports, Problems& problems)
@@ -85,10 +83,11 @@ private:
             if (ImGui::Button(labels[static_cast<size_t>(keep)], {width, 0})) {
                 Document& document = editor_.document();
                 document.cancel_preview();
-                if (problems_.up_to_date()) editor_.workspace.report(commit(document, settle_step(document, conflicts(), keep)));
+                if (problems_.up_to_date())
+                    editor_.workspace.report(commit(document, settle_step(document, conflicts(), keep)));
             }
             tooltip(keep == Keeping::mine ? "Keeps the version of the branch that was merged into."
-                                       : "Keeps the version of the branch that was merged in.",
+                                          : "Keeps the version of the branch that was merged in.",
                     {}, "In a rebase, your own commits are the ones merged in.");
         }
         ImGui::EndDisabled();
@@ -143,7 +142,7 @@ void focus_next_field() {
 
 bool close_button() {
     ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight() - px(2));
-    const bool pressed = icon_button(close_icon, false, theme::muted);
+    const bool pressed = icon_button(icon::remove, false, theme::muted);
     tooltip("Close");
     return pressed;
 }

@@ -227,9 +227,9 @@ std::vector<AbandonedJournal> Journal::find_abandoned() const {
         const Result<FileLock> lock = lock_file(lock_of(file));
         if (!lock && fs::exists(lock_of(file), ignored)) continue;
         const Result<std::string> bytes = read_file(file);
-        if (!bytes || !is_journal(*bytes)) {
+        if (bytes ? !is_journal(*bytes) : !fs::is_regular_file(file, ignored)) {
             fs::remove(lock_of(file), ignored);
-        } else if (Result<JournalMark> mark = last_mark(*bytes); mark && !mark->modified) {
+        } else if (Result<JournalMark> mark = bytes ? last_mark(*bytes) : bytes.error(); mark && !mark->modified) {
             remove_journal(file);
         } else {
             found.push_back({file, lock ? *lock : nullptr, mark ? std::move(*mark) : JournalMark{.time = time_now()},

@@ -1,6 +1,7 @@
+#include "editor/ui/bake_runner.h"
 #include "engine/formats/gtm/light_map.h"
-#include "tests/engine/export/workshop.h"
 #include "tests/gui/driver.h"
+#include "tests/gui/in_process.h"
 
 namespace trowel::test {
 
@@ -45,6 +46,27 @@ TEST_CASE("a bake is made, cancelled, outdated, undone and removed with the mous
     CHECK_FALSE(saved_bake());
     user.key("ctrl+z");
     CHECK(*saved_bake() == *first);
+}
+
+TEST_CASE("a bake that finishes after an undo waits, and so costs no Redo", "[gui]") {
+    InProcess session;
+    session.box({-64, -16, -64}, {64, 0, 64}, "floor");
+    session.entity("light", {}, {0, 100, 0});
+    Editor& editor = session.open();
+    Document& document = editor.document();
+    const NodeRef block = add_box(document, {Vec3(0), Vec3(16)});
+    Problems problems(editor);
+    BakeRunner runner(editor, problems);
+    runner.start();
+    runner.update();
+    document.undo();
+    REQUIRE(eventually([&] { return runner.held(); }));
+    runner.update();
+    CHECK_FALSE(gtm::light_map_of(document.map().header()));
+    document.redo();
+    runner.update();
+    CHECK(document.map().contains(block));
+    CHECK(gtm::light_map_of(document.map().header()));
 }
 
 }  // namespace trowel::test

@@ -45,7 +45,7 @@ class LightPanel {
 public:
     static constexpr const char* title = "Light";
 
-    LightPanel(Editor& editor, const BakeRunner& runner) : editor_(editor), runner_(runner) {}
+    LightPanel(Editor& editor, BakeRunner& runner) : editor_(editor), runner_(runner) {}
 
     void draw() {
         ImGui::BeginChild("light");
@@ -109,6 +109,10 @@ private:
     void draw_progress() {
         draw_button("Cancel", "light.cancel");
         ImGui::SameLine();
+        if (runner_.held()) {
+            if (primary_button("Store")) runner_.store();
+            return wrapped("Finished. Storing it ends Redo, so it waits for your next edit.", theme::warning);
+        }
         ImGui::ProgressBar(static_cast<float>(runner_.progress()));
         wrapped("You can go on working. What you change now is lit by the next bake.", theme::muted);
     }
@@ -146,7 +150,7 @@ private:
     }
 
     Editor& editor_;
-    const BakeRunner& runner_;
+    BakeRunner& runner_;
     SteppingField field_;
     Watch watch_;
     bool matches_ = true;

@@ -113,7 +113,7 @@ private:
 void mark_made_wireframe(Document& document) {
     const Wireframe* wireframe = wireframe_of(document.map());
     if (wireframe && !wireframe->points.empty() && document.file().empty() && !document.modified())
-        document.mark_saved({}, document.encoding(), UINT64_MAX);
+        document.mark_unsaved();
 }
 
 void add_making(Editor& editor) {
