@@ -59,6 +59,10 @@ std::string name_to_edit(const Node& node) {
 
 }  // namespace
 
+Outliner::Outliner(Editor& editor, const Problems& problems) : editor_(editor), problems_(problems) {
+    editor.before_replacing.emplace_back([this] { forget_rows(); });
+}
+
 float Outliner::indent_of(const Row& row) {
     return px(12) * static_cast<float>(row.depth);
 }
@@ -69,28 +73,27 @@ bool Outliner::is_expanded(NodeRef ref) const {
 
 void Outliner::toggle(NodeRef ref) {
     if (!toggled_.erase(ref)) toggled_.insert(ref);
+    toggled_lately_.push_back(ref);
+    rows_outdated_ = true;
+}
+
+void Outliner::forget_rows() {
+    rows_ = {};
+    matches_.reset();
     rows_outdated_ = true;
 }
 
 void Outliner::list_rows() {
     const Map& map = editor_.document().map();
-    if (filter_.empty()) {
-        matches_.reset();
-    } else {
-        if (std::exchange(matched_filter_, filter_) != filter_ || !matches_)
-            matches_.emplace([search = NodeSearch(filter_)](const Node& node) mutable { return search.matches(node); },
-                             false);
-        matches_->follow(map);
-    }
-    rows_.clear();
-    const auto list = [&](const auto& self, NodeRef parent, int depth) -> void {
-        for (NodeRef ref = map.first_child(parent); ref != root; ref = map.next_sibling(ref)) {
-            rows_.push_back({ref, depth});
-            if (map.has_children(ref) && is_expanded(ref)) self(self, ref, depth + 1);
-            if (matches_ && rows_.back().ref == ref && !matches_->has(ref)) rows_.pop_back();
-        }
-    };
-    list(list, root, 0);
+    if (std::exchange(matched_filter_, filter_) != filter_) forget_rows();
+    if (!filter_.empty() && !matches_)
+        matches_.emplace([search = NodeSearch(filter_)](const Node& node) mutable { return search.matches(node); },
+                         false);
+    if (matches_) matches_->follow(map);
+    for (const NodeRef ref : std::exchange(toggled_lately_, {})) rows_.forget(ref);
+    rows_.follow(
+        map, [&](NodeRef ref) { return is_expanded(ref); },
+        [&](NodeRef ref) { return !matches_ || matches_->has(ref); });
     rows_outdated_ = false;
 }
 
@@ -131,7 +134,7 @@ void Outliner::start_renaming() {
     new_name_ = name_to_edit(document.map().node(renaming_[0]));
     frames_renaming_ = 0;
     editor_.settings.show_outliner = true;
-    if (std::ranges::find(rows_, renaming_[0], &Row::ref) == rows_.end()) filter_.clear();
+    if (rows_.place_of(renaming_[0]) == rows_.size()) filter_.clear();
     rows_outdated_ = true;
     reveal(renaming_[0]);
 }
@@ -157,21 +160,18 @@ void Outliner::draw() {
     if (rows_outdated_) list_rows();
 
     ImGui::BeginChild("rows");
-    const auto place_of = [&](NodeRef ref) {
-        return static_cast<int>(std::ranges::find(rows_, ref, &Row::ref) - rows_.begin());
-    };
     if (const NodeRef wanted = std::exchange(scroll_to_, root); wanted != root) {
-        const int row = place_of(wanted);
+        const size_t row = rows_.place_of(wanted);
         const float y = static_cast<float>(row) * row_height(), from_top = y - ImGui::GetScrollY();
-        if (row < std::ssize(rows_) && (from_top < 0 || from_top > ImGui::GetWindowHeight() - row_height()))
+        if (row < rows_.size() && (from_top < 0 || from_top > ImGui::GetWindowHeight() - row_height()))
             ImGui::SetScrollY(y - ImGui::GetWindowHeight() / 2);
     }
-    if (rows_.empty()) wrapped("Nothing matches.", theme::muted);
-    if (!renaming_.empty() && place_of(renaming_[0]) == std::ssize(rows_)) renaming_.clear();
+    if (rows_.size() == 0) wrapped("Nothing matches.", theme::muted);
+    if (!renaming_.empty() && rows_.place_of(renaming_[0]) == rows_.size()) renaming_.clear();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(rows_.size()), row_height());
-    if (!renaming_.empty()) clipper.IncludeItemByIndex(place_of(renaming_[0]));
+    if (!renaming_.empty()) clipper.IncludeItemByIndex(static_cast<int>(rows_.place_of(renaming_[0])));
     while (clipper.Step())
         for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) draw_row(row);
     ImGui::PopStyleVar();
@@ -313,7 +313,7 @@ void Outliner::click_row(size_t index, float x, float width) {
     if (map.has_children(ref) && x < indent_of(rows_[index]) + column_width()) return toggle(ref);
 
     const ImGuiIO& io = ImGui::GetIO();
-    const auto start = static_cast<size_t>(std::ranges::find(rows_, range_start_, &Row::ref) - rows_.begin());
+    const size_t start = rows_.place_of(range_start_);
     if (io.MouseClickedLastCount[0] == 2 && !io.KeyCtrl) {
         if (select_from_list(editor_, ref)) editor_.invoke("view.focus");
     } else if (map.kind(ref) == NodeKind::layer && !io.KeyCtrl) {

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "editor/ui/problems.h"
+#include "editor/ui/tree_rows.h"
 #include "engine/map/node_marks.h"
 
 namespace trowel {
@@ -12,21 +13,19 @@ namespace trowel {
 /// The tree of layers, groups and objects. It mirrors the selection both ways.
 class Outliner {
 public:
-    Outliner(Editor& editor, const Problems& problems) : editor_(editor), problems_(problems) {}
+    Outliner(Editor& editor, const Problems& problems);
 
     void draw();
     /// Of the selected objects, else the open group, else the layer that was clicked or is current.
     void start_renaming();
 
 private:
-    struct Row {
-        NodeRef ref;
-        int depth;
-    };
+    using Row = TreeRows::Row;
 
     static float indent_of(const Row& row);
     bool is_expanded(NodeRef ref) const;
     void toggle(NodeRef ref);
+    void forget_rows();
     void list_rows();
     void reveal(NodeRef ref);
     void follow_document();
@@ -49,8 +48,9 @@ private:
     std::string filter_, matched_filter_;
     std::optional<NodeMarks> matches_;
     std::unordered_set<NodeRef> toggled_;  ///< Layers start expanded and everything else collapsed.
+    std::vector<NodeRef> toggled_lately_;  ///< Since the rows were listed.
     const Document* toggled_in_ = nullptr;
-    std::vector<Row> rows_;
+    TreeRows rows_;
     bool rows_outdated_ = true;
     Watch document_watch_, tree_watch_, map_watch_, selection_watch_;
     NodeRef scroll_to_ = root, range_start_ = root;
