@@ -59,18 +59,6 @@ void glyph_buttons(Editor& editor, std::initializer_list<std::pair<const char*, 
 
 }  // namespace
 
-void FacePanel::summarise() {
-    const Document& document = editor_.document();
-    // A drag in a view changes neither which faces there are nor, for long, their values.
-    if (summary_ && editor_.input.drag() && summary_->count > 1000) return;
-    const bool edited = map_watch_.changed(editor_, document.map_revision());
-    const bool joined = joining_watch_.changed(editor_, document.options.textures_as_one);
-    if (selection_watch_.changed(editor_, document.selection_revision()) || edited || joined)
-        summary_.emplace(document);
-    summary_->gather(FaceSummary::faces_a_frame);
-    if (!summary_->complete()) editor_.redraw_in(0);
-}
-
 void FacePanel::draw_field(UvField field, float width, double step, ImU32 mark) {
     Document& document = editor_.document();
     const auto index = static_cast<size_t>(field);
@@ -178,7 +166,7 @@ void FacePanel::draw_header() {
 }
 
 void FacePanel::draw() {
-    summarise();
+    summary_.follow(editor_);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(field_gap), px(field_gap)});
     draw_header();
     ImGui::BeginDisabled(summary_->count == 0);
@@ -240,7 +228,7 @@ void FacePanel::draw_prop(const std::string& key, const FaceSummary::Prop& prop,
 }
 
 void FacePanel::draw_props() {
-    summarise();
+    summary_.follow(editor_);
     if (summary_->count == 0) return wrapped("Select faces to give them keys and values of your own.", theme::muted);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(field_gap), px(field_gap)});
     const auto column = [] {

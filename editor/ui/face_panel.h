@@ -1,8 +1,7 @@
 #pragma once
 
-#include "editor/ui/editor.h"
+#include "editor/ui/selected_faces.h"
 #include "editor/ui/widgets.h"
-#include "engine/commands/face_summary.h"
 
 namespace trowel {
 
@@ -15,18 +14,16 @@ public:
     void draw_props();
 
 private:
-    void summarise();
     void draw_header();
     void draw_preview(float side);
     void draw_field(UvField field, float width, double step, ImU32 mark);
-    /// `first` and those after it, sharing `width`.
     void set_field(UvField field, const NumberChange& change);
+    /// `first` and those after it, sharing `width`.
     void draw_fields(UvField first, int count, float width, double step);
     void draw_prop(const std::string& key, const FaceSummary::Prop& prop, float width);
 
     Editor& editor_;
-    Watch map_watch_, selection_watch_, joining_watch_;
-    std::optional<FaceSummary> summary_;
+    SelectedFaces summary_;
     std::optional<double> scrubbed_;  ///< The change that the pointer asks for.
     double last_usable_ = 0;          ///< The last such change that could be made.
     bool shows_axes_ = false;

@@ -82,48 +82,29 @@ void BlendPreview::draw(Editor& editor, Name material, const Blend& blend, const
                                                 ImGui::GetItemRectMax(), {0, 1}, {1, 0}, IM_COL32_WHITE, px(5));
 }
 
-void BlendPanel::summarise() {
-    const Map& map = editor_.document().map();
-    faces_ = affected_faces(map, editor_.document().selection());
-    blends_ = 0;
-    blend_ = {};
-    mixed_materials_ = false;
-    mixed_numbers_ = {};
-    for (const FaceRef& ref : faces_) {
-        const Face& face = map.node(ref.node).polygons()->faces[ref.face];
-        if (&ref == faces_.data()) base_ = face.material;
-        if (!is_blend(face)) continue;
-        const Blend own = blend_of(face);
-        if (blends_++ == 0) {
-            base_ = face.material;
-            blend_ = own;
-        }
-        mixed_materials_ |= own.material != blend_.material;
-        for (size_t k = 0; k < blend_numbers.size(); ++k)
-            mixed_numbers_[k] |= own.*blend_numbers[k].second != blend_.*blend_numbers[k].second;
-    }
-}
-
 void BlendPanel::draw_material_row() {
+    const FaceSummary::Blends& blends = summary_->blends;
     begin_row("Second");
     const float width = ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - px(6);
     if (const std::optional<Name> chosen =
-            picker_.draw("##second material", mixed_materials_ ? Name() : blend_.material,
-                         mixed_materials_ ? "mixed" : "Choose…", width))
+            picker_.draw("##second material", blends.mixed_materials ? Name() : blends.first.material,
+                         blends.mixed_materials ? "mixed" : "Choose…", width))
         editor_.invoke("blend.set", {{"material", chosen->str()}});
     ImGui::SameLine(0, px(4));
-    ImGui::BeginDisabled(blends_ == 0);
+    ImGui::BeginDisabled(blends.count == 0);
     command_button(editor_, "blend.clear", icon::remove);
     ImGui::EndDisabled();
 }
 
 void BlendPanel::draw_number(const char* title, size_t index, double step, const char* help) {
     Document& document = editor_.document();
+    const FaceSummary::Blends& blends = summary_->blends;
     float Blend::* const member = blend_numbers[index].second;
-    begin_row(title, blend_.*member != Blend().*member);
-    field_.draw(document, title, mixed_numbers_[index] ? std::nullopt : std::optional<double>(blend_.*member),
+    begin_row(title, blends.first.*member != Blend().*member);
+    field_.draw(document, title,
+                blends.mixed_numbers[index] ? std::nullopt : std::optional<double>(blends.first.*member),
                 ImGui::GetContentRegionAvail().x, step, [&](const auto& next) {
-                    return blend_step(document.map(), faces_,
+                    return blend_step(document.map(), affected_faces(document.map(), document.selection()),
                                       [&](Blend& blend) { blend.*member = static_cast<float>(next(blend.*member)); });
                 });
     tooltip(help);
@@ -131,16 +112,13 @@ void BlendPanel::draw_number(const char* title, size_t index, double step, const
 
 void BlendPanel::draw() {
     const Document& document = editor_.document();
-    // A drag in a view changes no blend that could be seen here before it ends.
-    if (!editor_.input.drag()) {
-        const bool edited = map_watch_.changed(editor_, document.map_revision());
-        if (selection_watch_.changed(editor_, document.selection_revision()) || edited) summarise();
-    }
-    Blend shown = blend_;
+    summary_.follow(editor_);
+    const FaceSummary::Blends& blends = summary_->blends;
+    Blend shown = blends.first;
     if (!picker_.hovered().empty()) shown.material = picker_.hovered();
-    preview_.draw(editor_, faces_.empty() ? document.options.material : base_, shown,
+    preview_.draw(editor_, summary_->count == 0 ? document.options.material : blends.base, shown,
                   {std::max(std::floor(ImGui::GetContentRegionAvail().x), 1.0f), std::floor(px(72))});
-    if (faces_.empty()) {
+    if (summary_->count == 0) {
         // As tall as the rows, so that the browser stays where it is when something is selected.
         ImGui::BeginChild("advice", {0, 5 * ImGui::GetFrameHeightWithSpacing() - ImGui::GetStyle().ItemSpacing.y});
         wrapped("Select faces to give them a second material.\n\nOr choose a material below, press P and paint it on.",
@@ -149,13 +127,15 @@ void BlendPanel::draw() {
     }
 
     draw_material_row();
-    ImGui::BeginDisabled(blends_ == 0);
+    // A scrub starts the summary afresh, and must outlast that.
+    ImGui::BeginDisabled(blends.count == 0 && summary_->complete());
     draw_number("Repeats", 0, 0.01, "Of the second material: 2 makes it half as large.");
     draw_number("De-tile", 1, 0.01, "0 to 1: how much each repeat of the second material is turned and shifted.");
     draw_number("Sharpness", 2, 0.01, "0 to 1: how narrow the fades between de-tiled repeats are.");
     ImGui::EndDisabled();
     ImGui::AlignTextToFramePadding();
-    label(fmt::format("{} of {}", blends_, counted(faces_.size(), "face")), theme::muted);
+    label(fmt::format("{} of {}{}", blends.count, counted(summary_->count, "face"), summary_->complete() ? "" : "…"),
+          theme::muted);
     tooltip("How many of the selected faces are blends");
     const float width = std::floor((ImGui::GetContentRegionAvail().x - px(surface_titles) - px(6)) / 2);
     for (const auto& [text, id] : {std::pair("Paint", "tool.paint"), std::pair("Subdivide…", "paint.subdivide")}) {

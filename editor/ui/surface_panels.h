@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "editor/ui/material_cells.h"
+#include "editor/ui/selected_faces.h"
 
 namespace trowel {
 
@@ -43,7 +44,6 @@ public:
     void draw();
 
 private:
-    void summarise();
     void draw_material_row();
     void draw_number(const char* title, size_t index, double step, const char* help);
 
@@ -51,13 +51,7 @@ private:
     MaterialPicker picker_;
     BlendPreview preview_;
     SteppingField field_;
-    Watch map_watch_, selection_watch_;
-    std::vector<FaceRef> faces_;
-    size_t blends_ = 0;
-    Name base_;  ///< These two are of the first blend, or else of the first face.
-    Blend blend_;
-    bool mixed_materials_ = false;
-    std::array<bool, 3> mixed_numbers_{};
+    SelectedFaces summary_;
 };
 
 /// What the map says about the current material.

@@ -16,13 +16,15 @@ FaceSummary::FaceSummary(const Document& document) : document_(document), tiles_
 }
 
 void FaceSummary::gather(size_t faces) {
-    for (const size_t enough = count + faces; next_ < end_ && count < enough; ++next_) {
+    for (const size_t enough = count + faces; next_ < end_ && count < enough;) {
         if (nodes_.empty()) {
-            add(document_.selection().faces[next_]);
-            continue;
+            add(document_.selection().faces[next_++]);
+        } else if (next_face_ < document_.map().node(nodes_[next_]).polygons()->faces.size()) {
+            add({nodes_[next_], next_face_++});
+        } else {
+            ++next_;
+            next_face_ = 0;
         }
-        const size_t own = document_.map().node(nodes_[next_]).polygons()->faces.size();
-        for (uint32_t face = 0; face < own; ++face) add({nodes_[next_], face});
     }
     if (count == 0 || !document_.options.textures_as_one) return;
     values[static_cast<size_t>(UvField::repeats_u)] = joint_.size().x;
@@ -34,6 +36,19 @@ void FaceSummary::note(UvField field, double value) {
     if (count == 0) known = value;
     // Finer than a field shows, and coarser than rounding.
     if (known && std::abs(*known - value) > 1e-5) known.reset();
+}
+
+void FaceSummary::note_blend(const Face& face) {
+    if (count == 0) blends.base = face.material;
+    if (!is_blend(face)) return;
+    const Blend own = blend_of(face);
+    if (blends.count++ == 0) {
+        blends.base = face.material;
+        blends.first = own;
+    }
+    blends.mixed_materials |= own.material != blends.first.material;
+    for (size_t k = 0; k < blend_numbers.size(); ++k)
+        blends.mixed_numbers[k] |= own.*blend_numbers[k].second != blends.first.*blend_numbers[k].second;
 }
 
 void FaceSummary::add(FaceRef ref) {
@@ -60,6 +75,7 @@ void FaceSummary::add(FaceRef ref) {
             note(static_cast<UvField>(field), field_of(projection, static_cast<UvField>(field)));
     has_own_uvs |= own_uvs;
     has_world_projection |= !follows_own_projection(map, ref.node, face.material);
+    note_blend(face);
     ++count;
 
     if (!face.extras) return;

@@ -123,6 +123,23 @@ TEST_CASE("with alignment lock every corner keeps its UV under any transform, mi
         CHECK(check_joined({before, before.faces[k], tile}, {after, after.faces[k], tile}) == 4);
 }
 
+TEST_CASE("a summary counts the blends among the faces, and tells in what they differ") {
+    Bench bench;
+    const FaceRef first = bench.wall();
+    CHECK(bench.summary().blends.count == 0);
+    CHECK(bench.summary().blends.base == Name("sheet"));
+    bench.run("blend.set", {{"material", std::string("moss")}});
+    const FaceRef second = bench.wall();
+    bench.run("blend.set", {{"material", std::string("sand")}});
+    bench.document.select({.objects = {first.node, second.node}});
+    const FaceSummary& summary = bench.summary();
+    CHECK(summary.count == 12);
+    CHECK(summary.blends.count == 2);
+    CHECK(summary.blends.first.material == Name("moss"));
+    CHECK(summary.blends.mixed_materials);
+    CHECK(summary.blends.mixed_numbers == std::array{false, false, false});
+}
+
 TEST_CASE("a wrap has equal UVs along the shared edge, and neither mirrors nor stretches") {
     Rng rng(GENERATE(range(0u, 100u)));
     const Polygons shape = random_block(rng);
