@@ -31,7 +31,9 @@ public:
 
     /// Grows if it has to.
     Block take(size_t size);
-    void grow(size_t by);
+    void reserve(size_t capacity) {
+        if (capacity > capacity_) grow(capacity - capacity_);
+    }
     void write(size_t place, std::span<const std::byte> bytes);
 
     const Buffer& buffer() const { return buffer_; }
@@ -39,6 +41,7 @@ public:
     size_t bytes() const;
 
 private:
+    void grow(size_t by);
     void release(size_t first, size_t size);
 
     Buffer buffer_;

@@ -48,7 +48,7 @@ public:
     void rebuild(std::span<Chunk* const> chunks, const std::function<void(size_t, BatchPacker&)>& pack);
 
     /// Spares growing step by step. `room` is counted in vertices.
-    void reserve(size_t room) { arena_.grow(room); }
+    void reserve(size_t room) { arena_.reserve(room); }
     uint32_t number_of(const Look& look);
     /// By number.
     const std::deque<Look>& looks() const { return looks_; }

@@ -1,6 +1,5 @@
 #include "editor/render/chunks.h"
 
-#include <algorithm>
 #include <numeric>
 
 #include "editor/render/baked_light.h"
@@ -8,6 +7,7 @@
 #include "editor/render/gpu_models.h"
 #include "editor/render/node_flags.h"
 #include "editor/render/scene_lights.h"
+#include "engine/core/sorted_set.h"
 
 namespace trowel {
 namespace {
@@ -56,16 +56,15 @@ void Chunks::sync(Document& document) {
     const bool reprojected = differs(seen_->world_projected, world_projected(map.header()));
     const bool rebased = differs(seen_->shows_bases, document.picker().shows_bases);
     const bool relit = baked_->choose(map.header(), bake_in_progress, texel_layout);
-    const bool starts_afresh = rebased || reprojected || moved_house ||
-                               (relit && !have_same_charts(baked_->charts(), geometry_->store().charts));
+    const bool starts_afresh =
+        reprojected || moved_house || (relit && !have_same_charts(baked_->charts(), geometry_->store().charts));
     if (starts_afresh) {
-        geometry_.reset();
-        geometry_ = std::make_unique<GpuGeometry>(document.scene(), *flags_, seen_->shows_bases, baked_->charts());
+        if (!geometry_) geometry_ = std::make_unique<GpuGeometry>(document.scene(), *flags_);
+        geometry_->restart(baked_->charts());
         changed.resize(map.next_ref() - 1);
         std::iota(changed.begin(), changed.end(), 1);
     }
-    if (!std::ranges::is_sorted(changed)) std::ranges::sort(changed);
-    changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
+    changed = sorted_set(std::move(changed));
     geometry_->forget_unseen();
     // A change of the header alone, such as a material's size, meshes nothing and still changes the picture.
     const bool edited = differs(seen_->map_revision, document.map_revision());
@@ -73,8 +72,8 @@ void Chunks::sync(Document& document) {
     const bool remodelled = models_->sync(document.scene(), changed, moved_house);
     const bool reselected = differs(seen_->selection_revision, document.selection_revision());
     const bool recordoned = differs(seen_->cordon, map.header().active_cordon());
-    if (!changed.empty() || reselected || recordoned || relit) {
-        geometry_->sync(changed, document.selection().faces);
+    if (!changed.empty() || reselected || recordoned || relit || rebased) {
+        geometry_->sync(changed, document.selection().faces, seen_->shows_bases);
         lights_->sync(document.scene(), changed);
         flags_->reserve(map);
         flags_->follow(document, changed);

@@ -72,8 +72,16 @@ bool has_only_moved(const Node& old, const Node& now, const Vec3& by, const MapH
 
 }  // namespace
 
-GpuGeometry::GpuGeometry(const Scene& scene, const NodeFlags& flags, bool bases, LightMapPtr charts)
-    : scene_(scene), flags_(flags), bases_(bases) {
+void GpuGeometry::restart(LightMapPtr charts) {
+    placed_.clear();
+    cells_.clear();
+    sliced_.clear();
+    terrains_.clear();
+    instance_sheets_.clear();
+    selected_faces_.clear();
+    face_groups_.clear();
+    touched_.add_everything();
+    store_.pool = nullptr;
     store_.charts = std::move(charts);
 }
 
@@ -82,7 +90,7 @@ void GpuGeometry::for_each_chunk(const auto& visit) {
     for (auto& [ref, slices] : sliced_) std::ranges::for_each(slices.chunks, visit);
 }
 
-void GpuGeometry::sync(std::span<const NodeRef> changed, const std::vector<FaceRef>& selected_faces) {
+void GpuGeometry::sync(std::span<const NodeRef> changed, const std::vector<FaceRef>& selected_faces, bool bases) {
     const bool is_first = placed_.empty();
     placed_.resize(scene_.map().next_ref());
     for (const NodeRef ref : changed) {
@@ -104,13 +112,14 @@ void GpuGeometry::sync(std::span<const NodeRef> changed, const std::vector<FaceR
     parallel_for(refs.size(), 1024, [&](size_t k) { extents[k] = extent_of(refs[k]); });
     size_t corners = 0;
     for (size_t k = 0; k < refs.size(); ++k) {
-        if (k % 4096 == 4095) checkpoint();
+        if (k % 1024 == 1023) checkpoint();
         place(refs[k], extents[k]);
         corners += extents[k].corners;
     }
     // A corner is a vertex and its indices, which with some room to spare take half as much again.
     if (is_first) store_.reserve(corners * 3 / 2);
     if (!is_first) outdate_seams();
+    if (std::exchange(bases_, bases) != bases) outdate_displacements();
     if (!changed_rims_.empty()) touched_.add_everything();
     changed_rims_.clear();
     rebuild_outdated();
@@ -250,6 +259,14 @@ void GpuGeometry::outdate_seams() {
                                   outdate(sliced_.at(ref).chunks[0]);
                               });
     }
+}
+
+void GpuGeometry::outdate_displacements() {
+    for_each_chunk([&](Chunk& chunk) {
+        if (std::ranges::any_of(chunk.members, [&](NodeRef ref) { return placed_[ref].has_sheets; })) outdate(chunk);
+    });
+    for (Chunk& group : face_groups_) group.outdated = true;
+    touched_.add_everything();
 }
 
 void GpuGeometry::rebuild_outdated() {

@@ -12,12 +12,14 @@ namespace trowel {
 /// are cut into slices, and terrain into patches. An edit meshes again only the chunks that it shows in.
 class GpuGeometry {
 public:
-    /// `scene` and `flags` have to outlive it. With `bases`, displaced brushes show their plain faces. The vertices
-    /// get their places in the atlas from `charts`, which may be null.
-    GpuGeometry(const Scene& scene, const NodeFlags& flags, bool bases, LightMapPtr charts);
+    /// `scene` and `flags` have to outlive it.
+    GpuGeometry(const Scene& scene, const NodeFlags& flags) : scene_(scene), flags_(flags) {}
 
-    /// `changed` has no repeats.
-    void sync(std::span<const NodeRef> changed, const std::vector<FaceRef>& selected_faces);
+    /// Forgets every node, but keeps the buffer, which a driver may take long to allocate. From now on the vertices get
+    /// their places in the atlas from `charts`, which may be null.
+    void restart(LightMapPtr charts);
+    /// `changed` has no repeats. With `bases`, displaced brushes show their plain faces.
+    void sync(std::span<const NodeRef> changed, const std::vector<FaceRef>& selected_faces, bool bases);
     void note_new_flags(std::span<const NodeRef> refs);
     void forget_unseen();
     /// Call before a picture of what is in `volume`. Starts loading its materials, and packs again a few chunks that
@@ -65,6 +67,7 @@ private:
     void place_in_slices(NodeRef ref, size_t parts);
     void outdate(Chunk& chunk);
     void outdate_seams();
+    void outdate_displacements();
     void outdate_selected_faces(NodeRef ref, uint32_t first, uint32_t last);
     void group_selected_faces(const std::vector<FaceRef>& faces);
     void rebuild_outdated();
@@ -72,7 +75,7 @@ private:
 
     const Scene& scene_;
     const NodeFlags& flags_;
-    bool bases_;
+    bool bases_ = false;
     ChunkStore store_;  ///< Before the chunks, so that it outlasts them.
     TouchedPlaces touched_;
     std::vector<Placed> placed_;                      ///< By node.

@@ -91,7 +91,8 @@ void check_random_edits(uint64_t seed, int rounds) {
             case 9: document.undo(); break;
             default: document.cancel_preview(); document.commit({"Sculpt", sculpt({at.x, creased(at), at.z})});
         }
-        document.picker().shows_bases = round == 12;
+        document.picker().shows_bases = round % 14 >= 12;
+        if (round % 16 == 15) document.reload_surroundings();
         const View view{.camera = {.position = {1000 + round % 2 * 4000, 400, 0}}};
         chunks.sync(document);
         CAPTURE(seed, round);
