@@ -10,7 +10,8 @@ namespace trowel {
 /// The window and the editor in it.
 class Application {
 public:
-    explicit Application(const Settings& settings) : window(settings.window_size), interface(settings, Window::wake) {}
+    explicit Application(const Settings& settings)
+        : window(settings.window_size, settings.scale), interface(settings, Window::wake) {}
 
     /// Draws frames while anything changes and sleeps otherwise, until the user quits.
     void run();

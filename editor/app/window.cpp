@@ -8,8 +8,10 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <future>
 
 #include "editor/render/gl.h"
+#include "editor/ui/fonts.h"
 #include "editor/ui/theme.h"
 
 namespace trowel {
@@ -41,7 +43,7 @@ std::vector<ImGuiInputEvent> hold_back_later_modifiers(ImVector<ImGuiInputEvent>
 
 }  // namespace
 
-Window::Window(glm::ivec2 size) {
+Window::Window(glm::ivec2 size, float scale) {
     if (!glfwInit()) give_up("no window can be opened");
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 1);
@@ -51,13 +53,15 @@ Window::Window(glm::ivec2 size) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Trowel");
+    glm::vec2 screen_scale(1);
     if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
         glm::ivec2 room(0);
-        glm::vec2 scale(1);
         glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
-        glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
-        if (room.x > 0) size = glm::min(size, glm::ivec2(glm::vec2(room) / scale));
+        glfwGetMonitorContentScale(monitor, &screen_scale.x, &screen_scale.y);
+        if (room.x > 0) size = glm::min(size, glm::ivec2(glm::vec2(room) / screen_scale));
     }
+    // Drawn while the driver loads, at the size that they most likely need.
+    std::future<void> fonts = std::async(std::launch::async, [&] { load_fonts(fonts_, screen_scale.x * scale, 1); });
     window_ = glfwCreateWindow(size.x, size.y, "Trowel", nullptr, nullptr);
     if (!window_) give_up("Trowel needs OpenGL 4.1");
     glfwMakeContextCurrent(window_);
@@ -68,13 +72,15 @@ Window::Window(glm::ivec2 size) {
         static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
     });
 
-    ImGui::CreateContext();
+    fonts.get();
+    ImGui::CreateContext(&fonts_);
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
     io.MouseDoubleClickTime = 0.4f;
     io.KeyRepeatDelay = 0.4f;
     ImGui_ImplGlfw_InitForOpenGL(window_, true);
     ImGui_ImplOpenGL3_Init("#version 410 core");
+    restyle(scale);
     ImGui_ImplOpenGL3_CreateDeviceObjects();
 }
 
@@ -105,10 +111,15 @@ glm::vec2 Window::scale_and_density() const {
     return {content_scale / density, density};
 }
 
+bool Window::restyle(float scale) {
+    const glm::vec2 wanted = scale_and_density() * glm::vec2(scale, 1);
+    if (std::exchange(styled_for_, wanted) == wanted) return false;
+    theme::apply(wanted.x, wanted.y);
+    return true;
+}
+
 void Window::begin_frame(float scale) {
-    if (const glm::vec2 wanted = scale_and_density() * glm::vec2(scale, 1);
-        std::exchange(styled_for_, wanted) != wanted) {
-        theme::apply(wanted.x, wanted.y);
+    if (restyle(scale)) {
         ImGui_ImplOpenGL3_DestroyFontsTexture();
         ImGui_ImplOpenGL3_CreateFontsTexture();
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <imgui.h>
+
 #include "editor/tools/navigator.h"
 #include "engine/project/image.h"
 
@@ -10,8 +12,9 @@ namespace trowel {
 /// The one window, with its OpenGL and ImGui contexts.
 class Window {
 public:
-    /// `size` is in nominal pixels. Throws std::runtime_error if there is no display or no OpenGL 4.1.
-    explicit Window(glm::ivec2 size);
+    /// `size` is in nominal pixels, and `scale` as for `begin_frame`. Throws std::runtime_error if there is no display
+    /// or no OpenGL 4.1.
+    Window(glm::ivec2 size, float scale);
     Window(const Window&) = delete;
     ~Window();
 
@@ -36,7 +39,10 @@ public:
 private:
     /// How many of the window's own units make a nominal pixel, and how many real pixels make one of its units.
     glm::vec2 scale_and_density() const;
+    /// Returns whether that changed the fonts and the style.
+    bool restyle(float scale);
 
+    ImFontAtlas fonts_;
     GLFWwindow* window_ = nullptr;
     glm::vec2 styled_for_{0};
     std::string title_;

@@ -1,38 +1,12 @@
 #include "editor/ui/theme.h"
 
-#include <stdexcept>
-
 #include "editor/render/view_renderer.h"
+#include "editor/ui/fonts.h"
 
 namespace trowel::theme {
 namespace {
 
 float current_scale = 1;
-
-ImFont* add_font(const char* name, float size, ImFontConfig config, const ImWchar* ranges) {
-    const Path file = data_folder() / "fonts" / name;
-    if (!std::filesystem::exists(file)) throw std::runtime_error(file.string() + " is missing");
-    return ImGui::GetIO().Fonts->AddFontFromFileTTF(file.c_str(), size, &config, ranges);
-}
-
-void load_fonts(float density) {
-    // Latin, Greek, Cyrillic, punctuation and arrows; not Inter's private glyphs, which would replace the icons.
-    static constexpr ImWchar letters[] = {0x20, 0x24F, 0x370, 0x52F, 0x1E00, 0x1EFF, 0x2010, 0x2027, 0x2190, 0x2193, 0};
-    static constexpr ImWchar icons[] = {0xE000, 0xF23B, 0};
-    ImGui::GetIO().Fonts->Clear();
-    ImFontConfig config;
-    config.RasterizerDensity = density;
-    config.RasterizerMultiply = 1.15f;
-    add_font("regular.otf", px(16), config, letters);
-
-    ImFontConfig icon_config = config;
-    icon_config.MergeMode = true;
-    icon_config.OversampleH = 1;
-    icon_config.PixelSnapH = true;
-    icon_config.GlyphOffset.y = px(4);
-    add_font("icons.ttf", px(17), icon_config, icons);
-    add_font("bold.otf", px(16), config, letters);
-}
 
 void set_colors(ImGuiStyle& style) {
     const auto paint = [&](ImU32 color, std::initializer_list<ImGuiCol> slots) {
@@ -60,7 +34,7 @@ void set_colors(ImGuiStyle& style) {
 
 void apply(float scale, float density) {
     current_scale = scale;
-    load_fonts(density);
+    load_fonts(*ImGui::GetIO().Fonts, scale, density);
     ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle();
     style.WindowPadding = {10, 10};
     style.FramePadding = {8, 5};
