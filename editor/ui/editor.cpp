@@ -18,18 +18,20 @@ void Editor::replace_document(std::unique_ptr<Document> next) {
     next->options = options_.try_emplace(next->kind(), is_model ? EditOptions{.grid = 1} : EditOptions()).first->second;
     input.navigator.pace = is_model ? 0.125 : 1;
     std::swap(workspace.document, next);
+    chunks = std::make_unique<Chunks>();  // First, so that the nodes are freed as long work.
     unstoppable_work("Closing", [&] { next.reset(); });
     workspace.camera.workplane = {};
     workspace.last_selection = Workspace().last_selection;
-    chunks = std::make_unique<Chunks>();
     surroundings_revision_.reset();
     sync();
 }
 
 void Editor::sync() {
+    // A long upload shows the last frame again, with the textures that it had.
+    std::unique_ptr<GpuMaterials> shown_last;
     if (std::exchange(surroundings_revision_, document().surroundings_revision()) !=
         document().surroundings_revision()) {
-        materials = std::make_unique<GpuMaterials>(document().project(), wake);
+        shown_last = std::exchange(materials, std::make_unique<GpuMaterials>(document().project(), wake));
         ++generation;
     }
     chunks->sync(document());

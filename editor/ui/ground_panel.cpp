@@ -16,6 +16,13 @@ constexpr size_t most_seams_drawn = 300;
 
 }  // namespace
 
+GroundPanel::GroundPanel(Editor& editor, int& layer) : editor_(editor), layer_(layer), picker_(editor) {
+    editor.before_replacing.emplace_back([this] {
+        seams_ = {};
+        displaced_ = {is_displaced, true};
+    });
+}
+
 void GroundPanel::update() {
     const Document& document = editor_.document();
     if (document.previewing()) return;

@@ -10,7 +10,7 @@ namespace trowel {
 class GroundPanel {
 public:
     /// `layer` is the one that the paint tool paints.
-    GroundPanel(Editor& editor, int& layer) : editor_(editor), layer_(layer), picker_(editor) {}
+    GroundPanel(Editor& editor, int& layer);
 
     /// Follows the selection, and brings the tab to the front when it appears.
     void update();
