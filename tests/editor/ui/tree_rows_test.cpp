@@ -1,5 +1,7 @@
 #include "editor/ui/tree_rows.h"
 
+#include <catch2/generators/catch_generators.hpp>
+
 #include <set>
 
 #include "tests/support/support.h"
