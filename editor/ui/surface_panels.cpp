@@ -134,9 +134,10 @@ void BlendPanel::draw() {
     draw_number("Sharpness", 2, 0.01, "0 to 1: how narrow the fades between de-tiled repeats are.");
     ImGui::EndDisabled();
     ImGui::AlignTextToFramePadding();
-    label(fmt::format("{} of {}{}", blends.count, counted(summary_->count, "face"), summary_->complete() ? "" : "…"),
-          theme::muted);
-    tooltip("How many of the selected faces are blends");
+    const std::string share =
+        fmt::format("{} of {}{}", blends.count, counted(summary_->count, "face"), summary_->complete() ? "" : "…");
+    label(elided(share, px(surface_titles)), theme::muted);
+    tooltip("How many of the selected faces are blends", {}, share);
     const float width = std::floor((ImGui::GetContentRegionAvail().x - px(surface_titles) - px(6)) / 2);
     for (const auto& [text, id] : {std::pair("Paint", "tool.paint"), std::pair("Subdivide…", "paint.subdivide")}) {
         const Command& command = *editor_.commands.find(id);
