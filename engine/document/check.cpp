@@ -158,8 +158,9 @@ std::vector<Problem> Checker::check(const Map& map, const Path& file, const Mate
                 });
             });
         } else if (const auto* entity = node.as<Entity>(); entity && entity->classname.str() == "trowel_set_aside") {
-            return report(fmt::format("it holds the text of what could not be read: {}", property(entity->properties, "reason")),
-                          Fault::other);
+            return report(
+                fmt::format("it holds the text of what could not be read: {}", property(entity->properties, "reason")),
+                Fault::other);
         } else if (node.kind() == NodeKind::entity || node.kind() == NodeKind::scatter) {
             entities.note(ref, problems);
         } else if (node.kind() == NodeKind::group) {

@@ -11,8 +11,8 @@ struct Merged {
     std::vector<std::string> notes;  ///< What deserves a look, though it is no conflict.
 };
 
-/// Joins what two sides have made of `original`, which has no nodes if they have no past in common. Our nodes keep their
-/// ids. Fails only if the result would be nested too deeply.
+/// Joins what two sides have made of `original`, which has no nodes if they have no past in common. Our nodes keep
+/// their ids. Fails only if the result would be nested too deeply.
 Result<Merged> merge_maps(const Map& original, const Map& mine, const Map& other);
 
 }  // namespace trowel

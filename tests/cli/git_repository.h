@@ -14,7 +14,8 @@ inline void isolate_git() {
 
 inline ProgramOutput try_git(const Path& folder, const std::vector<std::string>& arguments) {
     isolate_git();
-    std::vector<std::string> command = {"git", "-C", folder, "-c", "user.name=Tester", "-c", "user.email=t@example.org"};
+    std::vector<std::string> command = {
+        "git", "-C", folder, "-c", "user.name=Tester", "-c", "user.email=t@example.org"};
     command.insert(command.end(), arguments.begin(), arguments.end());
     return must(output_of(command));
 }

@@ -5,7 +5,8 @@
 
 namespace trowel::test {
 
-TEST_CASE("the editor offers a clone the drivers, settles a conflict, and lists what changed since the commit", "[gui]") {
+TEST_CASE("the editor offers a clone the drivers, settles a conflict, and lists what changed since the commit",
+          "[gui]") {
     Driver editor;
     const auto version = [](const char* material) {
         Document document;
