@@ -82,7 +82,9 @@ bool gtm_text(std::string_view bytes, const Path&) {
 bool journal(std::string_view bytes, const Path&) {
     if (is_journal(bytes)) return last_mark(bytes) && read_journal(bytes);
     gtm::Replay replay;
-    return replay.add(bytes) && use_map(replay.finish(), Encoding::binary);
+    if (!replay.add(bytes)) return false;
+    const Result<gtm::Replayed> replayed = replay.finish();
+    return replayed && (!replayed->model_extension.empty() || use_map(replayed, Encoding::binary));
 }
 
 bool quake_map(std::string_view bytes, const Path&) {

@@ -384,9 +384,10 @@ Result<Replayed> Replay::finish() {
     }
     if (edit.changes.empty()) return Error{"it holds no map"};
     NodeId spare_id = 0;
-    for (const Change& change : edit.changes) spare_id = std::max(spare_id, change.node->id);
+    for (const Change& change : edit.changes)
+        if (change.node->id <= largest_id) spare_id = std::max(spare_id, change.node->id);
     for (Change& change : edit.changes) {
-        if (change.node->id != 0) continue;
+        if (change.node->id != 0 && change.node->id <= largest_id) continue;
         Node numbered = *change.node;
         numbered.id = ++spare_id;
         change.node = seal(std::move(numbered));

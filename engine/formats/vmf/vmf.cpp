@@ -30,11 +30,13 @@ struct Instances {
     std::set<std::string> noted;
 
     void count_text(size_t bytes) {
-        if ((text += bytes) > limits::vmf_instance_mebibytes << 20)
+        text += bytes;
+        if (text > limits::vmf_instance_mebibytes << 20)
             throw PastLimit{mebibytes(limits::vmf_instance_mebibytes) + " of text from instances"};
     }
     void count_copy(const Map& content) {
-        if ((nodes += content.node_count()) > limits::instanced_nodes)
+        nodes += content.node_count();
+        if (nodes > limits::instanced_nodes)
             throw PastLimit{counted(limits::instanced_nodes, "node") + " from instances"};
         content.for_each_below(root, [&](NodeRef ref) { faces += weight_in_faces(content.node(ref)); });
         if (faces > limits::instanced_faces)
