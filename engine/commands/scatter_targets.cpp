@@ -7,8 +7,7 @@ namespace trowel {
 void pass_on_targets(const Map& map, std::span<const Succession> successions, Edit& edit) {
     if (successions.empty()) return;
     std::optional<Map> after;
-    for (NodeRef set = 1; set < map.next_ref(); ++set) {
-        if (map.kind(set) != NodeKind::scatter || !map.contains(set)) continue;
+    for (const NodeRef set : map.scatter_sets()) {
         const std::vector<NodeId>& old = map.node(set).as<Scatter>()->targets;
         std::unordered_set<NodeId> targeted(old.begin(), old.end()), gone;
         const auto target_around = [&](const Map& version, NodeRef ref) {

@@ -99,6 +99,12 @@ Edit Map::apply(Edit edit) {
         Slot& slot = slots_.edit(ref);
         if (slot.kind == NodeKind::group || (exists && change.node->kind() == NodeKind::group))
             note_link(ref, slot.node.get(), change.node.get());
+        const bool was_set = existed && slot.kind == NodeKind::scatter,
+                   is_set = exists && change.node->kind() == NodeKind::scatter;
+        if (was_set != is_set) {
+            const auto place = std::ranges::lower_bound(scatter_sets_, ref);
+            is_set ? scatter_sets_.insert(place, ref) : scatter_sets_.erase(place);
+        }
         std::swap(slot.node, change.node);
         node_count_ = node_count_ + exists - existed;
         if (!exists) continue;

@@ -68,6 +68,9 @@ public:
     /// The group `ref` and its linked copies. Empty if it has none, or is no group.
     std::span<const NodeRef> linked_copies(NodeRef ref) const;
 
+    /// Sorted.
+    std::span<const NodeRef> scatter_sets() const { return scatter_sets_; }
+
     /// Visits everything below `top`, parents first and siblings in order. `visit` may return false to skip children.
     template <class Visit>
     void for_each_below(NodeRef top, const Visit& visit) const {
@@ -113,6 +116,7 @@ private:
     TiledArray<Slot, 256> slots_;
     std::shared_ptr<const MapHeader> header_;
     std::shared_ptr<Links> links_ = std::make_shared<Links>();  ///< Copied on write.
+    std::vector<NodeRef> scatter_sets_;
     size_t node_count_ = 0;
     NodeId next_id_ = 1;
 };
