@@ -59,10 +59,6 @@ public:
     bool shares_tile(const TiledArray& other, size_t tile) const {
         return tile < other.tiles_.size() && tiles_[tile] == other.tiles_[tile];
     }
-    /// Of the tiles that no other array holds.
-    size_t own_bytes() const {
-        return sizeof(Tile) * std::ranges::count_if(tiles_, [](const auto& tile) { return tile.use_count() == 1; });
-    }
 
 private:
     using Tile = std::array<T, TileSize>;

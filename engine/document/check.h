@@ -9,8 +9,8 @@ namespace trowel {
 /// Finds what is wrong with a map. Given the same map again after an edit, it examines only the brushes that changed.
 class Checker {
 public:
-    /// In the order of the map's nodes, with those of seams, links and classes last. `file` is where the map is stored,
-    /// or empty.
+    /// Merge conflicts, then in the order of the map's nodes, with those of seams, links and classes last. `file` is
+    /// where the map is stored, or empty.
     std::vector<Problem> check(const Map& map, const Path& file, const MaterialCatalog& materials);
 
 private:
