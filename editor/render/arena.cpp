@@ -27,8 +27,8 @@ Arena::Block Arena::take(size_t size) {
 
 void Arena::release(size_t first, size_t size) {
     if (const auto next = free_.extract(first + size)) size += next.mapped();
-    auto before = free_.lower_bound(first);
-    if (before != free_.begin() && (--before, before->first + before->second == first)) {
+    const auto before = std::make_reverse_iterator(free_.lower_bound(first));
+    if (before != free_.rend() && before->first + before->second == first) {
         before->second += size;
     } else {
         free_[first] = size;

@@ -285,7 +285,9 @@ private:
         const TextSection& section = *entity.own;
         const Name name(trim(section.text("classname")));
         for (const auto& [key, value] : section.values) spent_ += value.size() / 1024;
-        if (name.empty() || (spent_ += 4) > limits::definition_keys) return;
+        if (name.empty()) return;
+        spent_ += 4;
+        if (spent_ > limits::definition_keys) return;
         visited_.clear();
         properties_ = descriptions_ = meta_ = {};
         inherit(entity, 0);
