@@ -10,7 +10,7 @@
 namespace trowel {
 namespace {
 
-constexpr const char* title = "Find and Replace";
+constexpr const char* find_title = "Find and Replace";
 constexpr std::array<const char*, 5> field_labels = {"Names", "Classes", "Keys", "Values", "Materials"};
 constexpr std::array<const char*, 5> field_nouns = {"name", "class", "key", "value", "material"};
 
@@ -38,7 +38,7 @@ public:
 
     void open() {
         shown = wants_focus_ = true;
-        editor_.raised_panel = title;
+        editor_.raised_panel = find_title;
     }
 
     void draw() {
@@ -174,7 +174,7 @@ private:
 
 void add_find_panel(Editor& editor, Viewports& viewports) {
     auto& panel = editor.own<FindPanel>(editor, viewports);
-    editor.panels.push_back({Dock::below, title, [&panel] { panel.draw(); }, [&panel] { return panel.shown; }});
+    editor.panels.push_back({Dock::below, find_title, [&panel] { panel.draw(); }, [&panel] { return panel.shown; }});
     editor.commands.add({.id = "find",
                          .label = "Find and Replace…",
                          .help = "Looks for text in names, entity classes, keys, values and materials.",
