@@ -13,7 +13,7 @@ Color gradient(std::initializer_list<unsigned> stops, float position) {
 
 Texel blend(const Texel& under, const Texel& over, float coverage) {
     return {glm::mix(under.color, over.color, coverage), glm::mix(under.height, over.height, coverage),
-            glm::mix(under.roughness, over.roughness, coverage)};
+            glm::mix(under.roughness, over.roughness, coverage), glm::mix(under.alpha, over.alpha, coverage)};
 }
 
 glm::vec3 Canvas::normal(int x, int y) const {

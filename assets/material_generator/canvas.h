@@ -23,6 +23,7 @@ struct Texel {
     Color color{0};
     float height = 0;  ///< In pixels, so that slopes are true.
     float roughness = 0.9f;
+    float alpha = 1;
 };
 
 /// A part of the image that faces can be fitted to.

@@ -1,5 +1,6 @@
 #include "assets/material_generator/output.h"
 
+#include <glm/vec4.hpp>
 #include <stb/stb_image_write.h>
 
 #include <filesystem>
@@ -21,7 +22,7 @@ template <typename Pixel>
 void write_png(const std::string& path, int channels, Pixel pixel) {
     std::vector<unsigned char> bytes(image_size * image_size * channels);
     for (int index = 0; index < image_size * image_size; ++index) {
-        const glm::vec3 value = glm::clamp(pixel(index % image_size, index / image_size), 0.0f, 1.0f);
+        const auto value = glm::clamp(pixel(index % image_size, index / image_size), 0.0f, 1.0f);
         for (int channel = 0; channel < channels; ++channel) {
             bytes[index * channels + channel] = static_cast<unsigned char>(std::lrint(value[channel] * 255));
         }
@@ -54,6 +55,10 @@ void write_resource(const std::string& path, const Material& material) {
     if (material.metallic > 0) {
         file << "metallic = " << material.metallic << "\n";
     }
+    constexpr const char* finishes[] = {
+        "", "transparency = 2\n", "transparency = 1\n",
+        "emission_enabled = true\nemission_energy_multiplier = 2.0\nemission_texture = ExtResource(\"1_albedo\")\n"};
+    file << finishes[static_cast<int>(material.finish)];
     if (material.has_relief) {
         file << "roughness_texture = ExtResource(\"3_roughness\")\n"
                 "normal_enabled = true\n"
@@ -98,7 +103,9 @@ void write_material(const Material& material, const std::string& folder) {
         write_png(stem + "_normal.png", 3, [&](int x, int y) { return canvas.normal(x, y) * 0.5f + 0.5f; });
         write_png(stem + "_roughness.png", 1, [&](int x, int y) { return glm::vec3(canvas.at(x, y).roughness); });
     }
-    write_png(stem + ".png", 3, [&](int x, int y) { return canvas.at(x, y).color; });
+    const bool has_alpha = material.finish == Finish::cut_out || material.finish == Finish::see_through;
+    write_png(stem + ".png", has_alpha ? 4 : 3,
+              [&](int x, int y) { return glm::vec4(canvas.at(x, y).color, canvas.at(x, y).alpha); });
     write_resource(stem + ".tres", material);
     if (material.hotspots) {
         write_hotspots(stem + ".rect", material.hotspots());

@@ -7,12 +7,15 @@
 
 namespace trowel::starter {
 
+enum class Finish { opaque, cut_out, see_through, glowing };
+
 struct Material {
     const char* name;
     Canvas (*recipe)();
     int size_in_units;       ///< The side of the square of map that one repeat covers.
     bool has_relief = true;  ///< Whether it gets baked light and normal and roughness maps.
     float metallic = 0;
+    Finish finish = Finish::opaque;
     std::vector<Hotspot> (*hotspots)() = nullptr;
 };
 

@@ -23,6 +23,12 @@ Canvas cliff_rock();
 Canvas grass();
 Canvas dirt();
 
+// dressing.cpp
+Canvas ivy();
+Canvas damp_stain();
+Canvas lamp_glass();
+Canvas still_water();
+
 // joinery.cpp
 Canvas wood_planks();
 Canvas dark_timber();
