@@ -12,7 +12,8 @@ public:
     void follow(Editor& editor) {
         const Document& document = editor.document();
         // A drag in a view changes neither which faces there are nor, for long, their values.
-        if (summary_ && editor.input.drag() && summary_->count > 1000) return;
+        if (summary_ && editor.input.drag() && (summary_->count > 1000 || !document.selection().middles.empty()))
+            return;
         const bool edited = map_watch_.changed(editor, document.map_revision());
         const bool joined = joining_watch_.changed(editor, document.options.textures_as_one);
         if (selection_watch_.changed(editor, document.selection_revision()) || edited || joined)

@@ -6,6 +6,11 @@ namespace trowel {
 
 FaceSummary::FaceSummary(const Document& document) : document_(document), tiles_(document) {
     const Map& map = document.map();
+    if (!document.selection().middles.empty()) {
+        picked_ = affected_faces(map, document.selection());
+        end_ = picked_.size();
+        return;
+    }
     for (const NodeRef object : document.selection().objects)
         map.for_each_within(object, [&](NodeRef ref) {
             if (map.hidden(ref) || map.locked(ref)) return false;
@@ -18,7 +23,7 @@ FaceSummary::FaceSummary(const Document& document) : document_(document), tiles_
 void FaceSummary::gather(size_t faces) {
     for (const size_t enough = count + faces; next_ < end_ && count < enough;) {
         if (nodes_.empty()) {
-            add(document_.selection().faces[next_++]);
+            add((picked_.empty() ? document_.selection().faces : picked_)[next_++]);
         } else if (next_face_ < document_.map().node(nodes_[next_]).polygons()->faces.size()) {
             add({nodes_[next_], next_face_++});
         } else {

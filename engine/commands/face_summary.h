@@ -49,7 +49,8 @@ private:
     const Document& document_;
     TileSizes tiles_;
     std::vector<NodeRef> nodes_;
-    size_t next_ = 0, end_ = 0;  ///< Count `nodes_`, or else the selected faces.
+    std::vector<FaceRef> picked_;  ///< In the face tool.
+    size_t next_ = 0, end_ = 0;    ///< Count `nodes_`, or else the selected faces.
     uint32_t next_face_ = 0;
     TexelBox joint_;  ///< In repeats.
 };

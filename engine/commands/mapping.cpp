@@ -41,6 +41,11 @@ bool follows_own_projection(const Map& map, NodeRef node, Name material) {
 }
 
 std::vector<FaceRef> first_affected_faces(const Map& map, const Selection& selection, size_t most) {
+    if (!selection.middles.empty()) {
+        std::vector<FaceRef> picked = affected_faces(map, selection);
+        picked.resize(std::min(picked.size(), most));
+        return picked;
+    }
     std::vector<FaceRef> faces(selection.faces.begin(),
                                selection.faces.begin() + std::min<ptrdiff_t>(most, std::ssize(selection.faces)));
     const auto gather = [&](const auto& self, NodeRef ref) -> void {

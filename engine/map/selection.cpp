@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/sorted_set.h"
+#include "engine/geometry/places.h"
 
 namespace trowel {
 namespace {
@@ -90,7 +91,14 @@ std::vector<FaceRef> affected_faces(const Map& map, const Selection& selection) 
             return true;
         });
     }
-    return faces;
+    if (selection.middles.empty()) return faces;
+    const Places middles(selection.middles);
+    std::vector<FaceRef> picked;
+    std::ranges::copy_if(faces, std::back_inserter(picked), [&](FaceRef ref) {
+        const Polygons& shape = *map.node(ref.node).polygons();
+        return middles.contains(shape.center(shape.faces[ref.face]));
+    });
+    return picked.empty() ? faces : picked;
 }
 
 Selection pruned(const Map& map, Selection selection) {

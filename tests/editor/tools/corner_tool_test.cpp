@@ -196,6 +196,19 @@ TEST_CASE("a face selected for texturing is the face tool's first selection") {
     CHECK(volume(user.shape(user.brush)) == 64 * 64 * 64);
 }
 
+TEST_CASE("a material goes on the faces that are picked in the face tool, and on all while none is") {
+    Modeller user(Component::face);
+    const auto faces_with = [&](const char* material) {
+        user.document.options.material = Name(material);
+        user.run("material.apply");
+        return std::ranges::count(user.shape(user.brush).faces, Name(material), &Face::material);
+    };
+    CHECK(faces_with("brick/red") == 6);
+    user.click({32, 64, 32});
+    CHECK(faces_with("wood/dark") == 1);
+    CHECK(user.shape(user.brush).faces[2].material == Name("wood/dark"));
+}
+
 TEST_CASE("handles follow the selection, whatever changes it") {
     Modeller user(Component::vertex);
     const NodeRef other = add_box(user.document, cube.moved({-128, 0, 0}));
