@@ -11,6 +11,7 @@
 #include "engine/core/text.h"
 #include "engine/geometry/brush.h"
 #include "engine/map/edit_builder.h"
+#include "engine/map/keys.h"
 #include "engine/map/links.h"
 #include "engine/map/node_parts.h"
 #include "engine/map/wiring.h"
@@ -116,6 +117,19 @@ Status set_class(Document& document, const Args& args) {
                                                  [&](Entity& entity) { entity.classname = classname; }));
 }
 
+/// Or a new door would spin about its middle. An origin brush among `shapes` marks the hinge by itself.
+Properties hinge_at_edge(const Document& document, const EntityClass& definition, std::span<const NodeRef> shapes) {
+    const auto hinge = std::ranges::find(definition.gizmos, Gizmo::Type::hinge, &Gizmo::type);
+    const auto marks_origin = [&](NodeRef ref) {
+        return std::ranges::any_of(document.map().node(ref).polygons()->faces, [&](const Face& face) {
+            return tool_material(document.project().settings, face.material) == ToolMaterial::origin;
+        });
+    };
+    if (hinge == definition.gizmos.end() || std::ranges::any_of(shapes, marks_origin)) return {};
+    const Vec3 half = document.scene().bounds(shapes).size() / (2 * hinge->scale);
+    return {{hinge->key, key_text(half.x >= half.z ? Vec3(-half.x, 0, 0) : Vec3(0, 0, -half.z))}};
+}
+
 }  // namespace
 
 std::vector<NodeRef> selected_entities(const Map& map, const Selection& selection) {
@@ -187,7 +201,9 @@ Result<Step> tie_step(const Document& document, Name classname) {
     if (whole == tops.end()) {
         const NodeRef parent = map.parent(entity == root ? tops[0] : entity);
         if (Status fits = check_depth(map, tops, depth_of(map, parent) + 2); !fits) return fits.error();
-        entity = builder.add({.content = Entity{classname}}, parent);
+        entity = builder.add({.content = Entity{.classname = classname,
+                                                .properties = hinge_at_edge(document, definition, shapes.objects)}},
+                             parent);
     } else {
         Node node = map.node(entity);
         std::get<Entity>(node.content).classname = classname;

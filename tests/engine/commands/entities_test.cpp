@@ -74,6 +74,20 @@ struct Mapper {
 
 }  // namespace
 
+TEST_CASE("a new rotating door is hinged at its edge, unless an origin brush says where") {
+    Mapper user;
+    const auto hinge_of = [&](const std::vector<NodeRef>& shapes) {
+        user.select(shapes);
+        user.run("entity.tie", {{"classname", "func_door_rotating"s}});
+        return user.key(user.map().parent(shapes[0]), "hinge");
+    };
+    const Box wide{Vec3(0), {48, 96, 8}}, deep{Vec3(0), {8, 96, 64}};
+    CHECK(hinge_of({add_box(user.document, wide)}) == "-24 0 0");
+    CHECK(hinge_of({add_box(user.document, deep)}) == "0 0 -32");
+    CHECK(
+        hinge_of({add_box(user.document, wide), add_box(user.document, {Vec3(0), Vec3(8)}, "special/origin")}).empty());
+}
+
 TEST_CASE("brushes are tied to an entity, join it, change class and go back to the world") {
     Mapper user;
     const NodeRef a = add_box(user.document, {Vec3(0), Vec3(16)}), b = add_box(user.document, {Vec3(32), Vec3(48)});
