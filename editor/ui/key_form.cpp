@@ -266,8 +266,11 @@ void KeyForm::draw_flags(const Row& row) {
 void KeyForm::draw_color(const Row& row, float width) {
     const Properties text = {{"", row.value.value_or("")}};
     const bool is_fraction = row.key.type == Type::color1;
-    const glm::vec3 color =
-        is_fraction ? glm::vec3(key_vector(text, "", Vec3(1))) : glm::vec3(key_color(text, "", glm::vec3(1)));
+    const glm::vec3 parts = key_vector(text, "", Vec3(1));
+    // Parts up to 255 are taken in any colour key.
+    const glm::vec3 color = is_fraction && std::max({parts.r, parts.g, parts.b}) <= 1
+                                ? parts
+                                : glm::vec3(key_color(text, "", glm::vec3(1)));
     const float side = ImGui::GetFrameHeight();
     if (ImGui::ColorButton("Choose a colour", {color.r, color.g, color.b, 1},
                            ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop, {side, side})) {

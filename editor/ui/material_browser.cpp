@@ -55,6 +55,7 @@ void drop_on_view(Editor& editor, Name name, const Pointer& pointer, Overlay& ov
 void paint_material(Editor& editor, Name name, ImVec2 min, ImVec2 max, ImVec2 uv_min, ImVec2 uv_max) {
     const GpuMaterial& thumbnail = editor.materials->get(name, ImageDetail::thumbnail);
     const Color& tint = thumbnail.material.albedo;
+    ImGui::GetWindowDrawList()->AddRectFilled(min, max, theme::muted, px(5));  // Or a dark decal would not show.
     ImGui::GetWindowDrawList()->AddImageRounded(texture_id(thumbnail.albedo.id()), min, max, uv_min, uv_max,
                                                 ImGui::GetColorU32({tint.r, tint.g, tint.b, 1}), px(5));
 }
@@ -97,7 +98,7 @@ void MaterialBrowser::list_folders() {
         for (size_t end = name.str().find('/'); end != std::string::npos; end = name.str().find('/', end + 1))
             ++counts[name.str().substr(0, end)];
     folders_.clear();
-    for (const auto& [folder, count] : counts) folders_.emplace_back(folder.string(), count);
+    for (const auto& [folder, count] : counts) folders_.emplace_back(folder.generic_string(), count);
     if (catalog_ && !counts.contains(folder_)) folder_.clear();
 }
 

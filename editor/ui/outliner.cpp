@@ -259,7 +259,7 @@ float Outliner::paint_row(const Row& row, ImVec2 min, ImVec2 size, bool hovered)
         name);
     const float aside = start + ImGui::CalcTextSize(name.c_str()).x + px(8);
     if (takes_new) ImGui::PopFont();
-    put(aside, theme::muted, elided(aside_of(map, ref), end - aside - px(2), true));
+    if (end - aside > px(40)) put(aside, theme::muted, elided(aside_of(map, ref), end - aside - px(2), true));
     return start;
 }
 

@@ -15,7 +15,7 @@ Picture picture_of(Editor& editor, const View& view) {
             settings.textured_2d,
             settings.shaded,
             editor.view_mode,
-            settings.lit,
+            settings.lit && editor.document().kind() == map_document,
             editor.input.tool().context() == Context::components || editor.input.tool_id() == "tool.knife"};
 }
 
