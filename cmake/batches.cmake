@@ -23,10 +23,14 @@ function(compile_in_batches target)
         string(MAKE_C_IDENTIFIER "${folder}_${batch}" group)
         set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
     endforeach()
+    # The macros of windows.h, such as `near`, stay in the files that include it.
+    list(FILTER sources INCLUDE REGEX "_windows\\.cpp$")
+    set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${TROWEL_BATCHES} UNITY_BUILD_MODE GROUP)
     # GCC takes a batched file for a header, whose unnamed namespace would differ from one user to the next.
-    # And whether it mistakes a moved std::variant for uninitialised depends on what else is in the batch.
+    # Whether it mistakes a moved std::variant for uninitialised, and whether a name shadows a neighbour's constant,
+    # depend on what else is in the batch.
     if(TROWEL_BATCHES AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-        target_compile_options(${target} PRIVATE -Wno-subobject-linkage -Wno-maybe-uninitialized)
+        target_compile_options(${target} PRIVATE -Wno-subobject-linkage -Wno-maybe-uninitialized -Wno-shadow -Wshadow=local)
     endif()
 endfunction()

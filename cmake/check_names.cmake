@@ -4,6 +4,7 @@
 set(root "${CMAKE_CURRENT_LIST_DIR}/..")
 file(GLOB_RECURSE files RELATIVE "${root}" "${root}/engine/*" "${root}/editor/*" "${root}/tests/bench/*")
 list(FILTER files INCLUDE REGEX "\\.(h|cpp)$")
+list(FILTER files EXCLUDE REGEX "_windows\\.cpp$")  # These are in no batch.
 foreach(file IN LISTS files)
     cmake_path(GET file PARENT_PATH folder)
     file(READ "${root}/${file}" text)

@@ -4,6 +4,7 @@
 #include "editor/cli/verbs.h"
 #include "engine/core/hash.h"
 #include "engine/core/limits.h"
+#include "engine/core/os.h"
 #include "engine/core/text.h"
 #include "engine/document/repository.h"
 #include "engine/formats/import/source_text.h"
@@ -17,7 +18,8 @@ namespace {
 /// For a version that does not exist git hands over /dev/null or an empty file, which is a map without nodes.
 Result<LoadedMap> load_version(const Path& file) {
     std::error_code error;
-    if (file == "/dev/null" || std::filesystem::file_size(file, error) == 0) return LoadedMap{};
+    if (fold_case(file.string()) == fold_case(os::null_file) || std::filesystem::file_size(file, error) == 0)
+        return LoadedMap{};
     return load_map(file);
 }
 
@@ -75,7 +77,7 @@ Status merge_files(const Path& base_file, const Path& our_file, const Path& thei
 }
 
 Status set_up(const Path& folder) {
-    const Result<std::vector<std::string>> done = set_up_git(folder, cli_program());
+    const Result<std::vector<std::string>> done = set_up_git(folder, installed_program("trowel-cli"));
     if (!done) return done.error();
     for (const std::string& line : *done) fmt::print("{}\n", line);
     if (done->empty()) fmt::print("The repository was set up already.\n");

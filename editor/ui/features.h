@@ -25,5 +25,6 @@ void add_baking(Editor& editor, Problems& problems);
 void add_versions(Editor& editor, Viewports& viewports);
 void add_scripting(Editor& editor);
 void add_preferences(Editor& editor);
+void add_welcoming(Editor& editor);
 
 }  // namespace trowel

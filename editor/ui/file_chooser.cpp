@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "editor/ui/widgets.h"
+#include "engine/core/os.h"
 #include "engine/core/text.h"
 
 namespace trowel {
@@ -26,17 +27,13 @@ FileRequest request_for(FileChooser::Purpose purpose, const Path& folder, std::s
     return request;
 }
 
-Path home_folder() {
-    const char* home = std::getenv("HOME");
-    return home ? home : "/";
-}
-
 }  // namespace
 
 FileChooser::FileChooser(FileRequest request)
     : request_(std::move(request)), name_(request_.name), extension_(request_.extensions.front()) {
+    drives_ = os::drives();
     std::error_code error;
-    enter(fs::is_directory(request_.folder, error) ? request_.folder : home_folder());
+    enter(fs::is_directory(request_.folder, error) ? request_.folder : os::home_folder());
 }
 
 FileChooser::FileChooser(Purpose purpose, const Path& folder, std::string name)
@@ -102,7 +99,7 @@ bool FileChooser::accept() {
     const std::string name(trim(name_));
     wants_focus_ = true;
     if (name.empty()) return false;
-    path_ = (name.starts_with("~/") ? home_folder() / name.substr(2) : folder_ / name).lexically_normal();
+    path_ = (name.starts_with("~/") ? os::home_folder() / name.substr(2) : folder_ / name).lexically_normal();
     std::error_code error;
     if (fs::is_directory(path_, error)) {
         enter(path_);
@@ -162,8 +159,12 @@ FileChooser::Outcome FileChooser::draw() {
     if (icon_button(icon::up)) enter(folder_.parent_path());
     tooltip("The folder above");
     ImGui::SameLine(0, px(2));
-    if (icon_button(icon::home)) enter(home_folder());
+    if (icon_button(icon::home)) enter(os::home_folder());
     tooltip("Home");
+    for (const Path& drive : drives_) {
+        ImGui::SameLine(0, px(2));
+        if (ImGui::Button(drive.root_name().string().c_str())) enter(drive);
+    }
     ImGui::SameLine();
     label(elided(folder_.string(), ImGui::GetContentRegionAvail().x, true), theme::muted);
     bool accepted = draw_entries();

@@ -42,6 +42,7 @@ private:
     FileRequest request_;
     Purpose purpose_ = Purpose::other;
     Path folder_, path_;
+    std::vector<Path> drives_;
     std::string name_, complaint_, text_warning_;
     std::vector<Entry> entries_;
     Encoding encoding_ = Encoding::binary;

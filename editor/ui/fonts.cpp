@@ -11,7 +11,7 @@ namespace {
 void add_font(ImFontAtlas& atlas, const char* name, float size, ImFontConfig config, const ImWchar* ranges) {
     const Path file = data_folder() / "fonts" / name;
     if (!std::filesystem::exists(file)) throw std::runtime_error(file.string() + " is missing");
-    atlas.AddFontFromFileTTF(file.c_str(), size, &config, ranges);
+    atlas.AddFontFromFileTTF(file.string().c_str(), size, &config, ranges);
 }
 
 }  // namespace

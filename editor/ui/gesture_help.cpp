@@ -21,12 +21,10 @@ std::vector<Hint> own_gestures(const Editor& editor, std::vector<Hint> hints) {
 
 std::vector<Hint> camera_gestures(const Editor& editor) {
     const Habits habits = editor.settings.habits;
-    std::string fly_keys;
-    for (const Command& key : held_keys())
-        if (is_fly_key(key)) fly_keys += key_at(editor.key_of(key)) + " ";
     std::vector<Hint> hints = {
         {"Right drag", "Look around in 3D, where the wheel then sets the fly speed. Pan in 2D."},
-        {fly_keys, habits == Habits::trenchbroom ? "Fly. Shift is faster." : "Fly, while looking. Shift is faster."},
+        {fly_keys_text(editor),
+         habits == Habits::trenchbroom ? "Fly. Shift is faster." : "Fly, while looking. Shift is faster."},
         {"Wheel", "Move toward the pointer. Shift zooms the lens."},
         {"Alt+right drag", "Orbit the point under the pointer."},
         {"Middle drag", habits == Habits::blender ? "Orbit. Shift pans." : "Pan."}};
@@ -39,7 +37,8 @@ std::vector<Hint> camera_gestures(const Editor& editor) {
 std::vector<Hint> keys_where(const Editor& editor, const std::function<bool(const Command&)>& wanted) {
     std::vector<Hint> hints;
     for (const Command* command : bindables(editor))
-        if (wanted(*command) && !editor.keys_of(*command).empty())
+        if (wanted(*command) && (is_offered(*command, editor.document()) || !editor.commands.find(command->id)) &&
+            !editor.keys_of(*command).empty())
             hints.push_back({fmt::format("{}", fmt::join(editor.keys_of(*command), "  ")), command->label});
     return hints;
 }
@@ -85,6 +84,13 @@ void draw_keys(Editor& editor) {
 }
 
 }  // namespace
+
+std::string fly_keys_text(const Editor& editor) {
+    std::string keys;
+    for (const Command& key : held_keys())
+        if (is_fly_key(key)) keys += key_at(editor.key_of(key)) + " ";
+    return keys;
+}
 
 void draw_gesture_help(Editor& editor, bool& open) {
     if (!begin_dialog("##gestures", 1020)) return;

@@ -61,6 +61,7 @@ void Interface::add_commands() {
                .keys = {"F3", "Ctrl+Shift+P"},
                .run = simply([this] { palette_.open(); })});
     add_preferences(editor);
+    add_welcoming(editor);
     for (const DocumentKind kind : {vcm_document, wireframe_document}) {
         table.share(kind, {"file.new", "file.new_project", "file.open", "file.save", "file.save_as", "file.quit"});
         table.share(kind, {"back", "palette", "settings", "settings.keys", "help.", "grid.", "view.problems"});

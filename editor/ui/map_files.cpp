@@ -160,7 +160,7 @@ void MapFiles::draw_recent_items() {
     for (const RecentFile& recent : editor_.settings.recent) {
         ImGui::PushID(&recent);
         const std::string folder = elided(recent.path.parent_path().string(), px(320), true);
-        const bool chosen = ImGui::MenuItem(recent.path.filename().c_str(), folder.c_str());
+        const bool chosen = ImGui::MenuItem(recent.path.filename().string().c_str(), folder.c_str());
         ImGui::PopID();
         if (chosen) return open(Path(recent.path));
     }

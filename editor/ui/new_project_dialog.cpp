@@ -1,6 +1,7 @@
 #include "editor/ui/new_project_dialog.h"
 
 #include "editor/ui/widgets.h"
+#include "engine/core/os.h"
 #include "engine/core/text.h"
 #include "engine/export/godot/new_project.h"
 
@@ -8,13 +9,12 @@ namespace trowel {
 namespace {
 
 Path from_home(std::string_view typed) {
-    const char* home = std::getenv("HOME");
-    return Path(home ? home : ".") / typed.substr(typed.starts_with("~/") ? 2 : 0);
+    return os::home_folder() / typed.substr(typed.starts_with("~/") ? 2 : 0);
 }
 
 }  // namespace
 
-NewProjectDialog::NewProjectDialog() : folder_(from_home("My Game")) {}
+NewProjectDialog::NewProjectDialog() : folder_(from_home("My Game").string()) {}
 
 bool NewProjectDialog::draw() {
     if (!begin_dialog("New Project", 560)) return false;

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "engine/core/os.h"
+
 namespace trowel {
 
 NLOHMANN_JSON_SERIALIZE_ENUM(ViewKind, {{ViewKind::perspective, "3d"},
@@ -38,6 +40,7 @@ void for_each_setting(S& settings, const Visit& visit) {
     visit("show_inspector", settings.show_inspector);
     visit("show_uv_editor", settings.show_uv_editor);
     visit("show_console", settings.show_console);
+    visit("show_first_steps", settings.show_first_steps);
     visit("uv_editor_share", settings.uv_editor_share);
     visit("console_height", settings.console_height);
     visit("thumbnail_size", settings.thumbnail_size);
@@ -72,11 +75,6 @@ RecentFile recent_from(const Json& json) {
              .zoom = std::clamp(json.at("zoom").get<double>(), 0.002, 256.0)}};
 }
 
-Path user_folder(const char* variable, const char* below_home) {
-    const char *chosen = std::getenv(variable), *home = std::getenv("HOME");
-    return (chosen && *chosen ? Path(chosen) : Path(home ? home : ".") / below_home) / "trowel";
-}
-
 }  // namespace
 
 RecentFile& Settings::touch(const Path& path) {
@@ -93,11 +91,11 @@ const RecentFile* Settings::find_recent(const Path& path) const {
 }
 
 Path settings_file() {
-    return user_folder("XDG_CONFIG_HOME", ".config") / "settings.json";
+    return os::config_home() / "trowel" / "settings.json";
 }
 
 Path state_folder() {
-    return user_folder("XDG_STATE_HOME", ".local/state");
+    return os::state_home() / "trowel";
 }
 
 Result<Settings> read_settings(const Path& file) {

@@ -24,7 +24,7 @@ struct Settings {
     float pane_split_x = 0.5f, pane_split_y = 0.5f;
     float outliner_width = 250, inspector_width = 320;
     bool show_outliner = true, show_inspector = true;
-    bool show_uv_editor = false, show_console = false;
+    bool show_uv_editor = false, show_console = false, show_first_steps = false;
     float uv_editor_share = 0.45f, console_height = 200, thumbnail_size = 88;
     bool show_grid = true, show_edges = true, textured_2d = true, shaded = true, lit = false, metres = false;
     Habits habits = Habits::trenchbroom;

@@ -3,25 +3,13 @@
 #include <fmt/format.h>
 #include <imgui_internal.h>
 
-#include <fstream>
-
 #include "editor/render/baked_light.h"
 #include "editor/render/gpu_geometry.h"
 #include "editor/ui/widget_log.h"
 #include "editor/ui/widgets.h"
+#include "engine/core/os.h"
 
 namespace trowel {
-namespace {
-
-/// Where the system says.
-std::optional<size_t> resident_bytes() {
-    std::ifstream status("/proc/self/status");
-    for (std::string word; status >> word;)
-        if (size_t kibibytes = 0; word == "VmRSS:" && status >> kibibytes) return kibibytes << 10;
-    return std::nullopt;
-}
-
-}  // namespace
 
 void draw_statistics(const Editor& editor, const Viewports::Cost& cost) {
     const auto mebibytes = [](size_t bytes) {
@@ -29,12 +17,13 @@ void draw_statistics(const Editor& editor, const Viewports::Cost& cost) {
     };
     const size_t on_gpu =
         editor.chunks->geometry().store().arena().bytes() + editor.chunks->baked().bytes() + editor.materials->bytes();
-    std::vector<std::pair<const char*, std::string>> rows = {{"Frame", fmt::format("{:.1f} ms", cost.milliseconds)},
-                                                             {"Draw calls", std::to_string(cost.counts.calls)},
-                                                             {"Triangles", std::to_string(cost.counts.triangles)},
-                                                             {"Lines", std::to_string(cost.counts.lines)},
-                                                             {"GPU memory", mebibytes(on_gpu)}};
-    if (const std::optional<size_t> bytes = resident_bytes()) rows.emplace_back("Memory", mebibytes(*bytes));
+    const std::vector<std::pair<const char*, std::string>> rows = {
+        {"Frame", fmt::format("{:.1f} ms", cost.milliseconds)},
+        {"Draw calls", std::to_string(cost.counts.calls)},
+        {"Triangles", std::to_string(cost.counts.triangles)},
+        {"Lines", std::to_string(cost.counts.lines)},
+        {"GPU memory", mebibytes(on_gpu)},
+        {"Memory", mebibytes(os::resident_bytes())}};
 
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     const float line = ImGui::GetTextLineHeight() + px(2);

@@ -111,7 +111,7 @@ Status paint_both(Document& document, const Args& args, std::span<const BrushSpo
     });
 }
 
-Status fill(Document& document, const Args& args) {
+Status fill_with_paint(Document& document, const Args& args) {
     const Mask mask = mask_in(args);
     const Map& map = document.map();
     return paint_both(document, args, spots_of(map, affected_faces(map, document.selection()), mask), 1,
@@ -318,7 +318,7 @@ void add_painting_commands(CommandTable& table) {
                        "selected terrain. Plain faces blend in the material, if given.",
                .params = mask_params(paint_params()),
                .needs = Needs::selection,
-               .run = fill});
+               .run = fill_with_paint});
     table.add(
         {.id = "paint.dab",
          .label = "Paint at a Point",

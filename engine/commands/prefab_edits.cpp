@@ -107,7 +107,7 @@ Result<Path> prefab_file(const Document& document, std::string_view name) {
     std::ranges::replace(text, '\\', '/');
     const Path path = Path(text).lexically_normal();
     if (!path.has_filename() || path.filename().string().starts_with('.')) return Error{"Give the prefab a name."};
-    if (path.is_absolute() || *path.begin() == "..") return Error{"A prefab has to stay in the prefabs folder."};
+    if (path.has_root_directory() || *path.begin() == "..") return Error{"A prefab has to stay in the prefabs folder."};
     if (text.find_first_of(":*?\"<>|") != std::string::npos)
         return Error{"A file name cannot have any of : * ? \" < > |"};
     const std::string own = extension_of(path);

@@ -1,9 +1,6 @@
 #include "engine/core/files.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -12,22 +9,18 @@
 #include <memory>
 
 #include "engine/core/long_work.h"
+#include "engine/core/os.h"
 #include "engine/core/text.h"
 
 namespace trowel {
 namespace {
 
 namespace fs = std::filesystem;
+using os::open_file;
+using os::OpenFile;
 
 std::error_code last_error() {
     return {errno, std::generic_category()};
-}
-
-using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-/// Child processes do not inherit it.
-OpenFile open_file(const Path& path, std::string mode) {
-    return {std::fopen(path.c_str(), mode.append("e").c_str()), std::fclose};
 }
 
 Error unwritable(const Path& path, std::string_view cause) {
@@ -42,7 +35,7 @@ Path temporary_beside(const Path& path) {
 std::error_code write_and_close(OpenFile file, std::string_view content, Sync sync) {
     if (!file || std::fseek(file.get(), 0, SEEK_END) != 0 ||
         (!content.empty() && std::fwrite(content.data(), 1, content.size(), file.get()) != content.size()) ||
-        std::fflush(file.get()) != 0 || (sync == Sync::wait && fsync(fileno(file.get())) != 0) ||
+        std::fflush(file.get()) != 0 || (sync == Sync::wait && !os::sync_file(file.get())) ||
         std::fclose(file.release()) != 0)
         return last_error();
     return {};
@@ -52,17 +45,9 @@ std::error_code write_and_close(OpenFile file, std::string_view content, Sync sy
 std::error_code copy_whole(const Path& path, const Path& copy) {
     const Path temporary = temporary_beside(copy);
     std::error_code error, ignored;
-    if (fs::copy_file(path, temporary, error)) fs::rename(temporary, copy, error);
+    if (fs::copy_file(path, temporary, error)) error = os::rename(temporary, copy);
     if (error) fs::remove(temporary, ignored);
     return error;
-}
-
-/// Also follows a link whose target does not exist yet. A loop of links is an error.
-Path real_path(const Path& path, std::error_code& error) {
-    Path real = fs::weakly_canonical(fs::absolute(path, error), error);
-    if (std::error_code absent; error || !fs::is_symlink(real, absent)) return real;
-    const Path target = fs::read_symlink(real, error);
-    return error ? real : real_path(real.parent_path() / target, error);
 }
 
 constexpr size_t hashed_block = 1 << 18;
@@ -74,21 +59,24 @@ void add_to_stamp(FileStamp& stamp, std::string_view content) {
 }
 
 int64_t time_of_change(const Path& path) {
-    std::error_code absent;
-    return fs::last_write_time(path, absent).time_since_epoch().count();
+    return modified_time(path).time_since_epoch().count();
+}
+
+Path& installed_data() {
+    static Path folder = os::program_file().parent_path().parent_path() / "share" / "trowel";
+    return folder;
 }
 
 /// `known` may be null.
 Status put_in_place(const Path& path, std::string_view content, Backup backup, Sync sync, FileStamp* known) {
     point_of_no_return();
     std::error_code error, ignored;
-    const Path target = real_path(path, error);
+    const Path target = os::real_path(path, error);
     if (error) return unwritable(path, error.message());
     const fs::file_status old = fs::status(target, ignored);
     if (fs::exists(old) && !fs::is_regular_file(old)) return unwritable(path, "it is not an ordinary file");
     // Renaming would get round the protection.
-    if (fs::exists(old) && faccessat(AT_FDCWD, target.c_str(), W_OK, AT_EACCESS) != 0)
-        return unwritable(path, "it is read-only");
+    if (fs::exists(old) && !os::may_write(target)) return unwritable(path, "it is read-only");
     if (known) sweep_temporaries(target.parent_path());
 
     const Path temporary = temporary_beside(target);
@@ -99,8 +87,7 @@ Status put_in_place(const Path& path, std::string_view content, Backup backup, S
     error = write_and_close(open_file(temporary, "wb"), content, sync);
     if (error) return abandon(error == std::errc::permission_denied ? "its folder is read-only" : error.message());
     // Two that replace one file take turns, so that the second sees what the first has done.
-    const OpenFile turn = known ? open_file(target.parent_path(), "r") : OpenFile(nullptr, std::fclose);
-    if (turn) flock(fileno(turn.get()), LOCK_EX);
+    const FileLock turn = known ? os::wait_for_turn(target.parent_path()) : nullptr;
     if (known && changed_since(target, *known)) return abandon("another program has changed it since it was read");
     if (fs::exists(old)) {
         fs::permissions(temporary, old.permissions(), ignored);
@@ -108,10 +95,10 @@ Status put_in_place(const Path& path, std::string_view content, Backup backup, S
         if (error) return abandon("its .bak copy: " + error.message());
     }
     const int64_t time = time_of_change(temporary);
-    fs::rename(temporary, target, error);
+    error = os::rename(temporary, target);
     if (error) return abandon(error.message());
     if (known) add_to_stamp(*known = {.exists = true, .time = time}, content);
-    if (sync == Sync::wait) sync_to_disk(target.parent_path());
+    if (sync == Sync::wait) os::sync_path(target.parent_path());
     return {};
 }
 
@@ -173,8 +160,19 @@ Result<Path> keep_copy(const Path& path, std::string_view label) {
     }
     error = copy_whole(path, copy);
     if (error) return unwritable(copy, error.message());
-    sync_to_disk(copy);
+    os::sync_path(copy);
     return copy;
+}
+
+Status copy_missing_files(const Path& from, const Path& to) {
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(from, error), end; !error && entry != end; entry.increment(error)) {
+        const Path copy = to / entry->path().lexically_relative(from);
+        if (entry->is_directory(error) || fs::exists(copy, error)) continue;
+        if (fs::create_directories(copy.parent_path(), error); !error) error = copy_whole(*entry, copy);
+        if (error) return unwritable(copy, error.message());
+    }
+    return error ? Error{fmt::format("{}: cannot be read: {}", from.string(), error.message())} : Status();
 }
 
 void sweep_temporaries(const Path& folder) {
@@ -192,16 +190,12 @@ Status append_file(const Path& path, std::string_view content) {
     return error ? unwritable(path, error.message()) : Status();
 }
 
-void sync_to_disk(const Path& path) {
-    if (const OpenFile file = open_file(path, "r")) fsync(fileno(file.get()));
-}
-
 Result<FileLock> lock_file(const Path& path) {
-    OpenFile file = open_file(path, "ab");
-    if (!file) return unwritable(path, last_error().message());
-    if (flock(fileno(file.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return Error{path.string() + ": it is in use"};
-    return FileLock(std::move(file));
+    std::error_code error;
+    FileLock lock = os::try_lock(path, error);
+    if (error == std::errc::device_or_resource_busy) return Error{path.string() + ": it is in use"};
+    if (error) return unwritable(path, error.message());
+    return lock;
 }
 
 std::string extension_of(const Path& path) {
@@ -209,8 +203,15 @@ std::string extension_of(const Path& path) {
 }
 
 Path data_folder() {
-    static const Path folder = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "trowel";
-    return folder;
+    return installed_data();
+}
+
+void use_data_folder(const Path& folder) {
+    installed_data() = fs::absolute(folder);
+}
+
+Path installed_program(std::string_view name) {
+    return data_folder().parent_path().parent_path() / "bin" / (std::string(name) + os::program_extension);
 }
 
 }  // namespace trowel

@@ -49,23 +49,31 @@ Status replace_file(const Path& path, std::string_view content, FileStamp& known
 /// Copies the file to `path`.`label`.bak, numbered if that name is taken, where no later save replaces it.
 Result<Path> keep_copy(const Path& path, std::string_view label);
 
+/// Copies a folder with all that is in it, but for the files that are there already.
+Status copy_missing_files(const Path& from, const Path& to);
+
 /// Removes what writes that were killed long ago have left in a folder. `replace_file` does it too.
 void sweep_temporaries(const Path& folder);
 
 /// To a file that exists. After a failure, part of `content` may be there.
 Status append_file(const Path& path, std::string_view content);
-/// Waits until a file, or a folder's list of files, is on the disk.
-void sync_to_disk(const Path& path);
 
 /// Held until its last copy goes or the process ends, however it ends.
 using FileLock = std::shared_ptr<void>;
 /// Makes the file if need be. Fails at once if the lock is held, by this process too.
 Result<FileLock> lock_file(const Path& path);
 
+/// When a file or folder last changed, or a fixed value if it is missing.
+std::filesystem::file_time_type modified_time(const Path& path);
+
 /// In lower case, with its dot.
 std::string extension_of(const Path& path);
 
 /// The folder of shaders, fonts, starter materials and the demo, found from where the program is.
 Path data_folder();
+/// For a program that is not installed beside Trowel's own. Call it before anything else.
+void use_data_folder(const Path& folder);
+/// `trowel` or `trowel-cli`, of the installation that the data folder belongs to.
+Path installed_program(std::string_view name);
 
 }  // namespace trowel

@@ -9,7 +9,7 @@ namespace trowel {
 /// A child process, which is ended when this goes if it is still running.
 class Process {
 public:
-    /// `environment` adds NAME=VALUE entries. Empty paths leave the output where it is.
+    /// `environment` adds NAME=VALUE entries. Empty paths leave the output where it is, or on Windows drop it.
     /// Throws std::system_error if it cannot be started.
     explicit Process(const std::vector<std::string>& command, const std::vector<std::string>& environment = {},
                      const Path& out = {}, const Path& err = {});
@@ -17,14 +17,15 @@ public:
     ~Process();
 
     int id() const { return id_; }
-    bool running();
+    bool running() { return collect(false), !status_; }
     /// The exit status, or 128 plus the signal.
-    int wait();
+    int wait() { return collect(true), status_.value_or(-1); }
 
 private:
-    void collect(int options);
+    void collect(bool waits);
 
     int id_ = 0;
+    std::shared_ptr<void> handle_;  ///< Windows knows a process by this.
     std::optional<int> status_;
 };
 

@@ -9,6 +9,8 @@
 #include <random>
 #include <thread>
 
+#include "engine/core/os.h"
+
 namespace trowel {
 namespace {
 
@@ -128,7 +130,7 @@ Status Journal::write(const Map& map, JournalMark mark) {
         chores_->post(Worker::Job::every, [task] { (*task)(); });
     }
     file.map = map;
-    chores_->post(Worker::Job::only_latest, [path = file.path] { sync_to_disk(path); });
+    chores_->post(Worker::Job::only_latest, [path = file.path] { os::sync_path(path); });
     return {};
 }
 

@@ -38,7 +38,7 @@ std::string git_line(const Path& folder, const std::vector<std::string>& argumen
 std::vector<std::string> git_paths(const Path& folder, const std::vector<std::string>& arguments) {
     const Result<std::string> output = git(folder, arguments);
     if (!output) return {};
-    const std::vector<std::string_view> paths = split(*output, {"", 1});
+    const std::vector<std::string_view> paths = split(*output, std::string(1, '\0'));
     return {paths.begin(), paths.end()};
 }
 
@@ -121,10 +121,6 @@ Status prefer_text(const Path& top, std::vector<std::string>& done) {
 }
 
 }  // namespace
-
-Path cli_program() {
-    return data_folder().parent_path().parent_path() / "bin" / "trowel-cli";
-}
 
 Result<std::vector<std::string>> set_up_git(const Path& folder, const Path& cli) {
     Result<std::string> top = git(folder, {"rev-parse", "--show-toplevel"});

@@ -7,9 +7,6 @@
 
 namespace trowel {
 
-/// The trowel-cli of this installation.
-Path cli_program();
-
 /// Makes the repository around `folder` compare and merge maps with `cli`, which is trowel-cli, and makes text the
 /// encoding of its Godot projects' new maps. Returns a sentence for each thing that had to be done.
 Result<std::vector<std::string>> set_up_git(const Path& folder, const Path& cli);

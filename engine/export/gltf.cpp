@@ -192,7 +192,7 @@ private:
         const bool is_inner = inner != scene_.inner_images.end();
         if (file.empty() || !(is_inner || read_image_size(file))) return;
         const auto [image, is_new] = images_.try_emplace(file);
-        if (is_new) image->second = add_image(file.stem(), is_inner ? inner->second : png_or_jpeg(file));
+        if (is_new) image->second = add_image(file.stem().string(), is_inner ? inner->second : png_or_jpeg(file));
         set_texture(info, image->second, material);
     }
 
@@ -260,7 +260,7 @@ private:
 }  // namespace
 
 Status export_glb(const PlainScene& scene, const Path& file) {
-    const Result<std::string> bytes = GltfBuilder(scene).build(file.stem());
+    const Result<std::string> bytes = GltfBuilder(scene).build(file.stem().string());
     if (!bytes) return Error{file.string() + ": cannot be written: " + bytes.error().message};
     return write_file(file, *bytes);
 }

@@ -76,8 +76,8 @@ std::string material_text(Name name, const Material& material, const Path& folde
                                 material.uv_offset.x, 1 - material.uv_scale.y - material.uv_offset.y);
     for (const auto& [key, image] : {std::pair("map_Kd", material.albedo_image), {"map_Ke", material.emission_image}})
         if (std::error_code error; !image.empty())
-            text +=
-                fmt::format("{} {}{}\n", key, placement, one_line(std::filesystem::proximate(image, folder, error)));
+            text += fmt::format("{} {}{}\n", key, placement,
+                                one_line(std::filesystem::proximate(image, folder, error).generic_string()));
     return text + "\n";
 }
 
@@ -94,7 +94,7 @@ Status export_obj(const PlainScene& scene, const Path& file) {
                         file.string(), counted(max_copied_triangles, "triangle"))};
 
     const Path library = Path(file).replace_extension(".mtl");
-    std::string text = fmt::format("mtllib {}\n", one_line(library.filename()));
+    std::string text = fmt::format("mtllib {}\n", one_line(library.filename().string()));
     std::map<Name, Name> used;
     size_t next_vertex = 1;
     std::vector<ObjBatch> pending;

@@ -40,9 +40,9 @@ public:
         walk(
             [&](const Bounds& bounds) {
                 const Vec3 a = (Vec3(bounds.min) - ray.origin) * slope, b = (Vec3(bounds.max) - ray.origin) * slope;
-                const Vec3 near = glm::min(a, b), far = glm::max(a, b);
-                const double entry = std::max(std::max(near.x, near.y), std::max(near.z, 0.0));
-                return !bounds.empty() && entry <= std::min(std::min(far.x, far.y), far.z) ? entry : infinity;
+                const Vec3 enters = glm::min(a, b), leaves = glm::max(a, b);
+                const double entry = std::max(std::max(enters.x, enters.y), std::max(enters.z, 0.0));
+                return !bounds.empty() && entry <= std::min(std::min(leaves.x, leaves.y), leaves.z) ? entry : infinity;
             },
             visit);
     }
@@ -95,11 +95,11 @@ private:
                 visit_entries(leaf_start(next.branch - leaf_count()), leaf_start(next.branch - leaf_count() + 1));
                 continue;
             }
-            Pending near{cost(branches_[2 * next.branch]), 2 * next.branch};
-            Pending far{cost(branches_[2 * next.branch + 1]), 2 * next.branch + 1};
-            if (far.cost < near.cost) std::swap(near, far);
-            if (far.cost < limit) stack[depth++] = far;
-            if (near.cost < limit) stack[depth++] = near;
+            Pending nearer{cost(branches_[2 * next.branch]), 2 * next.branch};
+            Pending farther{cost(branches_[2 * next.branch + 1]), 2 * next.branch + 1};
+            if (farther.cost < nearer.cost) std::swap(nearer, farther);
+            if (farther.cost < limit) stack[depth++] = farther;
+            if (nearer.cost < limit) stack[depth++] = nearer;
         }
     }
 

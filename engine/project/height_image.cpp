@@ -31,7 +31,7 @@ Result<HeightImage> read_picture(const Path& file) {
     if (const Result<glm::ivec2> size = read_image_size(file); !size) return size.error();
     HeightImage image;
     const std::unique_ptr<stbi_us, void (*)(void*)> levels(
-        stbi_load_16(file.c_str(), &image.size.x, &image.size.y, nullptr, 1), stbi_image_free);
+        stbi_load_16(file.string().c_str(), &image.size.x, &image.size.y, nullptr, 1), stbi_image_free);
     if (!levels) return Error{fmt::format("{}: the image is damaged: {}", file.string(), stbi_failure_reason())};
     image.levels.assign(levels.get(), levels.get() + static_cast<size_t>(image.size.x) * image.size.y);
     return image;

@@ -35,7 +35,7 @@ Result<glm::ivec2> read_image_size(const Path& file) {
     if (bytes > limits::image_mebibytes << 20)
         return Error{fmt::format("{}: it is past the limit of {}", file.string(), mebibytes(limits::image_mebibytes))};
     glm::ivec2 size;
-    if (!stbi_info(file.c_str(), &size.x, &size.y, nullptr)) return unreadable(file);
+    if (!stbi_info(file.string().c_str(), &size.x, &size.y, nullptr)) return unreadable(file);
     size = glm::abs(glm::max(size, -std::numeric_limits<int>::max()));  // A top-down BMP has a negative height.
     if (size.x > max_image_side || size.y > max_image_side)
         return Error{
@@ -47,7 +47,7 @@ Result<Image> read_image(const Path& file) {
     if (const auto size = read_image_size(file); !size) return size.error();
     Image image;
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load(file.c_str(), &image.size.x, &image.size.y, nullptr, 4), stbi_image_free);
+        stbi_load(file.string().c_str(), &image.size.x, &image.size.y, nullptr, 4), stbi_image_free);
     if (!pixels) return unreadable(file);
     return with_pixels(std::move(image), pixels.get(), file);
 }

@@ -128,11 +128,6 @@ Material pack_material(const std::string& name, const Path& image) {
 
 }  // namespace
 
-fs::file_time_type modified_time(const Path& path) {
-    std::error_code missing;
-    return fs::last_write_time(path, missing);
-}
-
 void apply_resource(const TextResource& resource, const Project& project, Material& material) {
     const auto file_of = [&](std::string_view path) {
         return path.empty() ? Path() : project.resolve(path, material.file.parent_path());

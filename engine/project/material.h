@@ -91,7 +91,4 @@ private:
     std::vector<std::pair<Path, std::filesystem::file_time_type>> folders_;
 };
 
-/// When a file or folder last changed, or a fixed value if it is missing.
-std::filesystem::file_time_type modified_time(const Path& path);
-
 }  // namespace trowel

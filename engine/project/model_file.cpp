@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numbers>
 
 #include "engine/core/limits.h"
 #include "engine/core/text.h"
@@ -22,7 +23,8 @@ void take_transform(const TextSection& node, Transform& transform) {
     // Godot saves only the above, and loads these too.
     transform.translation = vector_of(node, "position", transform.translation);
     if (node.values.contains("rotation") || node.values.contains("rotation_degrees") || node.values.contains("scale")) {
-        const Vec3 angles = vector_of(node, "rotation_degrees", vector_of(node, "rotation", Vec3(0)) * (180 / M_PI));
+        const Vec3 angles =
+            vector_of(node, "rotation_degrees", vector_of(node, "rotation", Vec3(0)) * (180 / std::numbers::pi));
         transform.linear = rotation_from_angles(angles) * scaling(vector_of(node, "scale", Vec3(1)));
     }
 }

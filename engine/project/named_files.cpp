@@ -76,7 +76,7 @@ std::vector<Path> project_files(const Project& project, const std::function<bool
 Path find_named_file(std::string_view written, const Path& map_file, const Project& project) {
     written = trim(written);
     std::error_code error;
-    if (written.starts_with('/') && fs::is_regular_file(written, error)) return written;
+    if (Path(written).is_absolute() && fs::is_regular_file(written, error)) return written;
     std::vector<Path> folders;
     Path above = map_file.empty() ? Path() : fs::absolute(map_file, error).lexically_normal();
     while (above.has_relative_path() && above != project.root && folders.size() <= folders_above)

@@ -50,11 +50,11 @@ std::vector<std::string> read_folder(const Path& folder) {
     std::vector<std::string> names, levels;
     std::error_code error, ignored;
     for (fs::directory_iterator at(folder, error); at != fs::directory_iterator(); at.increment(error)) {
-        std::string name = at->path().native().substr(at->path().native().rfind('/') + 1);
+        std::string name = at->path().filename().string();
         if (name == ".gdignore") return {};
         if (name[0] == '.' || !is_utf8(name)) continue;
         if (name.ends_with(".built")) {
-            levels.push_back(Path(name).replace_extension(".tscn"));
+            levels.push_back(Path(name).replace_extension(".tscn").string());
         } else if (at->is_directory(ignored)) {
             names.push_back(name + "/");
         } else if (has_ending(name, ".tscn") || has_ending(name, ".gd") || name.ends_with("_game.json") ||
@@ -80,7 +80,7 @@ void add_signal(const gdscript::Function& function, std::vector<EntitySignal>& s
 }  // namespace
 
 const std::vector<std::string>& SceneClasses::names_in(const Path& folder) {
-    const auto [found, is_new] = folders_.try_emplace(folder.native());
+    const auto [found, is_new] = folders_.try_emplace(folder.string());
     if (is_new) found->second = {modified_time(folder), read_folder(folder)};
     return found->second.names;
 }
@@ -95,7 +95,7 @@ std::vector<Path> SceneClasses::fgd_files(const Path& folder) {
 
 void SceneClasses::watch(const Path& file) {
     const std::lock_guard lock(mutex_);
-    if (!files_.contains(file.native())) files_[file.native()] = modified_time(file);
+    if (!files_.contains(file.string())) files_[file.string()] = modified_time(file);
 }
 
 bool SceneClasses::outdated() {

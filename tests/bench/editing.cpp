@@ -7,10 +7,10 @@
 #include "editor/render/batches.h"
 #include "engine/commands/command.h"
 #include "engine/core/parallel.h"
+#include "engine/core/process.h"
 #include "engine/export/any_format.h"
 #include "engine/project/any_map.h"
 #include "tests/bench/workloads.h"
-#include "tests/support/process.h"
 
 namespace trowel::bench {
 namespace {
@@ -20,7 +20,7 @@ std::pair<double, double> cost_of_opening(const Path& file) {
     std::array<std::pair<double, double>, 3> runs;
     const Path note = file.parent_path() / "cost";
     for (auto& run : runs) {
-        if (Process({test::built_program("trowel-bench"), "--open", file}, {}, note).wait() != 0)
+        if (Process({installed_program("trowel-bench"), "--open", file}, {}, note).wait() != 0)
             throw std::runtime_error("opening " + file.string() + " failed");
         std::istringstream(checked(read_file(note))) >> run.first >> run.second;
     }

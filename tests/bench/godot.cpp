@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/process.h"
 #include "engine/core/text.h"
 #include "engine/export/godot/launch.h"
 #include "engine/export/godot/output_files.h"
@@ -9,7 +10,6 @@
 #include "engine/geometry/brush.h"
 #include "engine/map/edit_builder.h"
 #include "tests/bench/workloads.h"
-#include "tests/support/process.h"
 
 namespace trowel::bench {
 
@@ -21,7 +21,7 @@ double time_godot_build(const Table& table, const Path& file) {
         if (Process(command, {}, note, project / "errors").wait() != 0)
             throw std::runtime_error(command[0] + " failed: " + checked(read_file(project / "errors")));
     };
-    const auto build = [&] { run({test::built_program("trowel-cli"), "build", file, "--out", scene}); };
+    const auto build = [&] { run({installed_program("trowel-cli"), "build", file, "--out", scene}); };
     const auto clean = [&] {
         std::filesystem::remove(scene);
         std::filesystem::remove_all(godot::data_folder_of(scene));

@@ -9,7 +9,7 @@ void time_journal(const Table& table, const Path&, uint64_t seed) {
     Map map = make_city(100000, seed);
     std::string journal;
     table.add("100,000 brushes: first record", milliseconds([&] { journal = new_journal(map, {}); }, {}, 3));
-    table.add("100,000 brushes: first record, kB", journal.size() / 1000.0, {.is_time = false});
+    table.add("100,000 brushes: its size", journal.size() / 1000.0, {.is_time = false, .unit = " kB"});
     table.add("100,000 brushes: recovery", milliseconds([&] { checked(read_journal(journal)); }, {}, 3));
     std::vector<Map> snapshots;
     table.add("100,000 brushes: snapshot, on the interface's thread", milliseconds([&] { snapshots.push_back(map); }));
@@ -17,7 +17,7 @@ void time_journal(const Table& table, const Path&, uint64_t seed) {
         const Map before = map;
         map.apply(std::move(edit));
         table.add(name, milliseconds([&] { journal = journal_record(before, map, {}); }));
-        table.add(name + ", kB", journal.size() / 1000.0, {.is_time = false});
+        table.add(name + ", size", journal.size() / 1000.0, {.is_time = false, .unit = " kB"});
     };
     const auto moving = [&](NodeRef ref) {
         EditBuilder builder(map);

@@ -70,7 +70,7 @@ double time_map(const Table& table, const Map& map, const Path& folder) {
 }
 
 void run(Request request) {
-    const Path folder = test::built_program("trowel-bench").parent_path().parent_path() / "bench";
+    const Path folder = installed_program("trowel-bench").parent_path().parent_path() / "bench";
     std::filesystem::remove_all(folder);
     std::filesystem::create_directories(folder);
     const test::Screen screen(folder / "display");

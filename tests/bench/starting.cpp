@@ -5,9 +5,9 @@
 #include <thread>
 
 #include "editor/app/application.h"
+#include "engine/core/process.h"
 #include "engine/core/text.h"
 #include "tests/bench/workloads.h"
-#include "tests/support/process.h"
 
 namespace trowel::bench {
 namespace {
@@ -44,8 +44,8 @@ void time_starting(const Table& table, const Path& folder, uint64_t) {
     std::array<double, 5> times{};
     for (double& time : times) {
         const double start = steady_milliseconds();
-        const Path map = folder / "demo/maps/courtyard.gtm", note = folder / "shown";
-        if (Process({test::built_program("trowel-bench"), "--show", map}, {}, note).wait() != 0)
+        const Path map = folder / "demo/maps/villa.gtm", note = folder / "shown";
+        if (Process({installed_program("trowel-bench"), "--show", map}, {}, note).wait() != 0)
             throw std::runtime_error("the editor did not start");
         time = parse_number(trim(checked(read_file(note)))).value() - start;
     }
@@ -55,7 +55,7 @@ void time_starting(const Table& table, const Path& folder, uint64_t) {
 
 void time_resting(const Table& table, const Path& file) {
     {
-        Process editor({test::built_program("trowel"), file});
+        Process editor({installed_program("trowel"), file});
         const auto percent_over = [&](int milliseconds) {
             const double before = processor_time_of(editor);
             std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));

@@ -8,6 +8,7 @@
 
 #include "editor/app/application.h"
 #include "engine/core/long_work.h"
+#include "engine/core/process.h"
 #include "engine/core/text.h"
 #include "engine/export/godot/new_project.h"
 #include "engine/project/any_map.h"
@@ -15,7 +16,6 @@
 #include "tests/bench/mixed_scene.h"
 #include "tests/bench/specimens.h"
 #include "tests/bench/workloads.h"
-#include "tests/support/process.h"
 
 namespace trowel::bench {
 namespace {
@@ -316,7 +316,7 @@ void time_verbs(const Path& file, std::span<const std::string> rows, Costs& cost
     for (auto& [verb, command] : verbs) {
         const std::string name = "trowel-cli " + verb;
         if (!is_among(name, rows)) continue;
-        command.insert(command.begin(), test::built_program("trowel-cli"));
+        command.insert(command.begin(), installed_program("trowel-cli"));
         int status = 0;
         const double time =
             milliseconds([&, &words = command] { status = Process(words, {}, "/dev/null", log).wait(); }, {}, 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/process.h"
+#include "engine/core/process.h"
 #include "tests/support/support.h"
 
 namespace trowel::test {

@@ -1,11 +1,11 @@
 #include "engine/core/limits.h"
 
+#include "engine/core/process.h"
 #include "engine/core/text.h"
 #include "engine/project/height_image.h"
 #include "engine/surfaces/prefabs.h"
 #include "tests/engine/formats/foreign_files.h"
 #include "tests/engine/formats/gtm_files.h"
-#include "tests/support/process.h"
 
 namespace trowel::test {
 namespace {
@@ -39,7 +39,7 @@ public:
                                             "-c",
                                             "ulimit -v 2097152; ulimit -t 30; exec \"$@\"",
                                             "sh",
-                                            built_program("trowel-cli"),
+                                            installed_program("trowel-cli"),
                                             converts ? "convert" : "info",
                                             file};
         if (converts) command.push_back(*this / output);
@@ -223,7 +223,7 @@ TEST_CASE("no name in a map, a WAD or a model leads a write out of the project",
             fmt::format("\"targetname\" \"{0}\"\n\"_tb_name\" \"{0}\"\n\"script\" \"{0}.gd\"\n", name);
         const std::string brush = map_box(Vec3(level.size()), Vec3(level.size() + 8), name + " 0 0 0 1 1");
         level += map_entity("func_door", keys + brush) + map_entity(name, keys + brush) +
-                 map_entity("func_group", keys + "\"_tb_type\" \"_tb_layer\"\n" + brush) +
+                 map_entity("func_group", (keys + "\"_tb_type\" \"_tb_layer\"\n").append(brush)) +
                  map_entity("prop_model", keys + "\"model\" \"res://m.obj\"\n");
         model += fmt::format("o {0}\nusemtl {0}\nf 1 2 3\n", name);
         looks += fmt::format("newmtl {}\nKd 1 0 0\n", name);

@@ -1,5 +1,6 @@
 #include <clocale>
 
+#include "engine/core/process.h"
 #include "engine/export/any_format.h"
 #include "engine/formats/fgd/fgd.h"
 #include "engine/project/hotspot_file.h"
@@ -7,7 +8,6 @@
 #include "engine/surfaces/prefabs.h"
 #include "tests/engine/formats/foreign_files.h"
 #include "tests/engine/formats/gtm_files.h"
-#include "tests/support/process.h"
 
 namespace trowel::test {
 namespace {

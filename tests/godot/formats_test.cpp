@@ -2,8 +2,8 @@
 
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "engine/core/process.h"
 #include "tests/godot/godot.h"
-#include "tests/support/process.h"
 
 namespace trowel::test {
 namespace {

@@ -27,6 +27,23 @@ func add_scene(path: String) -> Node3D:
 	return node
 
 
+## The request's "walker" script, at its "start".
+func add_walker(request: Dictionary) -> CharacterBody3D:
+	var script: GDScript = load(str(request.walker))
+	var walker: CharacterBody3D = script.new()
+	var start: Array = request.start
+	walker.position = vector(start)
+	root.add_child(walker)
+	return walker
+
+
+func set_key(letter: String, pressed: bool) -> void:
+	var key := InputEventKey.new()
+	key.physical_keycode = OS.find_keycode_from_string(letter)
+	key.pressed = pressed
+	Input.parse_input_event(key)
+
+
 func vector(list: Array) -> Vector3:
 	var parts := PackedFloat32Array(list)
 	return Vector3(parts[0], parts[1], parts[2])

@@ -163,6 +163,7 @@ reflections/sky_reflections/roughness_layers=3
             const Vec3 gap = glm::abs(color_at(ours, {at.x, ours.size.y - 1 - at.y}) - color_at(theirs, at));
             return gap[major_axis(gap)];
         };
+        gaps.reserve(ours.pixels.size() / 4);
         for (int pixel = 0; pixel < ours.size.x * ours.size.y; ++pixel)
             gaps.push_back(gap_at({pixel % ours.size.x, pixel / ours.size.x}));
         std::ranges::sort(gaps);

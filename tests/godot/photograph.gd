@@ -1,6 +1,6 @@
 extends "job.gd"
 ## Draws "scene" unlit from "eye" with "angles" and "fov", into the PNG "file" of "width" and "height".
-## With "lit" it is drawn as the game would draw it.
+## With "lit" it is drawn as the game would draw it, and with "smooth" anti-aliased.
 
 
 func _answer(request: Dictionary) -> Dictionary:
@@ -8,6 +8,8 @@ func _answer(request: Dictionary) -> Dictionary:
 	view.size.x = request.width
 	view.size.y = request.height
 	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	if request.has("smooth"):
+		view.msaa_3d = Viewport.MSAA_4X
 	root.add_child(view)
 	add_scene(str(request.scene))
 

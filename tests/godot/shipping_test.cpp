@@ -1,3 +1,5 @@
+#include <catch2/generators/catch_generators.hpp>
+
 #include "engine/core/process.h"
 #include "engine/export/collision.h"
 #include "engine/formats/gtm/gtm.h"

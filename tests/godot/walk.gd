@@ -5,25 +5,18 @@ extends "job.gd"
 
 func _answer(request: Dictionary) -> Dictionary:
 	add_scene(str(request.scene))
-	var script: GDScript = load(str(request.walker))
-	var walker: CharacterBody3D = script.new()
-	var start: Array = request.start
-	walker.position = vector(start)
-	root.add_child(walker)
+	var walker := add_walker(request)
 
 	var capsule := CharacterBody3D.new()
 	var shape := CollisionShape3D.new()
 	shape.shape = CapsuleShape3D.new()
 	shape.position.y = 1
 	capsule.add_child(shape)
-	start = request.capsule_start
+	var start: Array = request.capsule_start
 	capsule.position = vector(start)
 	root.add_child(capsule)
 
-	var key := InputEventKey.new()
-	key.physical_keycode = KEY_W
-	key.pressed = true
-	Input.parse_input_event(key)
+	set_key("W", true)
 	var slowest := INF
 	var frames: int = request.frames
 	for frame: int in frames:

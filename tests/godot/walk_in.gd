@@ -5,19 +5,12 @@ extends "job.gd"
 
 func _answer(request: Dictionary) -> Dictionary:
 	var watched: Node3D = add_scene(str(request.scene)).find_child(str(request.watched))
-	var script: GDScript = load(str(request.walker))
-	var walker: CharacterBody3D = script.new()
-	var start: Array = request.start
-	walker.position = vector(start)
-	root.add_child(walker)
+	var walker := add_walker(request)
 	for frame: int in 20:
 		await physics_frame
 	var before := watched.global_position
 
-	var key := InputEventKey.new()
-	key.physical_keycode = KEY_W
-	key.pressed = true
-	Input.parse_input_event(key)
+	set_key("W", true)
 	var frames: int = request.frames
 	for frame: int in frames:
 		await physics_frame

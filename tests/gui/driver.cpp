@@ -40,10 +40,21 @@ std::vector<std::string> Driver::prepare(const Path& file) {
 }
 
 void Driver::start(const Path& file) {
-    std::vector<std::string> command = {built_program("trowel")};
+    std::vector<std::string> command = {installed_program("trowel")};
     if (!file.empty()) command.push_back(file);
     editor_.emplace(command, prepare(file));
-    const std::string title = fmt::format("^{} - Trowel", file.empty() ? "Untitled" : file.filename().string());
+    find_window(file.empty() ? "Untitled" : file.filename().string());
+}
+
+void Driver::start_for_the_first_time(const std::string& name) {
+    const std::vector<std::string> environment = prepare({});
+    std::filesystem::remove(settings_file_);
+    editor_.emplace(std::vector<std::string>{installed_program("trowel")}, environment);
+    find_window(name);
+}
+
+void Driver::find_window(const std::string& name) {
+    const std::string title = fmt::format("^{} - Trowel", name);
     REQUIRE(eventually([&] { return !(window_ = xdotool({"search", "--onlyvisible", "--name", title})).empty(); }));
     act({"windowmove", window_, "0", "0", "windowfocus", window_});
 }
@@ -51,7 +62,8 @@ void Driver::start(const Path& file) {
 Finished Driver::screenshot(const Path& file, const Path& picture) {
     xdotool({"mousemove", "1599", "999"});
     const int status =
-        Process({built_program("trowel"), file, "--screenshot", picture}, prepare(file), {}, folder / "errors").wait();
+        Process({installed_program("trowel"), file, "--screenshot", picture}, prepare(file), {}, folder / "errors")
+            .wait();
     return {status, "", must(read_file(folder / "errors"))};
 }
 

@@ -20,6 +20,8 @@ public:
 
     /// Starts the editor on `file` seen from `camera`, or on a new map.
     void start(const Path& file = {});
+    /// Starts it with no settings and no file, and waits for it to show the one with this name.
+    void start_for_the_first_time(const std::string& name);
     /// Runs `trowel FILE --screenshot` to its end.
     Finished screenshot(const Path& file, const Path& picture);
     /// Waits for the editor to exit, and gives its status.
@@ -68,6 +70,7 @@ public:
 
 private:
     std::vector<std::string> prepare(const Path& file);
+    void find_window(const std::string& name);
     void wait_until_at_rest();
     std::vector<Area> areas_of(std::string_view name) const;
 

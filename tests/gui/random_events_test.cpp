@@ -21,7 +21,7 @@ public:
         editor_.choose_file = [](const FileRequest&, const std::function<void(const Path&)>&) {};
         editor_.start_document = [](const Map&) {};
         for (const Command& command : editor_.commands.all())
-            for (const char* kind : {"file.", "godot.", "prefab.open", "settings", "versions.", "light.bake"})
+            for (const char* kind : {"file.", "godot.", "prefab.open", "settings", "git.", "light.bake"})
                 if (command.id.starts_with(kind)) const_cast<Command&>(command).run = simply([] {});
     }
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "tests/support/process.h"
+#include "engine/core/process.h"
 
 namespace trowel::test {
 

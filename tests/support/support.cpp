@@ -1,17 +1,20 @@
 #include "tests/support/support.h"
 
+#include <fmt/format.h>
+
+#include <random>
+
+#include "engine/core/process.h"
 #include "engine/geometry/brush.h"
 #include "engine/map/edit_builder.h"
-#include "tests/support/process.h"
 
 namespace trowel::test {
 
 namespace fs = std::filesystem;
 
 Scratch::Scratch() {
-    std::string pattern = fs::temp_directory_path() / "trowel-test-XXXXXX";
-    if (!mkdtemp(pattern.data())) throw std::system_error(errno, std::generic_category(), pattern);
-    path_ = fs::canonical(pattern);
+    do path_ = fs::canonical(fs::temp_directory_path()) / fmt::format("trowel-test-{:08x}", std::random_device()());
+    while (!fs::create_directory(path_));
 }
 
 Scratch::~Scratch() {
@@ -33,7 +36,7 @@ Path samples(std::string_view format) {
 
 Finished run_program(std::string_view name, const std::vector<std::string>& arguments) {
     const Scratch scratch;
-    std::vector<std::string> command = {built_program(name)};
+    std::vector<std::string> command = {installed_program(name).string()};
     command.insert(command.end(), arguments.begin(), arguments.end());
     const int status = Process(command, {}, scratch / "out", scratch / "err").wait();
     return {status, must(read_file(scratch / "out")), must(read_file(scratch / "err"))};

@@ -52,7 +52,9 @@ private:
         ImGui::BeginDisabled(setting_up_.started());
         if (primary_button("Set Up"))
             setting_up_.start(
-                [folder = editor_.document().file().parent_path()] { return set_up_git(folder, cli_program()); },
+                [folder = editor_.document().file().parent_path()] {
+                    return set_up_git(folder, installed_program("trowel-cli"));
+                },
                 editor_.wake);
         ImGui::SameLine();
         if (ImGui::Button(state_ == State::lacking ? "Not Now" : "Cancel") || escape_pressed())

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <thread>
 
+#include "engine/core/os.h"
 #include "engine/core/text.h"
 #include "engine/export/collision.h"
 #include "engine/export/godot/output_files.h"
@@ -48,12 +49,12 @@ Status run_to_end(const std::vector<std::string>& command, const Path& out, cons
 
 Status check_version(const std::string& program) {
     std::error_code error;
-    std::string answer_file = fs::temp_directory_path(error) / "trowel-XXXXXX";
+    std::string answer_file = (fs::temp_directory_path(error) / "trowel-XXXXXX").string();
     const int descriptor = mkstemp(answer_file.data());
     if (descriptor < 0) return Error{answer_file + ": cannot be written"};
     close(descriptor);
     const auto deadline = std::chrono::steady_clock::now() + 20s;
-    Status ran = run_to_end({program, "--version"}, answer_file, "/dev/null",
+    Status ran = run_to_end({program, "--version"}, answer_file, os::null_file,
                             [&] { return std::chrono::steady_clock::now() > deadline; });
     const Result<std::string> answer = read_file(answer_file);
     fs::remove(answer_file, error);
@@ -119,8 +120,8 @@ Status import_assets(const Path& program, const Project& project, const std::sto
     for (const Path& file : files)
         if (Status asked = ask_for_mipmaps(project, file); !asked) return asked;
     const Path log = cache_file(project, "trowel_import.log");
-    const Status ran = run_to_end({program, "--headless", "--path", project.root, "--import"}, "/dev/null", log,
-                                  [&] { return stop.stop_requested(); });
+    const Status ran = run_to_end({program.string(), "--headless", "--path", project.root.string(), "--import"},
+                                  os::null_file, log, [&] { return stop.stop_requested(); });
     if (!ran)
         return Error{fmt::format("Godot could not import the project: {}. See {}", ran.error().message, log.string())};
     return write_file(stamp, listing, Backup::none, Sync::skip);
@@ -128,7 +129,8 @@ Status import_assets(const Path& program, const Project& project, const std::sto
 
 Result<std::unique_ptr<Game>> Game::start(const Path& program, const Project& project, const Path& scene,
                                           const Viewpoint& viewpoint, const std::vector<std::string>& options) {
-    std::vector<std::string> command = {program, "--path", project.root, "--script", data_folder() / "godot/play.gd"};
+    std::vector<std::string> command = {program.string(), "--path", project.root.string(), "--script",
+                                        (data_folder() / "godot/play.gd").string()};
     command.insert(command.end(), options.begin(), options.end());
     const Vec3 eye = viewpoint.eye / project.settings.units_per_meter;
     command.insert(command.end(),

@@ -39,12 +39,13 @@ Result<Path> create_project(const Path& folder) {
     const Path top = (fs::absolute(folder, error) / "").lexically_normal().parent_path();
     if (fs::exists(top, error) && !(fs::is_directory(top, error) && fs::is_empty(top, error)))
         return Error{top.string() + " is already there. Choose a new or empty folder."};
-    if (fs::create_directories(top / "maps", error); !error)
-        fs::copy(data_folder() / "starter", top, fs::copy_options::recursive, error);
+    fs::create_directories(top / "maps", error);
     if (error) return Error{fmt::format("{}: cannot be made: {}", top.string(), error.message())};
 
     const Path map = top / "maps/start.gtm";
-    Status status = write_file(top / "project.godot", fmt::format(project_text, string_text(top.filename().string())));
+    Status status = copy_missing_files(data_folder() / "starter", top);
+    if (status)
+        status = write_file(top / "project.godot", fmt::format(project_text, string_text(top.filename().string())));
     if (status) status = write_file(top / ".gitignore", ".godot/\n*.bak\n");
     if (status) status = save_settings({.root = top});
     if (status) status = save_map(first_map(), map, Encoding::binary, Backup::none);

@@ -1,7 +1,6 @@
 #include "engine/formats/import/source_text.h"
 
 #include <fmt/format.h>
-#include <iconv.h>
 
 #include <algorithm>
 #include <charconv>
@@ -9,29 +8,13 @@
 
 #include "engine/core/byte_order_mark.h"
 #include "engine/core/limits.h"
+#include "engine/core/os.h"
 #include "engine/core/text.h"
 
 namespace trowel {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// What the encoding has no letter for becomes U+FFFD.
-std::string converted(std::string_view text, const char* encoding, size_t bytes_a_unit) {
-    std::string result(3 * text.size(), '\0');
-    char *from = const_cast<char*>(text.data()), *to = result.data();
-    size_t left = text.size(), room = result.size();
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    while (iconv(converter, &from, &left, &to, &room) == static_cast<size_t>(-1) && left >= bytes_a_unit) {
-        to = std::copy_n("\xEF\xBF\xBD", 3, to);
-        room -= 3;
-        from += bytes_a_unit;
-        left -= bytes_a_unit;
-    }
-    iconv_close(converter);
-    result.resize(to - result.data());
-    return result;
-}
 
 size_t line_ends(const char* from, const char* to) {
     size_t count = 0;
@@ -62,13 +45,13 @@ Result<std::string> read_text_file(const Path& file, uintmax_t max_mebibytes) {
 }
 
 std::string without_byte_order_mark(std::string text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return converted(text, "UTF-16", 2);
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return os::from_utf16(text);
     text.erase(0, byte_order_mark_size(text));
     return text;
 }
 
 std::string as_utf8(std::string_view text) {
-    return is_utf8(text) ? std::string(text) : converted(text, "WINDOWS-1252", 1);
+    return is_utf8(text) ? std::string(text) : os::from_windows_1252(text);
 }
 
 std::string excerpt(std::string_view text) {

@@ -132,7 +132,7 @@ private:
 
     /// Many nodes can use one mesh or skin, and each is worked out anew.
     void count_numbers(size_t count) {
-        if ((numbers_ += count) > limits::gltf_numbers)
+        if (numbers_ += count; numbers_ > limits::gltf_numbers)
             refuse("its meshes and skins take more than " + counted(limits::gltf_numbers, "number"));
     }
 
@@ -264,7 +264,7 @@ private:
         if (!image.uri.empty())
             return {.image = in_any_case((folder_ / without_escapes(image.uri)).lexically_normal())};
         const std::span<const unsigned char> bytes = image.bufferView < 0 ? image.image : view(image.bufferView);
-        if ((image_bytes_ += bytes.size()) > limits::model_mebibytes << 20)
+        if (image_bytes_ += bytes.size(); image_bytes_ > limits::model_mebibytes << 20)
             refuse("its materials' images are past the limit of " + mebibytes(limits::model_mebibytes));
         return {.image_bytes = {bytes.begin(), bytes.end()}};
     }
@@ -333,7 +333,7 @@ struct BufferFiles {
         const Result<std::string> content =
             read_file_up_to(files.sources.emplace_back(in_any_case(name)), limits::model_mebibytes);
         if (!content) refuse(content.error().message);
-        if ((files.bytes += content->size()) > limits::model_mebibytes << 20)
+        if (files.bytes += content->size(); files.bytes > limits::model_mebibytes << 20)
             refuse("its buffers are past the limit of " + mebibytes(limits::model_mebibytes));
         to->assign(content->begin(), content->end());
         return true;

@@ -184,7 +184,7 @@ private:
         PrimitiveContext context{repeated_later};
         size_t cells = 0;
         for (const Primitive& primitive : primitives_)
-            if ((cells += patch_cells(primitive.text, context)) > limits::patch_faces)
+            if (cells += patch_cells(primitive.text, context); cells > limits::patch_faces)
                 throw PastLimit{counted(limits::patch_faces, "face") + " from patches"};
     }
 

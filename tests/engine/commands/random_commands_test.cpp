@@ -2,10 +2,10 @@
 
 #include <set>
 
+#include "engine/core/process.h"
 #include "engine/map/edit_builder.h"
 #include "engine/project/any_map.h"
 #include "tests/engine/commands/random_sequence.h"
-#include "tests/support/process.h"
 
 namespace trowel::test {
 namespace {
@@ -29,7 +29,8 @@ std::set<std::string> run_random_commands(const Path& file, int count, uint64_t 
         CAPTURE(file, seed);
         Sequence sequence(table, start, seed);
         const std::string fault = sequence.run(saved);
-        const Path script = built_program(fmt::format("{}_{}.lua", file.stem().string(), seed));
+        const Path script =
+            installed_program("trowel").replace_filename(fmt::format("{}_{}.lua", file.stem().string(), seed));
         if (!fault.empty()) must(write_file(script, sequence.script));
         INFO("trowel-cli run does it again with " << script);
         CHECK(fault == "");  // NOLINT(readability-container-size-empty): this way the fault is shown.

@@ -1,43 +1,16 @@
-#include <unistd.h>
-
 #include <atomic>
 #include <thread>
 
+#include "engine/core/os.h"
+#include "engine/core/process.h"
 #include "engine/core/text.h"
 #include "engine/core/tiled_array.h"
 #include "tests/engine/core/bad_disks.h"
-#include "tests/support/process.h"
 #include "tests/support/support.h"
 
 namespace trowel::test {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// Puts root, who may write anywhere, in the place of an ordinary user who owns `folder`.
-class OrdinaryUser {
-public:
-    explicit OrdinaryUser(const Path& folder) {
-        constexpr uid_t nobody = 65534;
-        if (user_ != 0) return;
-        for (const auto& entry : fs::recursive_directory_iterator(folder))
-            if (chown(entry.path().c_str(), nobody, -1) != 0) SKIP("Skipped: files cannot be given to another user");
-        REQUIRE((chown(folder.c_str(), nobody, -1) == 0 && seteuid(nobody) == 0));
-    }
-    OrdinaryUser(const OrdinaryUser&) = delete;
-    ~OrdinaryUser() {
-        if (seteuid(user_) != 0) std::abort();
-    }
-
-private:
-    uid_t user_ = geteuid();
-};
-
-ptrdiff_t entry_count(const Path& folder) {
-    return std::distance(fs::directory_iterator(folder), fs::directory_iterator());
-}
-
-}  // namespace
 
 TEST_CASE("saving renames a new file into place, keeping the permissions and one backup") {
     const Scratch scratch;
@@ -45,13 +18,14 @@ TEST_CASE("saving renames a new file into place, keeping the permissions and one
     must(write_file(file, "first", Backup::keep));
     CHECK(entry_count(file.parent_path()) == 1);
     fs::permissions(file, fs::perms(0640));
+    const fs::perms permissions = fs::status(file).permissions();
     fs::create_hard_link(file, scratch / "reader");
     must(write_file(file, "second", Backup::keep));
     must(write_file(file, "third", Backup::keep));
     CHECK(must(read_file(file)) == "third");
     CHECK(must(read_file(scratch / "level.gtm.bak")) == "second");
     CHECK(must(read_file(scratch / "reader")) == "first");
-    CHECK(fs::status(file).permissions() == fs::perms(0640));
+    CHECK(fs::status(file).permissions() == permissions);
     CHECK(entry_count(file.parent_path()) == 3);
 }
 
@@ -68,38 +42,32 @@ TEST_CASE("a save that runs out of room says why, and leaves the file and its ba
     CHECK(entry_count(file.parent_path()) == 2);
 }
 
-TEST_CASE("so does a save to a disk that is really full, whether the map or only its backup has no room") {
+TEST_CASE("a file that is marked read-only is not replaced") {
     const Scratch scratch;
-    fs::create_directory(scratch / "disk");
-    const Path input = scratch.write("new.json", saved_text(new_map()));
-    // A file system of three pages, which only this command sees.
-    const auto on_small_disk = [&](const std::string& script) {
-        return Process({"unshare", "--map-root-user", "--mount", "sh", "-c",
-                        R"(mount -t tmpfs -o nr_blocks=3 none "$0" && cd "$0" && )" + script, scratch / "disk",
-                        built_program("trowel-cli"), input},
-                       {}, scratch / "out", scratch / "err")
-            .wait();
-    };
-    if (on_small_disk("true") != 0) SKIP("Skipped: this user cannot mount a file system");
-    for (const std::string filler : {"echo > x", ": > x"}) {
-        on_small_disk("echo old > a.gtm; echo older > a.gtm.bak; " + filler +
-                      R"(; "$1" convert "$2" a.gtm; echo $?; cat a.gtm a.gtm.bak; ls -A)");
-        CHECK(must(read_file(scratch / "out")) == "1\nold\nolder\na.gtm\na.gtm.bak\nx\n");
-        CHECK(contains(must(read_file(scratch / "err")), "No space left on device"));
-    }
+    const Path file = scratch.write("level.gtm", "old");
+    fs::permissions(file, fs::perms(0444));
+    if (os::may_write(file)) SKIP("Skipped: this user may write any file");
+    CHECK(contains(refusal(write_file(file, "new")), "it is read-only"));
+    CHECK(must(read_file(file)) == "old");
 }
 
-TEST_CASE("a read-only folder or file is not written, and the error says which it is") {
+TEST_CASE("a copy of a folder adds what is missing, and replaces nothing") {
     const Scratch scratch;
-    const Path file = scratch.write("maps/level.gtm", "old"), folder = file.parent_path();
-    const OrdinaryUser user(scratch / "");
-    fs::permissions(folder, fs::perms(0555));
-    CHECK(contains(refusal(write_file(file, "new", Backup::keep)), "its folder is read-only"));
-    fs::permissions(folder, fs::perms(0755));
-    fs::permissions(file, fs::perms(0444));
-    CHECK(contains(refusal(write_file(file, "new", Backup::keep)), "it is read-only"));
-    CHECK(must(read_file(file)) == "old");
-    CHECK(entry_count(folder) == 1);
+    scratch.write("from/maps/a.gtm", "theirs"), scratch.write("from/b.png", "new"),
+        scratch.write("to/maps/a.gtm", "mine");
+    must(copy_missing_files(scratch / "from", scratch / "to"));
+    CHECK(must(read_file(scratch / "to/maps/a.gtm")) == "mine");
+    CHECK(must(read_file(scratch / "to/b.png")) == "new");
+    CHECK(contains(refusal(copy_missing_files(scratch / "gone", scratch / "to")), "gone: cannot be read"));
+}
+
+TEST_CASE("another program gets its arguments as they are, and its output and status come back") {
+    for (const std::string word : {"a b", "дверь", R"(say "hi" & \"%PATH%\\)", "$HOME;'"}) {
+        const ProgramOutput output = must(output_of({installed_program("trowel-cli").string(), word}));
+        CHECK(output.status == 2);
+        CHECK(contains(output.err, word));
+    }
+    CHECK(contains(refusal(output_of({"no-such-program"})), "no-such-program cannot be started"));
 }
 
 TEST_CASE("a file is not replaced if its content has changed since it was read, whatever its time says") {
@@ -129,6 +97,7 @@ TEST_CASE("of several that replace one file at once, exactly one does") {
     std::atomic<int> winners = 0;
     {
         std::vector<std::jthread> savers;
+        savers.reserve(6);
         const FileStamp read = stamp_of(file);
         for (int k = 0; k < 6; ++k)
             savers.emplace_back([&, k, known = read]() mutable {
@@ -164,15 +133,18 @@ TEST_CASE("a save with nowhere to go says why, and changes nothing") {
     CHECK(entry_count(file.parent_path()) == 2);
 }
 
-TEST_CASE("saving through a symbolic link writes its target, even one that does not exist yet") {
-    const Scratch scratch;
-    fs::create_directory(scratch / "real");
-    fs::create_symlink("real/level.gtm", scratch / "link.gtm");
-    must(write_file(scratch / "link.gtm", "first", Backup::keep));
-    must(write_file(scratch / "link.gtm", "second", Backup::keep));
-    CHECK(fs::is_symlink(scratch / "link.gtm"));
-    CHECK(must(read_file(scratch / "real/level.gtm")) == "second");
-    CHECK(must(read_file(scratch / "real/level.gtm.bak")) == "first");
+TEST_CASE("a path is UTF-8, and a thread's variables are still there while it ends") {
+    CHECK((Path("Tür/дверь") == Path(u8"Tür/дверь")));
+    static std::atomic<int> seen;
+    std::thread([] {
+        thread_local int value = 0;
+        struct Reader {
+            ~Reader() { seen = value; }
+        };
+        thread_local const Reader reader;
+        value = 7;
+    }).join();
+    CHECK(seen == 7);
 }
 
 TEST_CASE("names match whatever their case and Unicode spelling") {

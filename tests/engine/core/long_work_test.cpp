@@ -1,5 +1,7 @@
 #include "engine/core/long_work.h"
 
+#include <catch2/generators/catch_generators.hpp>
+
 #include <atomic>
 #include <thread>
 

@@ -346,6 +346,7 @@ TEST_CASE("only unsaved work of an editor that has gone is offered, and to one e
     heir.record(map_with_keys(4), {.file = "/same.gtm", .time = 4});
     heir.close();
     heir.flush();
+    found.clear();
     CHECK(stored_files(state / "journals").empty());
     const std::vector<BackupFile> backups = heir.backups.list();
     REQUIRE(backups.size() == 2);
@@ -386,12 +387,13 @@ TEST_CASE("a long journal is started afresh, and one that is deleted is written 
     {
         Journal journal(state / "");
         journal.usual_size = 1;
+        std::error_code locked_on_windows;
         for (int step = 0; step < 40; ++step) {
             land.bake(20000);
             add(land.document, Group{"g"});
             journal.record(land.document.map(), {});
             journal.flush();
-            if (step == 5) fs::remove_all(state / "journals");
+            if (step == 5) fs::remove_all(state / "journals", locked_on_windows);
         }
         CHECK(journal.take_failure().empty());
         CHECK(Journal(state / "").find_abandoned().empty());

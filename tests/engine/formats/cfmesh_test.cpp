@@ -6,10 +6,11 @@
 
 #include "engine/commands/command.h"
 #include "engine/commands/wireframes.h"
+#include "engine/core/process.h"
 #include "engine/export/wireframe.h"
 #include "engine/project/image.h"
-#include "tests/support/process.h"
 #include "tests/support/support.h"
+#include "tests/support/systems.h"
 
 namespace trowel::test {
 namespace {
@@ -189,8 +190,9 @@ TEST_CASE("generated headers compile, whatever the models are called", "[cfmesh]
         #error
         #endif
         )app");
-    CHECK(Process({"g++", "-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only", app}).wait() ==
-          0);
+    skip_on_windows("a compiler");
+    CHECK(Process({"g++", "-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only", app.string()})
+              .wait() == 0);
 }
 
 TEST_CASE("solids give their feature edges, centred, scaled and left-handed", "[cfmesh]") {
@@ -211,7 +213,7 @@ TEST_CASE("solids give their feature edges, centred, scaled and left-handed", "[
 TEST_CASE("convert makes, simplifies and writes wireframes", "[cfmesh][cli]") {
     const Scratch folder;
     const auto convert = [&](const Path& in, const Path& out, std::vector<std::string> arguments = {}) {
-        arguments.insert(arguments.begin(), {"convert", folder / in, folder / out});
+        arguments.insert(arguments.begin(), {"convert", (folder / in).string(), (folder / out).string()});
         return run_program("trowel-cli", arguments);
     };
     folder.write("ball.obj", ball_obj(24));
@@ -239,7 +241,7 @@ TEST_CASE("convert makes, simplifies and writes wireframes", "[cfmesh][cli]") {
     for (int x = 0; x < 128; ++x) CHECK(picture.pixels[4 * (32 * 128 + x)] == (x >= 48 && x <= 84 ? 255 : 0));
     CHECK(convert("Peg.CFMESH.JSON", "peg.png", {"--pose", "0,0,300"}).status == 2);
     CHECK(convert("Peg.CFMESH.JSON", "peg.gtm").status == 1);
-    CHECK(contains(run_program("trowel-cli", {"info", folder / "Peg.CFMESH.JSON"}).out, "Tent Peg"));
+    CHECK(contains(run_program("trowel-cli", {"info", (folder / "Peg.CFMESH.JSON").string()}).out, "Tent Peg"));
 }
 
 TEST_CASE_METHOD(Bench, "edits of a mirrored wireframe happen on both sides, within the limits", "[cfmesh]") {

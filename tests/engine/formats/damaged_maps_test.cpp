@@ -207,7 +207,7 @@ TEST_CASE("what one encoding accepts survives a save in the other") {
         CHECK(crosses(map_text(replaced(mesh, "\"indices\"", deep + "\"indices\""), deep)).empty() == (depth > 121));
     }
     for (const char* id : {":4611686018427387904", ":9223372036854775807"})
-        CHECK_FALSE(crosses(map_text(replaced(mesh + "," + mesh, ":7", id))).empty());
+        CHECK_FALSE(crosses(map_text(replaced((mesh + ",").append(mesh), ":7", id))).empty());
 }
 
 TEST_CASE("the bake's settings survive a save, and poor ones do not refuse the map") {
@@ -224,7 +224,7 @@ TEST_CASE("convert recovers a damaged map and keeps the original, check lists th
     const std::string sound = sound_file();
     const std::vector<StoredChunk> chunks = stored_chunks(sound);
     const std::string damaged = std::string(sound).replace(chunks[2].begin + 60, 8, "scratchy");
-    const std::string file = scratch.write("level.gtm", damaged);
+    const std::string file = scratch.write("level.gtm", damaged).string();
     const std::string loss = counted(chunks[2].ids.size(), "node is", "nodes are") + " missing";
 
     const Finished checked = run_program("trowel-cli", {"check", file});
@@ -241,7 +241,8 @@ TEST_CASE("convert recovers a damaged map and keeps the original, check lists th
 
 TEST_CASE("convert sets a refused node aside only when asked to", "[cli]") {
     const Scratch scratch;
-    const std::string in = scratch.write("level.json", map_text(bent_mesh)), out = scratch / "out.gtm";
+    const std::string in = scratch.write("level.json", map_text(bent_mesh)).string(),
+                      out = (scratch / "out.gtm").string();
     const Finished refused = run_program("trowel-cli", {"convert", in, out});
     CHECK((refused.status == 1 && contains(refused.err, "node 7 (mesh)") && contains(refused.err, "--set-aside")));
     CHECK_FALSE(std::filesystem::exists(out));

@@ -314,8 +314,8 @@ TEST_CASE("light runs on across the seams of brushes and of a smooth mesh") {
 TEST_CASE("slopes of terrain and of a displacement take the sun by their normals") {
     BakeShop shop;
     shop.sun("-90 0");
-    std::vector<float> heights;
-    for (int k = 0; k < 33 * 33; ++k) heights.push_back(static_cast<float>(60 * std::sin(k % 33 * 0.2)));
+    std::vector<float> heights(33 * 33);
+    for (int k = 0; k < 33 * 33; ++k) heights[k] = static_cast<float>(60 * std::sin(k % 33 * 0.2));
     const NodeRef terrain = shop.put(Terrain{{0, 0, 0}, {33, 33}, 16, Heights(heights), {{Name("black")}}});
     Polygons slab = box_brush({{-400, -16, 0}, {-272, 0, 128}}, Name("black"));
     slab.faces[box_top].extras =
@@ -488,7 +488,7 @@ TEST_CASE("a bake is the same on any number of threads, watched or not, and can 
     std::stop_source source;
     double last = 0;
     const auto stop_halfway = [&](double done) {
-        if ((last = done) > 0.5) source.request_stop();
+        if (last = done; done > 0.5) source.request_stop();
     };
     const BakeReport stopped =
         bake_light(shop.map, shop.folder / "level.gtm", shop.settings, {source.get_token(), stop_halfway});

@@ -2,6 +2,7 @@
 
 #include "engine/project/project.h"
 #include "tests/support/support.h"
+#include "tests/support/systems.h"
 
 namespace trowel::test {
 namespace {
@@ -21,6 +22,7 @@ struct Game : Scratch {
     }
     /// The clock of files is too coarse for a test to rely on.
     void touch(const Path& name) const {
+        if (on_windows && std::filesystem::is_directory(*this / name)) return;
         std::filesystem::last_write_time(*this / name, std::filesystem::last_write_time(*this / name) + 2s);
     }
 };

@@ -3,6 +3,7 @@
 #include "engine/document/check.h"
 #include "engine/project/material_loader.h"
 #include "tests/support/support.h"
+#include "tests/support/systems.h"
 
 namespace trowel::test {
 namespace {
@@ -28,7 +29,7 @@ public:
     /// Makes everything an hour old, so that the next change shows however coarse the disk's clock is.
     void age() const {
         for (const auto& entry : fs::recursive_directory_iterator(*this / "."))
-            fs::last_write_time(entry, entry.last_write_time() - 1h);
+            if (!on_windows || !entry.is_directory()) fs::last_write_time(entry, entry.last_write_time() - 1h);
     }
 };
 
@@ -163,8 +164,9 @@ TEST_CASE("the add-on's own prototype materials look like the starter ones, unle
 TEST_CASE("the browser lists materials, but not their other maps, other resources or names that no map could hold") {
     const GodotProject godot;
     for (const char* name : {"b.png", "b_normal.png", "A_diffuse.png", "A_rough.png", "sheet_metal.png",
-                             ".hidden/c.png", "latin1_\xFC.png"})
+                             ".hidden/c.png"})
         godot.image(name);
+    if (!on_windows) godot.image("latin1_\xFC.png");
     godot.write("textures/b.png.import", "");
     godot.write("textures/glass.tres", "[gd_resource type=\"StandardMaterial3D\"]\n");
     godot.write("textures/ramp.tres", "[gd_resource type=\"Gradient\"]\n");
@@ -173,6 +175,7 @@ TEST_CASE("the browser lists materials, but not their other maps, other resource
 }
 
 TEST_CASE("a linked folder has its materials under both names, and a loop of links ends") {
+    skip_on_windows("symbolic links");
     const GodotProject godot;
     godot.image("brick/red.png");
     fs::create_directory_symlink("brick", godot / "textures/old");

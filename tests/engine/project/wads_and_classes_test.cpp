@@ -19,7 +19,7 @@ std::vector<int> pixel(const Image& image, size_t index) {
 std::vector<std::string> files_below(const Path& folder) {
     std::vector<std::string> names;
     for (const auto& entry : fs::recursive_directory_iterator(folder))
-        if (entry.is_regular_file()) names.push_back(entry.path().lexically_relative(folder).string());
+        if (entry.is_regular_file()) names.push_back(entry.path().lexically_relative(folder).generic_string());
     std::ranges::sort(names);
     return names;
 }
@@ -207,7 +207,11 @@ TEST_CASE("the sample WAD and FGD files load") {
 
 TEST_CASE("the command line reports on an import, and checks and extracts from every format", "[cli]") {
     const Scratch scratch;
-    const auto cli = [](const std::vector<std::string>& arguments) { return run_program("trowel-cli", arguments); };
+    const auto cli = [](const std::vector<Path>& words) {
+        std::vector<std::string> arguments(words.size());
+        std::ranges::transform(words, arguments.begin(), [](const Path& word) { return word.string(); });
+        return run_program("trowel-cli", arguments);
+    };
     scratch.write("project.godot", "");
     const Path wad = scratch.write("art.wad", wad_of({"wall", "unused"}, palette_with(1)));
     const std::string text =

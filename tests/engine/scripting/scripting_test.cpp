@@ -232,27 +232,28 @@ TEST_CASE("trowel-cli run reads, prints and writes", "[scripting][cli]") {
     const Scratch scratch;
     const Path in = scratch.write("in.gtm", bench.before), out = scratch / "out.json";
     const auto run = [&](std::string_view source, std::vector<std::string> arguments) {
-        arguments.insert(arguments.begin(), {"run", scratch.write("job.lua", source)});
+        arguments.insert(arguments.begin(), {"run", scratch.write("job.lua", source).string()});
         return run_program("trowel-cli", arguments);
     };
-    Finished done = run("cmd('select.all')\ncmd('delete')\nprint('gone')\nboom()", {"--map", in, "--out", out});
+    Finished done =
+        run("cmd('select.all')\ncmd('delete')\nprint('gone')\nboom()", {"--map", in.string(), "--out", out.string()});
     CHECK(done.status == 1);
     CHECK_THAT(done.err, StartsWith("error: job.lua:4: "));
     CHECK_FALSE(std::filesystem::exists(out));
 
     done = run("\xEF\xBB\xBF#!/usr/bin/env trowel\r\ncmd('select', {ids={3}}) cmd('delete') print(#map.nodes())\r\n",
-               {"--map", in, "--out", out});
+               {"--map", in.string(), "--out", out.string()});
     CHECK(done.status == 0);
     CHECK(done.out == "2\n");
     CHECK(must(load_map(out)).map.node_count() == 2);
 
-    CHECK(run("cmd('select.all') cmd('delete')", {"--map", in}).status == 0);
+    CHECK(run("cmd('select.all') cmd('delete')", {"--map", in.string()}).status == 0);
     CHECK(must(read_file(in)) == bench.before);
-    CHECK(run("cmd('brush.box')", {"--out", scratch / "new.gtm"}).status == 0);
+    CHECK(run("cmd('brush.box')", {"--out", (scratch / "new.gtm").string()}).status == 0);
     CHECK(must(load_map(scratch / "new.gtm")).map.node_count() == 2);
-    CHECK(run("cmd('brush.box')", {"--out", scratch / "new.map"}).status == 0);
+    CHECK(run("cmd('brush.box')", {"--out", (scratch / "new.map").string()}).status == 0);
     CHECK(run("", {"--out", "a.fbx"}).status == 2);
-    CHECK(run_program("trowel-cli", {"run", scratch / "absent.lua"}).status == 1);
+    CHECK(run_program("trowel-cli", {"run", (scratch / "absent.lua").string()}).status == 1);
 }
 
 TEST_CASE("the command reference is that of the table", "[scripting]") {

@@ -1,5 +1,3 @@
-#include "editor/render/windowless.h"
-
 #include <glad/gl.h>
 
 #include <EGL/egl.h>
@@ -8,6 +6,8 @@
 #include <algorithm>
 #include <stdexcept>
 #include <vector>
+
+#include "editor/render/windowless.h"
 
 namespace trowel {
 namespace {

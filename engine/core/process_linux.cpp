@@ -1,5 +1,3 @@
-#include "engine/core/process.h"
-
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -9,6 +7,8 @@
 #include <array>
 #include <csignal>
 #include <system_error>
+
+#include "engine/core/process.h"
 
 namespace trowel {
 namespace {
@@ -48,19 +48,9 @@ Process::~Process() {
     wait();
 }
 
-void Process::collect(int options) {
+void Process::collect(bool waits) {
     int status = 0;
-    if (!status_ && waitpid(id_, &status, options) == id_) status_ = exit_status(status);
-}
-
-bool Process::running() {
-    collect(WNOHANG);
-    return !status_;
-}
-
-int Process::wait() {
-    collect(0);
-    return status_.value_or(-1);
+    if (!status_ && waitpid(id_, &status, waits ? 0 : WNOHANG) == id_) status_ = exit_status(status);
 }
 
 Result<ProgramOutput> output_of(const std::vector<std::string>& command) {
