@@ -39,6 +39,19 @@ TEST_CASE("a first start opens a copy of the demo with the first steps, and a la
     CHECK_FALSE(editor.shows("Got It"));
 }
 
+TEST_CASE("the demo does not stand in the way of work that a crash of the first start left", "[gui]") {
+    Driver editor;
+    editor.start_for_the_first_time("villa.gtm");
+    editor.key("ctrl+n");
+    editor.command("Add Box");
+    editor.key("Return");
+    REQUIRE(editor.title().starts_with("*Untitled"));
+    editor.kill();
+    editor.start_for_the_first_time("villa.gtm");
+    editor.click_on("Recover");
+    CHECK(editor.title().starts_with("*Untitled"));
+}
+
 TEST_CASE("in the villa, the button opens the door and the stairs lead to the terrace", "[godot]") {
     const Scratch scratch;
     const Path map = build_villa(scratch / "demo");

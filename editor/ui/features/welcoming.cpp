@@ -15,8 +15,7 @@ Status open_demo(Editor& editor) {
     const Path copy = os::data_home() / "trowel" / "demo";
     if (Status copied = copy_missing_files(data_folder() / "demo", copy); !copied) return copied;
     editor.settings.lit = true;
-    editor.invoke("file.open", {{"path", (copy / "maps" / "villa.gtm").string()}});
-    return {};
+    return editor.commands.run("file.open", editor.document(), {{"path", (copy / "maps" / "villa.gtm").string()}});
 }
 
 void draw_first_steps(Editor& editor) {
