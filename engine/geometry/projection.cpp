@@ -51,12 +51,6 @@ Projection Projection::turned_to(double degrees, const Vec3& pivot) const {
     return pinned(result, *this, pivot);
 }
 
-Projection Projection::scaled_to(const Vec2& new_scale, const Vec3& pivot) const {
-    Projection result = *this;
-    result.scale = new_scale;
-    return pinned(result, *this, pivot);
-}
-
 Projection Projection::usable_on(const Vec3& normal) const {
     const Vec3 across = glm::cross(u_axis, v_axis);
     if (std::abs(glm::dot(across, normal)) > 0.02 * glm::length(across)) return *this;

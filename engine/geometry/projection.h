@@ -27,9 +27,8 @@ struct Projection {
 
     /// The projection that gives each transformed point the texel that it had before.
     Projection carried(const Transform& transform) const;
-    /// These keep the texel at `pivot` in place.
+    /// Keeps the texel at `pivot` in place.
     Projection turned_to(double degrees, const Vec3& pivot) const;
-    Projection scaled_to(const Vec2& new_scale, const Vec3& pivot) const;
     /// Itself, or with world-aligned axes if it would streak across a face with this normal.
     Projection usable_on(const Vec3& normal) const;
 

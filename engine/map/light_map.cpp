@@ -20,13 +20,6 @@ std::array<float, 9> probe_weights(const glm::vec3& normal) {
             0.429043f * (x * x - y * y)};
 }
 
-glm::vec3 light_on(const ProbeLight& light, const glm::vec3& normal) {
-    const std::array<float, 9> weights = probe_weights(normal);
-    glm::vec3 sum(0);
-    for (size_t k = 0; k < light.size(); ++k) sum += light[k] * weights[k];
-    return glm::max(sum, 0.0f);
-}
-
 glm::dvec4 corner_shares(const std::array<Vec3, 4>& corners, const Vec3& point) {
     const Vec3 shares = glm::inverse(Mat3(corners[0] - corners[3], corners[1] - corners[3], corners[2] - corners[3])) *
                         (point - corners[3]);

@@ -32,7 +32,6 @@ using ProbeLight = std::array<glm::vec3, 9>;
 
 /// What each of the nine is multiplied by for a surface with this normal. The sum means what a texel does.
 std::array<float, 9> probe_weights(const glm::vec3& normal);
-glm::vec3 light_on(const ProbeLight& light, const glm::vec3& normal);
 
 /// The light for whatever has no charts. It holds sky, glow and bounced light, and no direct light of the sun or of
 /// lamps, which Godot adds as the game runs. In map units.

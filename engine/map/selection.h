@@ -50,7 +50,7 @@ NodeRef group_around(const Map& map, NodeRef ref);
 /// Everything that could be selected now.
 std::vector<NodeRef> selectable_objects(const Map& map, NodeRef open_group);
 
-/// The selected faces, or every face of the selected objects.
+/// The selected faces, else those picked in the face tool, else every face of the selected objects.
 std::vector<FaceRef> affected_faces(const Map& map, const Selection& selection);
 
 /// `selection` without what is gone from `map` or can no longer be edited.

@@ -65,7 +65,8 @@ struct Bench {
 Polygons dressed(const Box& box, std::string_view material) {
     Polygons brush = box_brush(box, Name(material));
     for (Face& face : brush.faces) {
-        face.uv = face.uv.turned_to(7 + face.first, Vec3(3)).scaled_to({0.5, -2}, Vec3(5));
+        face.uv = face.uv.turned_to(7 + face.first, Vec3(3));
+        face.uv.scale = {0.5, -2};
         face.extras = std::make_shared<FaceExtras>(FaceExtras{.props = {{"side", std::to_string(face.first)}}});
     }
     return brush;

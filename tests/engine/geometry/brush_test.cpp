@@ -58,13 +58,12 @@ TEST_CASE("with alignment locked every corner keeps its texel under any move, tu
     }
 }
 
-TEST_CASE("turning or scaling a texture keeps the texel at the pivot") {
+TEST_CASE("turning a texture keeps the texel at the pivot") {
     const Vec3 pivot(40, 0, 8);
     const Projection floor{.offset = {3, 5}}, turned = floor.turned_to(90, pivot);
     CHECK(turned.u_axis == Vec3(0, 0, -1));
     CHECK(turned.v_axis == Vec3(1, 0, 0));
     CHECK(turned.texel(pivot) == Vec2(43, 13));
-    CHECK(floor.scaled_to({-2, 0.5}, pivot).texel(pivot + Vec3(2, 0, 2)) == Vec2(42, 17));
 }
 
 TEST_CASE("angles apply roll, then pitch, then yaw, and come back from their rotation") {

@@ -82,7 +82,11 @@ struct BakeShop {
     }
     double on_top(NodeRef ref, double x, double z) const { return light(ref, box_top, {x, 0, z}).y; }
     Vec3 probed(const Vec3& point, const Vec3& normal) const {
-        return light_on(report.light_map->probes.at(placing(point)).value(), normal);
+        const ProbeLight light = report.light_map->probes.at(placing(point)).value();
+        const std::array<float, 9> weights = probe_weights(normal);
+        glm::vec3 sum(0);
+        for (size_t k = 0; k < light.size(); ++k) sum += light[k] * weights[k];
+        return glm::max(sum, 0.0f);
     }
 };
 

@@ -237,7 +237,8 @@ TEST_CASE("new faces continue their neighbour's texture, whether it is projected
     Polygons shape = cube();
     const bool mapped = GENERATE(false, true);
     for (Face& face : shape.faces) {
-        face.uv = face.uv.turned_to(30, Vec3(5)).scaled_to({0.5, 2}, Vec3(7));
+        face.uv = face.uv.turned_to(30, Vec3(5));
+        face.uv.scale = {0.5, 2};
         FaceExtras extras;
         for (const Vec3& corner : shape.corners(face)) extras.uvs.emplace_back(face.uv.texel(corner) / 64.0);
         if (mapped) face.extras = std::make_shared<FaceExtras>(extras);
