@@ -20,6 +20,7 @@ public:
     std::vector<NodeRef> upload();
 
     uint32_t operator[](NodeRef ref) const { return flags_[ref]; }
+    bool has_selected() const { return !selected_.empty(); }
     const Texture& texture() const { return texture_; }
     /// In sRGB, by number. 0 stands for no layer in particular.
     std::span<const glm::vec3> layer_colors() const { return layer_colors_; }

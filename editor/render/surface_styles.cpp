@@ -75,7 +75,7 @@ std::string SurfaceStyles::defines(ModelPass::Stage stage, const Look& look, con
     return words;
 }
 
-void SurfaceStyles::set_look(Program& program, const Look& look, const GpuMaterial& own) const {
+void SurfaceStyles::set_look(Program& program, ModelPass::Stage stage, const Look& look, const GpuMaterial& own) const {
     const Material& material = own.material;
     std::array<glm::vec4, 4> tints{}, layers{};
     std::array<glm::vec3, 4> emissions{};
@@ -150,7 +150,10 @@ void SurfaceStyles::set_look(Program& program, const Look& look, const GpuMateri
     const bool is_two_sided = look.decal || (material.cull == Cull::none && look.has_own_alpha());
     is_two_sided ? glDisable(GL_CULL_FACE) : glEnable(GL_CULL_FACE);
     glCullFace(material.cull == Cull::front && look.has_own_alpha() ? GL_FRONT : GL_BACK);
-    glPolygonOffset(look.decal ? 0 : 1, look.decal ? -4 : 2);  // Faces give way to their edges, and to decals.
+    // Faces give way to their edges, and to decals. One seen at a slant then lets the rim of a buried face through,
+    // which shows as a streak in light and shade, so a lit picture with no edges does without.
+    const bool is_bare = is_lit && !picture.edges && !has_selection && stage != ModelPass::shadow;
+    glPolygonOffset(look.decal || is_bare ? 0 : 1, look.decal ? -4 : 2);
 }
 
 }  // namespace trowel

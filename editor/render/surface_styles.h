@@ -21,12 +21,12 @@ struct SurfaceStyles {
     const GpuMaterial& material_of(const Look& look) const;
     bool is_drawn_in(ModelPass::Stage stage, const Look& look, const Material& material) const;
     std::string defines(ModelPass::Stage stage, const Look& look, const GpuMaterial& material) const;
-    void set_look(Program& program, const Look& look, const GpuMaterial& own) const;
+    void set_look(Program& program, ModelPass::Stage stage, const Look& look, const GpuMaterial& own) const;
 
     const Picture& picture;
     GpuMaterials& materials;
     const MapHeader& header;
-    bool is_lit, is_baked;
+    bool is_lit, is_baked, has_selection;
 };
 
 }  // namespace trowel

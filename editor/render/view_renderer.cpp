@@ -90,9 +90,12 @@ public:
           chunks_(chunks),
           materials_(materials),
           store_(chunks.geometry().store()),
-          styles_{picture, materials, header,
+          styles_{picture,
+                  materials,
+                  header,
                   picture.lit && picture.view.is_3d() && picture.mode == ViewMode::materials,
-                  chunks.baked().shown() != nullptr} {}
+                  chunks.baked().shown() != nullptr,
+                  chunks.flags().has_selected() || !chunks.geometry().selected_faces().empty()} {}
 
     DrawCounts draw();
 
@@ -197,7 +200,7 @@ void ViewRenderer::Frame::draw_model_surfaces(const Pass& pass, ModelPass::Stage
         if (!styles_.is_drawn_in(stage, look, material.material)) return false;
         Program& shader = program("surface", styles_.defines(stage, look, material) + instanced);
         if (std::exchange(in_use, &shader) != &shader) set_up_surfaces(shader, pass, Vec3(0));
-        styles_.set_look(shader, look, material);
+        styles_.set_look(shader, stage, look, material);
         shader.set("paint_is_srgb", 0);  // The build converts models' colours.
         return true;
     };
@@ -232,7 +235,7 @@ void ViewRenderer::Frame::draw_surfaces(const Pass& pass, const Sightings& sight
             const GpuMaterial& material = styles_.material_of(look);
             Program& shader = program("surface", styles_.defines(stage, look, material));
             if (std::exchange(in_use, &shader) != &shader) set_up_surfaces(shader, pass, slid);
-            styles_.set_look(shader, look, material);
+            styles_.set_look(shader, stage, look, material);
             kit_.by_look[number].draw(GL_TRIANGLES, store_.arena(), counts_);
         }
     });

@@ -90,6 +90,7 @@ TEST_CASE("the manual's pictures are taken again", "[.screenshots]") {
     editor.camera = {{470, 260, 520}, 0.74, -0.2, 1, {0, 170, 20}, 0.72};
     shoot(map, "panes");
     editor.settings = {.window_size = {1280, 720}};
+    editor.camera = {{22, 15, 24}, 0.67, -0.38};
     shoot(editor.folder / "Villa/models/bench.vcm", "vcm");
 
     run_in_godot(editor.folder / "Villa", "photograph.gd",

@@ -4,6 +4,7 @@
 #include "editor/render/windowless.h"
 #include "engine/formats/gtm/derived.h"
 #include "engine/formats/gtm/light_map.h"
+#include "engine/geometry/brush.h"
 #include "tests/engine/export/workshop.h"
 #include "tests/engine/surfaces/ground_shapes.h"
 #include "tests/gui/easel.h"
@@ -108,6 +109,30 @@ TEST_CASE("the lit view shows a bake's texels, its fallback and its probes", "[g
         CHECK(light_at(0).b > 2 * light_at(0).r);
     }
     CHECK(glGetError() == GL_NO_ERROR);
+}
+
+TEST_CASE("a lit wall of many brushes, seen at a slant, shows none of the faces between them", "[gui]") {
+    const WindowlessContext context;
+    Workshop shop;
+    shop.write_image("textures/white.png", {4, 4}, {255, 255, 255});
+    shop.write_image("textures/red.png", {4, 4}, {255, 0, 0});
+    for (double z = 0; z > -800; z -= 37) {
+        Polygons shape = box_brush({{-64, -200, z - 37}, {-24, 200, z}}, Name("white"));
+        for (Face& face : shape.faces)
+            if (shape.center(face).z == z) face.material = Name("red");
+        add(shop.document, Brush{std::move(shape)});
+    }
+    Document document(shop.document.map(), shop.map_file());
+    Easel easel(document);
+    const Picture picture{.view = {.camera = {.position = Vec3(0), .yaw = 0, .pitch = 0}, .size = {400, 40}},
+                          .grid_step = 0,
+                          .edges = false,
+                          .lit = true};
+    easel.load_for(picture);
+    const Image image = easel.image_of(picture);
+    int red = 0;
+    for (int x = 0; x < 200; ++x) red += color_at(image, {x, 20}).r > 2 * color_at(image, {x, 20}).g;
+    CHECK(red == 0);
 }
 
 }  // namespace trowel::test
