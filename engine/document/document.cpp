@@ -293,11 +293,19 @@ void Document::commit(Step step, std::chrono::steady_clock::time_point now) {
                         undo_.back().label == step.label && replace_same_nodes(undo_.back().edit, inverse);
     if (!merged) remember(std::move(step.label), std::move(inverse));
     if (step.merges) mergeable_since_ = now;
-    redo_.clear();
+    drop_redo();
     state_ = ++states_;
     Selection selection = pruned(map(), std::move(step.selection).value_or(*settled_selection_));
     settle(selection == *settled_selection_ ? settled_selection_ : std::make_shared<Selection>(std::move(selection)));
     if (on_finished_edit) on_finished_edit();
+}
+
+void Document::drop_redo() {
+    // Freeing the nodes of a whole map takes a third as long as the edit that replaces them.
+    constexpr size_t many_changes = 10000;
+    if (std::ranges::any_of(redo_, [](const Entry& entry) { return entry.edit.changes.size() >= many_changes; }))
+        freeing_redo_ = std::jthread([dropped = std::move(redo_)]() mutable { dropped.clear(); });
+    redo_.clear();
 }
 
 void Document::step_between(std::deque<Entry>& from, std::deque<Entry>& to) {

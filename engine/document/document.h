@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <deque>
+#include <thread>
 #include <unordered_set>
 
 #include "engine/formats/gtm/gtm.h"
@@ -152,6 +153,7 @@ private:
     void show(SharedSelection selection);
     void settle(SharedSelection selection);
     void remember(std::string label, Edit inverse);
+    void drop_redo();
     void step_between(std::deque<Entry>& from, std::deque<Entry>& to);
 
     Scene scene_;
@@ -169,6 +171,7 @@ private:
     std::unordered_set<NodeRef> extended_;  ///< The nodes that `extend_preview` has kept the first version of.
     mutable std::optional<Box> selection_bounds_;
     std::deque<Entry> undo_, redo_;
+    std::jthread freeing_redo_;
     size_t undo_budget_ = default_undo_budget;
     size_t undo_bytes_ = 0;
     std::optional<std::chrono::steady_clock::time_point> mergeable_since_;
