@@ -32,6 +32,7 @@ void GroundPanel::update() {
     const std::vector<NodeRef> terrains = selected_terrains(document);
     terrain_ = terrains.empty() ? root : terrains[0];
     displaced_.follow(document.map());
+    map_has_displacements_ = displaced_.has_any();
     faces_ = selected_displacements(document, [&](NodeRef ref) { return displaced_.has(ref); });
     std::ranges::sort(faces_);
     for (const FaceRef& ref : faces_) {
@@ -43,7 +44,9 @@ void GroundPanel::update() {
 }
 
 const std::vector<Seam>& GroundPanel::open_seams() {
-    if (document_watch_.changed(editor_, 0)) seams_ = {};
+    static const std::vector<Seam> none;
+    if (document_watch_.changed(editor_, map_has_displacements_)) seams_ = {};
+    if (!map_has_displacements_) return none;
     return seams_.open_in(editor_.document().scene());
 }
 

@@ -33,6 +33,7 @@ private:
     Watch state_watch_, selection_watch_, document_watch_;
     SeamWatch seams_;
     NodeMarks displaced_{is_displaced, true};
+    bool map_has_displacements_ = false;
     NodeRef terrain_ = root;
     std::vector<FaceRef> faces_;  ///< Sorted.
     int power_ = 0;               ///< 0 if they differ.

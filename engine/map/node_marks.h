@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "engine/core/long_work.h"
 #include "engine/core/parallel.h"
 #include "engine/map/map.h"
@@ -23,6 +25,7 @@ public:
         seen_ = map;
     }
     bool has(NodeRef ref) const { return marks_[ref]; }
+    bool has_any() const { return std::ranges::find(marks_, 1) != marks_.end(); }
 
 private:
     std::function<bool(const Node&)> test_;
