@@ -266,9 +266,10 @@ void Viewports::render() {
     // Without a GPU, anisotropic filtering alone makes a frame several times slower.
     editor_.materials->set_anisotropic(settings.quality == Quality::high ||
                                        (settings.quality == Quality::automatic && !software_));
-    const bool in_motion = editor_.input.engaged() || editor_.input.navigator.animating();
+    const bool is_fleeting =
+        editor_.input.engaged() || editor_.input.navigator.animating() || !editor_.materials->loader().idle();
     const bool rough =
-        settings.quality == Quality::fast || (settings.quality == Quality::automatic && software_ && in_motion);
+        settings.quality == Quality::fast || (settings.quality == Quality::automatic && software_ && is_fleeting);
     const auto start = std::exchange(measure_from, std::nullopt);
     if (!start) cost = {};
     const bool is_first_measure = start && cost.counts.calls == 0;
