@@ -147,9 +147,7 @@ void ViewInput::back() {
     if (chosen_) return choose_tool(nullptr);
     const Selection& selection = document.selection();
     if (!selection.empty()) return document.select(selection.none());
-    if (selection.open_group == root) return;
-    document.select(
-        {.objects = {selection.open_group}, .open_group = group_around(document.map(), selection.open_group)});
+    if (selection.open_group != root) document.select(after_closing(document.map(), selection.open_group));
 }
 
 void ViewInput::drop_press() {

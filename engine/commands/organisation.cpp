@@ -53,9 +53,8 @@ Status open_group(Document& document, const Args&) {
 }
 
 Status close_group(Document& document, const Args&) {
-    const NodeRef open = document.selection().open_group;
-    if (open == root) return Error{"No group is open."};
-    document.select({.objects = {open}, .open_group = group_around(document.map(), open)});
+    if (document.selection().open_group == root) return Error{"No group is open."};
+    document.select(after_closing(document.map(), document.selection().open_group));
     return {};
 }
 

@@ -115,4 +115,8 @@ Selection pruned(const Map& map, Selection selection) {
     return selection;
 }
 
+Selection after_closing(const Map& map, NodeRef open_group) {
+    return pruned(map, {.objects = {open_group}, .open_group = group_around(map, open_group)});
+}
+
 }  // namespace trowel

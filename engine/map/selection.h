@@ -55,5 +55,7 @@ std::vector<FaceRef> affected_faces(const Map& map, const Selection& selection);
 
 /// `selection` without what is gone from `map` or can no longer be edited.
 Selection pruned(const Map& map, Selection selection);
+/// Closing a group selects it, unless the cordon has left nothing of it.
+Selection after_closing(const Map& map, NodeRef open_group);
 
 }  // namespace trowel

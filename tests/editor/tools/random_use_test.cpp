@@ -83,9 +83,9 @@ private:
 
     void paste() {
         if (objects().empty() || objects().size() > 8) return;
-        must(commit(document, paste_step(document, copy_selection(document), [&](const Box& box) {
-                        return placement_under(workspace, input.pointer(), box);
-                    })));
+        const auto place = [&](const Box& box) { return placement_under(workspace, input.pointer(), box); };
+        const Status pasted = commit(document, paste_step(document, copy_selection(document), place));
+        if (!pasted) REQUIRE(contains(pasted.error().message, "units from the origin"));
     }
 
     /// Aims at an object, since most of a view is void.

@@ -181,6 +181,16 @@ TEST_CASE("the cordon hides what lies wholly outside it, follows edits, and is s
     CHECK(map.header().cordon);
 }
 
+TEST_CASE("closing a group that the cordon hides wholly selects nothing") {
+    User user;
+    const NodeRef group = add(user.document, Group{"far"});
+    add_box(user.document, cube.moved({256, 0, 0}), "m", group);
+    user.document.select({.open_group = group});
+    user.run("cordon.set", {{"min", Vec3(0)}, {"max", Vec3(128)}});
+    user.input.back();
+    CHECK(user.document.selection() == Selection());
+}
+
 TEST_CASE("the cordon is drawn and its sides are dragged, a step each") {
     User user(each_view());
     add_box(user.document, cube);
