@@ -29,6 +29,13 @@ Selection whole_objects(const Selection& selection) {
     return selection.of_objects(std::move(nodes));
 }
 
+/// Faces can be selected inside a closed group, but their meshes only as that group.
+Selection as_selectable(const Map& map, const Selection& selection, const Picks& picks) {
+    std::vector<NodeRef> objects = selection.objects;
+    for (NodeRef& ref : objects) ref = object_of(map, ref, selection.open_group);
+    return with_picks(selection.of_objects(std::move(objects)), picks);
+}
+
 void append(Picks& picks, const ComponentPlaces& places) {
     picks.corners.insert(picks.corners.end(), places.corners.begin(), places.corners.end());
     picks.middles.insert(picks.middles.end(), places.middles.begin(), places.middles.end());
@@ -64,7 +71,8 @@ Result<Step> node_step(std::string label, const Map& map, const Selection& selec
     });
     if (refusal) return *refusal;
     if (step.edit.empty()) return no_mesh;
-    step.selection = selection.faces.empty() ? with_picks(selection, picks) : selection.of_faces(std::move(faces));
+    step.selection =
+        selection.faces.empty() ? as_selectable(map, selection, picks) : selection.of_faces(std::move(faces));
     return step;
 }
 
@@ -151,7 +159,7 @@ Status reselect(Document& document, const Selection& from, Picks picks,
         append(picks, places_of(mesh, completed(mesh, choose(mesh, chosen))));
     });
     if (picks.corners.size() == before) return Error{"The selected meshes have nothing of that kind there."};
-    document.select(with_picks(whole_objects(from), picks));
+    document.select(as_selectable(document.map(), whole_objects(from), picks));
     return {};
 }
 

@@ -181,6 +181,17 @@ TEST_CASE("the knife cuts a window inside a face, and the ends of a pipe fill as
     CHECK(about(user.volume(), pipe));
 }
 
+TEST_CASE("a command on a face within a closed group leaves that group selected, not the mesh in it") {
+    Modeller user;
+    user.run("mesh.plane");
+    const NodeRef mesh = user.document.selection().objects.at(0);
+    user.run("group");
+    const std::vector<NodeRef> group = user.document.selection().objects;
+    user.document.select({.faces = {{mesh, 0}}});
+    user.run(GENERATE("mesh.thicken", "mesh.select_connected"));
+    CHECK(user.document.selection().objects == group);
+}
+
 TEST_CASE("meshes are thickened, mirrored, flipped, welded, joined and separated") {
     Modeller user;
     user.run("mesh.plane");
