@@ -163,8 +163,8 @@ TEST_CASE("the add-on's own prototype materials look like the starter ones, unle
 
 TEST_CASE("the browser lists materials, but not their other maps, other resources or names that no map could hold") {
     const GodotProject godot;
-    for (const char* name : {"b.png", "b_normal.png", "A_diffuse.png", "A_rough.png", "sheet_metal.png",
-                             ".hidden/c.png"})
+    for (const char* name :
+         {"b.png", "b_normal.png", "A_diffuse.png", "A_rough.png", "sheet_metal.png", ".hidden/c.png"})
         godot.image(name);
     if (!on_windows) godot.image("latin1_\xFC.png");
     godot.write("textures/b.png.import", "");
