@@ -57,6 +57,10 @@ public:
         parallel_for(bodies_.size(), 256, [&](NodeRef ref) {
             if (map_.contains(ref)) write_body(map_.node(ref), bodies_[ref]);
         });
+        // With room for comments and keys, since growing a text this long costs as much as making it.
+        size_t expected = 1 << 16;
+        for (const std::string& body : bodies_) expected += body.size() + (body.empty() ? 256 : 16);
+        text_.reserve(expected);
         const NodeRef first_layer = map_.first_child(root);
         Properties world = world_keys();
         if (first_layer != root) {
@@ -237,7 +241,9 @@ private:
             findings_.count(Kind::converted, "faulty brush may change its shape",
                             "faulty brushes may change their shapes");
         }
-        out = "{\n";
+        constexpr size_t usual_line = 128;
+        out.reserve(usual_line * shape.faces.size());
+        out += "{\n";
         for (const Face& face : shape.faces) {
             const std::optional<Plane> plane = shape.plane(face);
             if (!plane) continue;
