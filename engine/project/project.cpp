@@ -192,7 +192,8 @@ bool Project::classes_outdated() const {
 }
 
 Project find_project(const Path& map_file, const Properties& worldspawn) {
-    Project project{.root = data_folder() / "starter", .is_starter = true, .entity_classes = built_in_classes()};
+    Project project{.root = data_folder() / "starter", .is_starter = true};
+    project.entity_classes = built_in_classes();  // It may throw, and within the braces GCC 12 then frees twice.
     if (worldspawn.contains(vcm_key)) {
         project.vcm_file = map_file;
         project.settings.units_per_meter = 16;

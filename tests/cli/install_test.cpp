@@ -28,4 +28,14 @@ TEST_CASE("an installation works after it is moved, and an outside program build
     CHECK(contains(succeed({moved / "bin/trowel-cli", "info", "--json", map}), "\"brushes\": 8"));
 }
 
+TEST_CASE("a program that was copied away from its data names the file that it lacks") {
+    const Scratch scratch;
+    const Path map = must(godot::create_project(scratch / "game")), program = scratch / "alone/bin/trowel-cli";
+    std::filesystem::create_directories(program.parent_path());
+    std::filesystem::copy_file(installed_program("trowel-cli"), program);
+    const ProgramOutput output = must(output_of({program, "build", map}));
+    CHECK(output.status == 1);
+    CHECK(contains(output.err, "alone/share/trowel/godot/classes.json"));
+}
+
 }  // namespace trowel::test
