@@ -47,10 +47,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};Trowel;programs;/;${PROJECT_BINARY_DIR};Trowel;bundle;/")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Where CPack lays out the libraries, so that those which need each other depend on no package.
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS
-    "${PROJECT_BINARY_DIR}/_CPack_Packages/Linux/DEB/${CPACK_PACKAGE_FILE_NAME}/usr/lib/trowel")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)  # It also lists libstb0 and libtbb12, since bundled libraries name them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libgl1)  # GLFW loads it by name.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS git)
 include(CPack)
