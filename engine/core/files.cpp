@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdio>
 #include <memory>
+#include <tuple>
 
 #include "engine/core/long_work.h"
 #include "engine/core/os.h"
@@ -108,11 +109,13 @@ Result<std::string> read_file(const Path& path, size_t spare) {
     const auto failure = [&](std::error_code error) {
         return Error{fmt::format("{}: cannot be read: {}", path.string(), error.message())};
     };
+    // Only an ordinary file has a size. Opening a pipe would wait.
     std::error_code error;
-    const uintmax_t size = fs::file_size(path, error);
-    if (error) return failure(error);
+    if (std::ignore = fs::file_size(path, error); error) return failure(error);
+    // The size that counts is the open file's, since another may have taken its name meanwhile.
     const OpenFile file = open_file(path, "rb");
-    if (!file) return failure(last_error());
+    const auto size = file && fseeko64(file.get(), 0, SEEK_END) == 0 ? ftello64(file.get()) : -1;
+    if (size < 0 || std::fseek(file.get(), 0, SEEK_SET) != 0) return failure(last_error());
     std::string content;
     content.reserve(size + spare);
     content.resize(size);

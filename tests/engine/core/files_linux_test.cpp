@@ -1,5 +1,8 @@
 #include <unistd.h>
 
+#include <atomic>
+#include <thread>
+
 #include "engine/core/process.h"
 #include "tests/engine/core/bad_disks.h"
 #include "tests/support/support.h"
@@ -73,6 +76,20 @@ TEST_CASE("saving through a symbolic link writes its target, even one that does 
     CHECK(fs::is_symlink(scratch / "link.gtm"));
     CHECK(must(read_file(scratch / "real/level.gtm")) == "second");
     CHECK(must(read_file(scratch / "real/level.gtm.bak")) == "first");
+}
+
+TEST_CASE("a file that is replaced while it is read comes back as the old one or the new one, whole") {
+    const Scratch scratch;
+    const std::string versions[] = {"short", "a good deal longer"};
+    const Path file = scratch.write("level.gtm", versions[0]);
+    std::atomic<bool> done = false;
+    const std::jthread writer([&] {
+        for (int k = 0; k < 3000; ++k) (void)write_file(file, versions[k % 2], Backup::none, Sync::skip);
+        done = true;
+    });
+    int torn = 0;
+    while (!done) torn += std::ranges::count(versions, must(read_file(file))) == 0;
+    CHECK(torn == 0);
 }
 
 }  // namespace trowel::test
