@@ -6,6 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "engine/core/waiting_thread.h"
+
 namespace trowel {
 namespace {
 
@@ -54,7 +56,9 @@ struct Attendant::State {
 
     void serve(const std::stop_token& stop) {
         std::unique_lock lock(mutex);
-        while (arrived.wait(lock, stop, [&] { return waiting != nullptr; })) {
+        while (true) {
+            arrived.wait(lock, [&] { return waiting != nullptr || stop.stop_requested(); });
+            if (!waiting) return;
             lock.unlock();
             waiting->run();
             lock.lock();
@@ -84,11 +88,11 @@ struct Attendant::State {
     Show show;
     WorkClock::time_point frame_start, next_report;
     std::mutex mutex;
-    std::condition_variable_any arrived;
+    std::condition_variable arrived;
     std::condition_variable finished;
     LongJob* waiting = nullptr;
     /// One for all work, since waking a thread is far cheaper than starting one. Last, so that it stops first.
-    std::jthread worker{[this](const std::stop_token& stop) { serve(stop); }};
+    WaitingThread worker{mutex, arrived, [this](const std::stop_token& stop) { serve(stop); }};
 };
 
 Attendant::Attendant(Show show) : state_(std::make_unique<State>(std::move(show))) {

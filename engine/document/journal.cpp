@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "engine/core/os.h"
+#include "engine/core/waiting_thread.h"
 
 namespace trowel {
 namespace {
@@ -60,18 +61,19 @@ public:
 private:
     std::function<void()> next(const std::stop_token& stop) {
         std::unique_lock lock(mutex_);
-        if (!posted_.wait(lock, stop, [&] { return !jobs_.empty(); })) return {};
+        posted_.wait(lock, [&] { return !jobs_.empty() || stop.stop_requested(); });
+        if (jobs_.empty()) return {};
         std::function<void()> job = std::move(jobs_.front().second);
         jobs_.pop_front();
         return job;
     }
 
     std::mutex mutex_;
-    std::condition_variable_any posted_;
+    std::condition_variable posted_;
     std::deque<std::pair<Job, std::function<void()>>> jobs_;
-    std::jthread thread_{[this](const std::stop_token& stop) {
-        while (const std::function<void()> job = next(stop)) job();
-    }};
+    WaitingThread thread_{mutex_, posted_, [this](const std::stop_token& stop) {
+                              while (const std::function<void()> job = next(stop)) job();
+                          }};
 };
 
 struct Journal::File {

@@ -16,7 +16,7 @@ std::array<std::filesystem::file_time_type, 3> times_of(const Material& material
 MaterialLoader::MaterialLoader(Project project, std::function<void()> wake)
     : project_(std::move(project)),
       wake_(std::move(wake)),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+      thread_(mutex_, has_work_, [this](const std::stop_token& stop) { run(stop); }) {}
 
 std::shared_ptr<const MaterialCatalog> MaterialLoader::catalog() const {
     const std::lock_guard lock(mutex_);
@@ -49,7 +49,8 @@ bool MaterialLoader::idle() const {
 void MaterialLoader::run(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     while (true) {
-        has_work_.wait_for(lock, stop, poll_interval, [&] { return !catalog_ || !requests_.empty(); });
+        has_work_.wait_for(lock, poll_interval,
+                           [&] { return stop.stop_requested() || !catalog_ || !requests_.empty(); });
         if (stop.stop_requested()) return;
         for (const Name name : std::exchange(forgotten_, {}))
             std::erase_if(watches_, [&](const Watch& watch) {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "engine/core/waiting_thread.h"
 #include "engine/project/image.h"
 #include "engine/project/material.h"
 
@@ -59,13 +60,13 @@ private:
     size_t next_thumbnail_watch_ = 0;
 
     mutable std::mutex mutex_;
-    std::condition_variable_any has_work_;
+    std::condition_variable has_work_;
     std::shared_ptr<const MaterialCatalog> catalog_;
     std::deque<Request> requests_;
     std::vector<LoadedMaterial> loaded_;
     std::vector<Name> forgotten_;
     bool busy_ = true;
-    std::jthread thread_;  ///< Last, so that it stops before the rest goes.
+    WaitingThread thread_;  ///< Last, so that it stops before the rest goes.
 };
 
 }  // namespace trowel

@@ -188,7 +188,7 @@ TEST_CASE("an imported image never overwrites a file or hides a material") {
     CHECK(import("FLOOR.PNG") == "FLOOR_2");
     CHECK(import("glass.png") == "glass_2");
     CHECK(import("sky.png") == "sky_2");
-    if (!on_windows) CHECK(import("żółć *1.png") == "żółć _1");
+    CHECK(import(on_windows ? "żółć _1.png" : "żółć *1.png") == "żółć _1");
     CHECK(import(".hidden.png") == "_.hidden");
     CHECK(import("textures/new/there.png") == "new/there");
     CHECK(must(read_file(shop.folder / "textures/wall.png")) == wall);

@@ -354,6 +354,15 @@ TEST_CASE("only unsaved work of an editor that has gone is offered, and to one e
     CHECK(saved_text(must(read_backup(backups[0])).map) == saved_text(map_with_keys(4)));
 }
 
+TEST_CASE("a journal's threads stop, at whatever moment it goes") {
+    const Scratch state;
+    for (int round = 0; round < 1000; ++round) {
+        Journal journal(state / "");
+        if (round % 2 == 0) journal.flush();
+    }
+    CHECK(entry_count(state / "") == 0);
+}
+
 TEST_CASE("discarded work that the backups cannot take keeps its journal") {
     const Scratch state;
     state.write("backups", "in the way");
